@@ -1,0 +1,129 @@
+//! Keeps checked views together with the bytes that they point into.
+
+#![allow(unsafe_code)]
+
+use core::marker::PhantomData;
+use core::mem::MaybeUninit;
+
+#[cfg(any(feature = "std", feature = "zstd"))]
+use alloc::{sync::Arc, vec::Vec};
+
+/// Keeps shared bytes alive. Borrowed bytes need nothing.
+#[cfg(any(feature = "std", feature = "zstd"))]
+type Owner = Option<Arc<dyn AsRef<[u8]> + Send + Sync + core::panic::RefUnwindSafe>>;
+#[cfg(not(any(feature = "std", feature = "zstd")))]
+type Owner = Option<core::convert::Infallible>;
+
+/// A `Copy` struct of references, named by its `'static` form.
+pub(crate) trait View: Copy + 'static {
+    type At<'b>: Copy;
+
+    fn from_static(view: Self::At<'static>) -> Self;
+
+    /// Compiles only for a covariant view, which [`Held::get`] relies on.
+    fn shorten(&self) -> &Self::At<'_>;
+}
+
+macro_rules! impl_view {
+    ($name:ident) => {
+        impl $crate::bytes::View for $name<'static> {
+            type At<'b> = $name<'b>;
+
+            fn from_static(view: Self) -> Self {
+                view
+            }
+
+            fn shorten(&self) -> &$name<'_> {
+                self
+            }
+        }
+    };
+}
+pub(crate) use impl_view;
+
+/// A view of bytes that are either borrowed for `'a` or kept alive by this value.
+#[derive(Clone)]
+pub(crate) struct Held<'a, V: View> {
+    /// Always initialised. The wrapper lets the references dangle while the owner is dropped.
+    view: MaybeUninit<V>,
+    owner: Owner,
+    borrow: PhantomData<&'a [u8]>,
+}
+
+/// The view that has not looked at its bytes yet.
+#[derive(Clone, Copy)]
+pub(crate) struct Raw<'a>(pub(crate) &'a [u8]);
+impl_view!(Raw);
+
+impl<'a, V: View> Held<'a, V> {
+    #[inline]
+    pub(crate) fn get(&self) -> &V::At<'_> {
+        // SAFETY: every constructor initialises the view.
+        unsafe { self.view.assume_init_ref() }.shorten()
+    }
+
+    /// Another view of the same bytes.
+    pub(crate) fn map<W: View, E>(
+        &self,
+        derive: impl for<'b> FnOnce(V::At<'b>, PhantomData<&'b ()>) -> Result<W::At<'b>, E>,
+    ) -> Result<Held<'a, W>, E> {
+        let view = derive(*self.get(), PhantomData)?;
+        // SAFETY: only the lifetime changes. `derive` works for any lifetime, so its result points
+        // into the held bytes or at statics. The result holds those bytes too, and `get` lends
+        // the view for no longer than it lives.
+        let view = unsafe { core::mem::transmute_copy::<W::At<'_>, W::At<'static>>(&view) };
+        let view = MaybeUninit::new(W::from_static(view));
+        Ok(Held { view, owner: Owner::clone(&self.owner), borrow: PhantomData })
+    }
+}
+
+impl<'a> Held<'a, Raw<'static>> {
+    pub(crate) fn borrowed(bytes: &'a [u8]) -> Self {
+        // SAFETY: the result cannot outlive `'a`, and lends the bytes for no longer than it lives.
+        let view = MaybeUninit::new(Raw(unsafe { &*core::ptr::from_ref(bytes) }));
+        Self { view, owner: None, borrow: PhantomData }
+    }
+
+    #[cfg(any(feature = "std", feature = "zstd"))]
+    fn shared(
+        owner: impl AsRef<[u8]> + Send + Sync + core::panic::RefUnwindSafe + 'static,
+    ) -> Self {
+        let owner = Arc::new(owner);
+        // SAFETY: the bytes of a buffer or a map stay where they are until it is dropped, and the
+        // result and its clones keep it alive.
+        let view = MaybeUninit::new(Raw(unsafe { &*core::ptr::from_ref((*owner).as_ref()) }));
+        Self { view, owner: Some(owner), borrow: PhantomData }
+    }
+
+    /// Lets `fill` write into `len` aligned zeros, and holds as many as it says that it used.
+    #[cfg(any(feature = "std", feature = "zstd"))]
+    pub(crate) fn filled<E>(
+        len: usize,
+        fill: impl FnOnce(&mut [u8]) -> Result<usize, E>,
+    ) -> Result<Self, E> {
+        let mut storage = alloc::vec![0; len + crate::format::ALIGN];
+        let start = storage.as_ptr().addr().wrapping_neg() % crate::format::ALIGN;
+        let used = fill(&mut storage[start..start + len])?.min(len);
+        Ok(Self::shared(Buffer { storage, used: start..start + used }))
+    }
+
+    #[cfg(all(feature = "std", any(unix, windows)))]
+    pub(crate) fn mapped(file: &std::fs::File) -> std::io::Result<Self> {
+        // SAFETY: a map is sound while nothing changes the file in place. The compiler never does,
+        // and `Pack::map` documents the hazard.
+        Ok(Self::shared(unsafe { memmap2::Mmap::map(file) }?))
+    }
+}
+
+#[cfg(any(feature = "std", feature = "zstd"))]
+struct Buffer {
+    storage: Vec<u8>,
+    used: core::ops::Range<usize>,
+}
+
+#[cfg(any(feature = "std", feature = "zstd"))]
+impl AsRef<[u8]> for Buffer {
+    fn as_ref(&self) -> &[u8] {
+        &self.storage[self.used.clone()]
+    }
+}

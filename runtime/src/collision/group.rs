@@ -1,0 +1,164 @@
+//! Shapes of one layer and kind, in the forms that physics engines take.
+
+use super::{Shape, StoredForm, StoredShape};
+use crate::format::{Span, Text};
+use crate::level::Scope;
+use crate::{Layer, Rect, Vec2};
+
+coded! {
+    /// What a shape does to a body.
+    #[non_exhaustive]
+    pub enum CollisionKind {
+        /// Stops it from every side.
+        Solid = 0,
+        /// Stops it only as it comes down on the top.
+        OneWay = 1,
+        /// Lets it through: water, spikes, a trigger.
+        Area = 2,
+    }
+}
+
+plain! {
+    /// The physics settings of a group.
+    pub struct Body {
+        /// The collision layers that it is on, as bits.
+        pub layer: u64,
+        /// The layers that it collides with, as bits.
+        pub mask: u64,
+        /// The friction of its surface.
+        pub friction: f32,
+        /// How much it bounces.
+        pub restitution: f32,
+    }
+
+    pub struct StoredGroup {
+        pub body: Body,
+        pub name: Text,
+        pub layer: u32,
+        pub kind: u32,
+        pub separate: u32,
+        /// The grid value of an area or of separate cells, or 0.
+        pub value: u32,
+        pub shapes: Span,
+        pub outlines: Span,
+        pub chains: Span,
+    }
+
+    /// A span of the points, whose first and last are the ghosts.
+    pub struct StoredChain {
+        pub points: Span,
+    }
+}
+
+/// The shapes of one layer and kind, in level pixels. Each area value is a group of its own, and
+/// so is each value whose cells are separate.
+///
+/// [`Group::rects`] and [`Group::polygons`] together cover it. [`Group::outlines`] go around it.
+#[derive(Clone, Copy)]
+pub struct Group<'a> {
+    pub(super) scope: Scope<'a>,
+    pub(super) stored: &'a StoredGroup,
+}
+
+/// A level's part of the world's outline, wound as [`Group::outlines`] are.
+///
+/// A loop that stays inside the level is a chain whose last point repeats its first.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Chain<'a> {
+    /// A ghost point on the edge that leads into the chain.
+    pub before: Vec2,
+    /// The points.
+    pub points: &'a [Vec2],
+    /// A ghost point on the edge that follows the chain.
+    pub after: Vec2,
+}
+
+impl<'a> Chain<'a> {
+    /// The points with a ghost at each end, as Box2D takes an open chain.
+    pub fn with_ghosts(self) -> impl DoubleEndedIterator<Item = Vec2> + Clone + 'a {
+        [self.before].into_iter().chain(self.points.iter().copied()).chain([self.after])
+    }
+}
+
+impl<'a> Group<'a> {
+    /// The name of the value, for areas and separate cells. Otherwise `solid` or `one_way`.
+    pub fn name(self) -> &'a str {
+        self.scope.level.pool.text(self.stored.name)
+    }
+
+    /// The layer that it comes from.
+    pub fn layer(self) -> Option<Layer<'a>> {
+        self.scope.layer(self.stored.layer)
+    }
+
+    /// What it does to a body.
+    #[inline]
+    pub fn kind(self) -> CollisionKind {
+        CollisionKind::from_code(self.stored.kind)
+    }
+
+    /// The grid value of an area or of separate cells.
+    pub fn value(self) -> Option<u32> {
+        Some(self.stored.value).filter(|&value| value != 0)
+    }
+
+    /// Whether each cell is a shape of its own, to be removed in play. Such a group has no outlines.
+    pub fn is_separate(self) -> bool {
+        self.stored.separate != 0
+    }
+
+    /// Its physics settings.
+    pub fn body(self) -> Body {
+        self.stored.body
+    }
+
+    /// All of its shapes.
+    pub fn shapes(self) -> impl ExactSizeIterator<Item = Shape<'a>> + Clone {
+        let shapes = self.stored.shapes.of(self.scope.level.collision.shapes);
+        shapes.iter().map(move |stored| Shape { group: self, stored, origin: Vec2::ZERO })
+    }
+
+    /// The fewest rectangles that cover its square cells exactly once.
+    pub fn rects(self) -> impl Iterator<Item = Rect> + Clone + 'a {
+        self.of_form([StoredForm::Rect, StoredForm::Cell]).map(|shape| shape.bounds)
+    }
+
+    /// Its slopes and other convex polygons, wound as outer outlines are.
+    pub fn polygons(self) -> impl Iterator<Item = &'a [Vec2]> + Clone {
+        let points = self.scope.level.collision.points;
+        self.of_form([StoredForm::Polygon; 2]).map(move |shape| shape.corners(points))
+    }
+
+    /// The exposed tops of one-way platforms, left to right, and the segments of open lines.
+    pub fn edges(self) -> impl Iterator<Item = [Vec2; 2]> + Clone + 'a {
+        let points = self.scope.level.collision.points;
+        let edges = self.of_form([StoredForm::Top, StoredForm::Segment]);
+        edges.filter_map(move |shape| shape.corners(points).try_into().ok())
+    }
+
+    /// Closed loops around it. Outer loops run clockwise on screen, which with y down is a positive
+    /// area; holes run the other way. The first point is not repeated, and none is on a straight edge.
+    pub fn outlines(self) -> impl ExactSizeIterator<Item = &'a [Vec2]> + Clone {
+        let tables = &self.scope.level.collision;
+        self.stored.outlines.of(tables.outlines).iter().map(|span| span.of(tables.points))
+    }
+
+    /// Its outlines, less the edges that lie against a touching level's. With these, a body does
+    /// not catch where two rooms meet.
+    pub fn chains(self) -> impl Iterator<Item = Chain<'a>> + Clone {
+        let tables = &self.scope.level.collision;
+        self.stored.chains.of(tables.chains).iter().filter_map(|chain| {
+            let &[before, ref points @ .., after] = chain.points.of(tables.points) else {
+                return None;
+            };
+            Some(Chain { before, points, after })
+        })
+    }
+
+    fn of_form(self, forms: [StoredForm; 2]) -> impl Iterator<Item = &'a StoredShape> + Clone {
+        let shapes = self.shapes().filter(move |shape| forms.contains(&shape.stored_form()));
+        shapes.map(|shape| shape.stored)
+    }
+}
+
+debug_as!(Group, name);

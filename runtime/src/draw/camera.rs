@@ -1,0 +1,70 @@
+//! What is being looked at, and when.
+
+use crate::{Rect, Vec2};
+
+/// A view of a level, in level pixels, or of a [`Stage`](crate::Stage), in world pixels.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Camera {
+    pub(crate) center: Vec2,
+    pub(crate) half_size: Vec2,
+    /// The unit vector along the top of the screen.
+    pub(crate) right: Vec2,
+    pub(crate) seconds: f64,
+    pub(crate) parallax: bool,
+}
+
+impl Camera {
+    /// An upright view of `size` pixels around `center`. To zoom in, make the size smaller.
+    pub fn new(center: Vec2, size: Vec2) -> Self {
+        let right = Vec2::new(1.0, 0.0);
+        Self { center, half_size: size.abs() * 0.5, right, seconds: 0.0, parallax: true }
+    }
+
+    /// An upright view of a rectangle.
+    pub fn over(rect: Rect) -> Self {
+        Self::new(rect.center(), rect.size())
+    }
+
+    /// Turns the view clockwise about its centre, by the angle whose `sin_cos()` is given.
+    #[must_use]
+    pub fn rotated(self, (sin, cos): (f32, f32)) -> Self {
+        Self { right: Vec2::new(cos, sin), ..self }
+    }
+
+    /// Sets the clock of animated tiles and drifting layers.
+    #[must_use]
+    pub fn at_time(self, seconds: f64) -> Self {
+        Self { seconds, ..self }
+    }
+
+    /// Shows every layer where it was made, as tools do.
+    #[must_use]
+    pub fn without_parallax(self) -> Self {
+        Self { parallax: false, ..self }
+    }
+
+    /// The same view, measured from `origin`: pass a level's position to go from world pixels to
+    /// that level's.
+    #[must_use]
+    pub fn relative_to(self, origin: Vec2) -> Self {
+        Self { center: self.center - origin, ..self }
+    }
+
+    /// The upright rectangle around the view.
+    #[inline]
+    pub fn bounds(&self) -> Rect {
+        let Vec2 { x: cos, y: sin } = self.right.abs();
+        let reach = Vec2::new(cos, sin) * self.half_size.x + Vec2::new(sin, cos) * self.half_size.y;
+        Rect::at(self.center - reach, reach * 2.0)
+    }
+
+    /// Whether a rectangle that touches [`Camera::bounds`] also touches the rotated view.
+    #[inline]
+    pub(crate) fn reaches(&self, rect: Rect) -> bool {
+        let (apart, half) = (rect.center() - self.center, rect.size() * 0.5);
+        let within = |axis: Vec2, own: f32| apart.dot(axis).abs() <= own + half.dot(axis.abs());
+        let down = Vec2::new(-self.right.y, self.right.x);
+        self.right.y == 0.0
+            || within(self.right, self.half_size.x) && within(down, self.half_size.y)
+    }
+}

@@ -1,0 +1,108 @@
+//! Vertices and indices, for renderers that take no instance data.
+
+use crate::format::Span;
+use crate::{Color, Draw, Quad, Rect, Vec2};
+
+plain! {
+    /// A corner of a quad.
+    pub struct Vertex {
+        /// In the camera's space.
+        pub position: Vec2,
+        /// From 0 to 1, from the texture's top-left corner.
+        pub uv: Vec2,
+        /// Multiplies the texture.
+        pub color: Color,
+    }
+}
+
+impl Draw<'_> {
+    /// The corners of one of its quads: top-left, top-right, bottom-right and bottom-left.
+    #[inline]
+    pub fn vertices(&self, quad: &Quad) -> [Vertex; 4] {
+        let part = self.unclipped_part(quad.rect);
+        let (source, orientation) = (Rect::from(quad.source), quad.orientation());
+        part.corners().map(|corner| Vertex {
+            position: self.transform().apply(quad.rect.min() + corner * quad.rect.size()),
+            uv: self.uv().apply(source.min() + orientation.source_point(corner) * source.size()),
+            color: quad.color,
+        })
+    }
+
+    /// The part of a rectangle, from 0 to 1, that the clip leaves. Clipped layers are not rotated.
+    #[inline]
+    fn unclipped_part(&self, rect: Rect) -> Rect {
+        let Some(clip) = self.clip else { return Rect::at(Vec2::ZERO, Vec2::ONE) };
+        let placed =
+            Rect::at(self.transform().apply(rect.min()), self.transform().turn(rect.size()));
+        let per_pixel = Vec2::new(1.0 / placed.width, 1.0 / placed.height);
+        match placed.intersection(clip) {
+            Some(left) if left == placed => Rect::at(Vec2::ZERO, Vec2::ONE),
+            Some(left) => {
+                Rect::at((left.min() - placed.min()) * per_pixel, left.size() * per_pixel)
+            }
+            None => Rect::default(),
+        }
+    }
+}
+
+/// Fills a caller's buffers with triangles. `I` is the index type, `u16` or `u32`.
+///
+/// ```
+/// # fn flush(_: &[levelpack::Vertex], _: &[u16], _: Option<levelpack::TextureId>) {}
+/// # fn frame(level: &levelpack::Level, camera: &levelpack::Camera) {
+/// use levelpack::{MeshBuffer, Vertex};
+///
+/// let (mut vertices, mut indices) = ([Vertex::default(); 4 * 512], [0_u16; 6 * 512]);
+/// let mut mesh = MeshBuffer::new(&mut vertices, &mut indices);
+/// for mut draw in level.draws(camera) {
+///     while mesh.append(&mut draw) > 0 {
+///         flush(mesh.vertices(), mesh.indices(), draw.texture());
+///         mesh.clear();
+///     }
+/// }
+/// # }
+/// ```
+#[derive(Debug)]
+pub struct MeshBuffer<'b, I> {
+    vertices: &'b mut [[Vertex; 4]],
+    indices: &'b mut [[I; 6]],
+    quads: usize,
+}
+
+impl<'b, I: TryFrom<usize> + Copy> MeshBuffer<'b, I> {
+    /// An empty mesh. Each quad takes four vertices and six indices.
+    pub fn new(vertices: &'b mut [Vertex], indices: &'b mut [I]) -> Self {
+        Self { vertices: vertices.as_chunks_mut().0, indices: indices.as_chunks_mut().0, quads: 0 }
+    }
+
+    /// Moves as many quads as fit from the front of `draw` into the mesh, and says how many.
+    pub fn append(&mut self, draw: &mut Draw<'_>) -> usize {
+        let before = self.quads;
+        let free = self.vertices.iter_mut().zip(&mut *self.indices).skip(before);
+        for (quad, (vertices, indices)) in draw.quads().iter().zip(free) {
+            let corners = [0, 1, 2, 3].map(|corner| I::try_from(self.quads * 4 + corner).ok());
+            let [Some(a), Some(b), Some(c), Some(d)] = corners else { break };
+            *vertices = draw.vertices(quad);
+            *indices = [a, b, c, a, c, d];
+            self.quads += 1;
+        }
+        let (taken, range) = (self.quads - before, draw.range());
+        *draw = draw.with_quads(Span::between(range.start.saturating_add(taken as u32), range.end));
+        taken
+    }
+
+    /// The vertices so far.
+    pub fn vertices(&self) -> &[Vertex] {
+        self.vertices.get(..self.quads).unwrap_or(&[]).as_flattened()
+    }
+
+    /// The indices so far.
+    pub fn indices(&self) -> &[I] {
+        self.indices.get(..self.quads).unwrap_or(&[]).as_flattened()
+    }
+
+    /// Empties the mesh.
+    pub fn clear(&mut self) {
+        self.quads = 0;
+    }
+}

@@ -1,0 +1,110 @@
+//! Why a pack, or a part of one, did not open.
+
+use core::fmt;
+
+/// Why a pack, or a part of one, did not open.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Error {
+    /// The bytes do not start as a pack does.
+    NotAPack,
+    /// The pack is shorter or longer than its header says.
+    WrongLength,
+    /// The pack has this format version, which is newer than this crate reads.
+    NewerVersion(u32),
+    /// The compiler and the game differ in the named Cargo features of rkyv.
+    RkyvFeatures(&'static str),
+    /// The bytes do not start on a multiple of 16.
+    Misaligned,
+    /// A checksum or a structure is wrong.
+    Damaged(Segment),
+    /// The pack is compressed, and the `zstd` feature is off.
+    Compressed,
+    /// No level has that name or id.
+    NoSuchLevel,
+    /// No texture has that number.
+    NoSuchTexture,
+    /// The pack no longer has the named definition in the form that generated code expects.
+    DefinitionChanged(&'static str),
+    /// The file could not be read.
+    #[cfg(feature = "std")]
+    Io(std::io::ErrorKind),
+}
+
+/// A separately checked part of a pack.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Segment {
+    /// The header and the table of contents.
+    Directory,
+    /// Tilesets, and the definitions of layers, entities and enums.
+    Definitions,
+    /// The summary of every world, level and entity.
+    Index,
+    /// The level at this place in the pack.
+    Level(u32),
+    /// The texture with this number.
+    Texture(u32),
+}
+
+impl fmt::Display for Segment {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Directory => f.write_str("the directory"),
+            Self::Definitions => f.write_str("the definitions"),
+            Self::Index => f.write_str("the index"),
+            Self::Level(number) => write!(f, "level {number}"),
+            Self::Texture(number) => write!(f, "texture {number}"),
+        }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NotAPack => f.write_str("not a level pack; `levelpack build` makes one"),
+            Self::WrongLength => f.write_str("the pack is cut short or has bytes added"),
+            Self::NewerVersion(version) => write!(
+                f,
+                "the pack has format version {version}, newer than version {}; update levelpack",
+                crate::format::VERSION
+            ),
+            Self::RkyvFeatures(features) => write!(
+                f,
+                "the pack was written with another choice of rkyv's {features}; leave it unset"
+            ),
+            Self::Misaligned => f.write_str(
+                "the pack's bytes are not aligned to 16; use `include_pack!` or `Pack::copy_from`",
+            ),
+            Self::Damaged(segment) => write!(f, "the pack is damaged in {segment}"),
+            Self::Compressed => {
+                f.write_str("the pack is compressed; turn on levelpack's `zstd` feature")
+            }
+            Self::NoSuchLevel => f.write_str("the pack has no such level"),
+            Self::NoSuchTexture => f.write_str("the pack has no such texture"),
+            Self::DefinitionChanged(name) => write!(
+                f,
+                "the pack's definitions no longer fit the game's code: {name} was removed or \
+                 changed; rebuild the game"
+            ),
+            #[cfg(feature = "std")]
+            Self::Io(kind) => write!(f, "cannot read the pack: {kind}"),
+        }
+    }
+}
+
+// `main` and `unwrap` print errors through `Debug`.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl core::error::Error for Error {}
+
+#[cfg(feature = "std")]
+impl From<std::io::Error> for Error {
+    fn from(error: std::io::Error) -> Self {
+        Self::Io(error.kind())
+    }
+}

@@ -1,0 +1,43 @@
+//! The stored form of a pack, shared with the compiler. `docs/pack-format.md` describes it.
+//!
+//! This is not part of the stable API. Each record is declared beside the view that reads it.
+
+#[macro_use]
+mod plain;
+#[macro_use]
+mod section;
+mod directory;
+#[cfg(any(feature = "std", feature = "zstd"))]
+pub mod filter;
+mod table;
+
+pub use directory::{
+    Directory, Entry, Header, LevelKey, MAGIC, MAX_SEGMENT_BYTES, VERSION, checksum, name_key,
+};
+pub use plain::{Flat, FlatArray, Plain, bytes_of, from_bytes};
+pub(crate) use section::read_section;
+pub use section::{ALIGN, Section, SectionEntry, Tag, sections};
+pub use table::{NONE, Span, Strings, Text};
+pub(crate) use table::{equal_range, find_sorted, row};
+
+pub use crate::buckets::{BucketGrid, BucketSection};
+pub use crate::collision::{CollisionSection, StoredChain, StoredForm, StoredGroup, StoredShape};
+pub use crate::definitions::{
+    NamedRect, SchemaSection, StoredAnimation, StoredEntityDef, StoredEnum, StoredEnumValue,
+    StoredFieldDef, StoredFrame, StoredGridValue, StoredLayerDef, StoredPiece, StoredSchema,
+    StoredTileData, StoredTileset, TilesetSection,
+};
+pub use crate::draw::{Chunk, DrawSection, MAX_TILE_NUMBER, StoredBatch};
+pub use crate::field::{FieldSection, StoredField, StoredReference, ValueKind};
+pub use crate::index::{
+    IndexSection, StoredEntitySummary, StoredLevelSummary, StoredNeighbour, StoredWorld,
+};
+pub use crate::level::{
+    DisplacedTile, EntitySection, LevelSection, QuadRun, StoredEntity, StoredLayer, StoredLevel,
+};
+pub use crate::math::floor;
+pub use crate::texture::{StoredTexture, TextureSection};
+
+/// Sixteen-aligns an array, for [`include_pack!`](crate::include_pack).
+#[repr(C, align(16))]
+pub struct Aligned<Bytes: ?Sized>(pub Bytes);

@@ -1,0 +1,78 @@
+//! A segment is a list of tagged sections, each its own rkyv root, and then their table.
+
+use super::plain::records_at;
+
+/// Segments and sections start on multiples of this.
+pub const ALIGN: usize = 16;
+
+/// Four letters that say what a section holds.
+pub type Tag = [u8; 4];
+
+plain! {
+    /// One row of the table that ends a segment.
+    pub struct SectionEntry {
+        pub tag: Tag,
+        pub offset: u32,
+        pub len: u32,
+        /// How many rows there are, so that the last one leads to the first.
+        pub rows: u32,
+    }
+}
+
+/// A group of tables that is read, and validated, as one.
+pub trait Section<'a>: Sized {
+    const TAG: Tag;
+
+    fn validate(bytes: &'a [u8]) -> Option<Self>;
+
+    /// Calls `visit` with the bytes and the record size of each table, in stored order.
+    fn for_each_table(&self, visit: impl FnMut(&[u8], usize));
+}
+
+/// Declares a section of flat tables.
+macro_rules! section {
+    (
+        $(#[$meta:meta])*
+        $tag:literal => pub struct $name:ident { $($(#[$table_meta:meta])* $table:ident: [$record:ty],)* }
+    ) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy, Default, rkyv::Archive, rkyv::Serialize)]
+        #[allow(missing_docs, reason = "sections are not public API")]
+        pub struct $name<'a> {
+            $($(#[$table_meta])* #[rkyv(with = $crate::format::Flat)] pub $table: &'a [$record],)*
+        }
+
+        impl<'a> $crate::format::Section<'a> for $name<'a> {
+            const TAG: $crate::format::Tag = *$tag;
+
+            fn validate(bytes: &'a [u8]) -> Option<Self> {
+                let root =
+                    rkyv::api::low::access::<rkyv::Archived<Self>, rkyv::rancor::Failure>(bytes).ok()?;
+                Some(Self { $($table: root.$table.as_slice(),)* })
+            }
+
+            fn for_each_table(&self, mut visit: impl FnMut(&[u8], usize)) {
+                $(visit($crate::format::bytes_of(self.$table), size_of::<$record>());)*
+            }
+        }
+    };
+}
+
+/// The table of a segment's sections.
+pub fn sections(segment: &[u8]) -> Option<&[SectionEntry]> {
+    let last_rows = |rows: usize| {
+        let len = rows.checked_mul(size_of::<SectionEntry>())?;
+        records_at::<SectionEntry>(segment, segment.len().checked_sub(len)?, rows)
+    };
+    last_rows(last_rows(1)?.first()?.rows as usize)
+}
+
+fn find_section(segment: &[u8], tag: Tag) -> Option<&[u8]> {
+    let entry = sections(segment)?.iter().find(|entry| entry.tag == tag)?;
+    segment.get(entry.offset as usize..)?.get(..entry.len as usize)
+}
+
+/// Finds and validates a section. One that the writer left out reads as empty.
+pub(crate) fn read_section<'a, S: Section<'a> + Default>(segment: &'a [u8]) -> Option<S> {
+    find_section(segment, S::TAG).map_or_else(|| Some(S::default()), S::validate)
+}

@@ -1,0 +1,211 @@
+//! Placed entities.
+
+use super::{Layer, Scope};
+use crate::format::{Span, Text};
+use crate::{Affine, Batch, Camera, Cell, Color, Definitions, Draw, EntityDef, Fields, Id};
+use crate::{Rect, TileData, TileRect, Vec2};
+
+coded! {
+    /// The form of an entity.
+    #[non_exhaustive]
+    pub enum EntityShape {
+        /// Its rectangle.
+        Rectangle = 0,
+        /// The ellipse inside its rectangle.
+        Ellipse = 1,
+        /// Its position alone.
+        Point = 2,
+        /// The loop through its points.
+        Polygon = 3,
+        /// The line through its points.
+        Polyline = 4,
+        /// Its rectangle with round ends.
+        Capsule = 5,
+        /// A box of text.
+        Text = 6,
+    }
+}
+
+plain! {
+    pub struct StoredEntity {
+        pub id: Id,
+        pub id_text: Text,
+        pub label: Text,
+        pub definition: u32,
+        pub layer: u32,
+        pub position: Vec2,
+        pub size: Vec2,
+        pub pivot: Vec2,
+        pub rotation: f32,
+        pub scale: Vec2,
+        /// The rotation and scale as one transform about the pivot.
+        pub axes: [Vec2; 2],
+        pub color: Color,
+        pub shape: u32,
+        pub visible: u32,
+        pub tile: TileRect,
+        /// The number of the tile that it is an instance of.
+        pub tile_number: u32,
+        pub points: Span,
+        pub runs: Span,
+        pub fields: Span,
+    }
+
+    /// Consecutive quads of one batch.
+    pub struct QuadRun {
+        pub batch: u32,
+        pub quads: Span,
+    }
+}
+
+section! {
+    b"ENTS" => pub struct EntitySection {
+        entities: [StoredEntity],
+        by_id: [u32],
+        by_definition: [u32],
+        points: [Vec2],
+        runs: [QuadRun],
+    }
+}
+
+/// An entity in a level.
+#[derive(Clone, Copy)]
+pub struct Entity<'a> {
+    pub(crate) scope: Scope<'a>,
+    pub(crate) stored: &'a StoredEntity,
+}
+
+impl<'a> Entity<'a> {
+    /// The name of its type.
+    pub fn name(self) -> &'a str {
+        self.definition().map_or("", EntityDef::name)
+    }
+
+    /// The name given to this one entity, in editors that have such names.
+    pub fn label(self) -> Option<&'a str> {
+        self.scope.level.pool.strings.non_empty(self.stored.label)
+    }
+
+    /// The id.
+    pub fn id(self) -> Id {
+        self.stored.id
+    }
+
+    /// The editor's spelling of the id.
+    pub fn id_text(self) -> &'a str {
+        self.scope.level.pool.text(self.stored.id_text)
+    }
+
+    /// Its type.
+    pub fn definition(self) -> Option<EntityDef<'a>> {
+        Definitions(self.scope.definitions).entity_at(self.stored.definition)
+    }
+
+    /// The tags of its type.
+    pub fn tags(self) -> impl Iterator<Item = &'a str> + Clone {
+        self.definition().into_iter().flat_map(EntityDef::tags)
+    }
+
+    /// The layer that holds it.
+    pub fn layer(self) -> Option<Layer<'a>> {
+        self.scope.layer(self.stored.layer)
+    }
+
+    /// Its pivot, in level pixels.
+    pub fn position(self) -> Vec2 {
+        self.stored.position
+    }
+
+    /// Its pivot, in world pixels.
+    pub fn world_position(self) -> Vec2 {
+        self.position() + self.scope.level.stored.rect.min()
+    }
+
+    /// The cell of its layer that it stands in. A pivot on the right or bottom edge counts as
+    /// inside the entity.
+    pub fn cell(self) -> Cell {
+        let inward = |pivot: f32| if pivot == 1.0 { 1.0 } else { 0.0 };
+        let point = self.position() - Vec2::new(inward(self.pivot().x), inward(self.pivot().y));
+        self.layer().map_or(Cell::default(), |layer| layer.lattice().cell_at(point))
+    }
+
+    /// Its width and height, before any rotation or scale.
+    pub fn size(self) -> Vec2 {
+        self.stored.size
+    }
+
+    /// Where its pivot is, as a fraction of its size from the top-left corner.
+    pub fn pivot(self) -> Vec2 {
+        self.stored.pivot
+    }
+
+    /// Its rectangle in level pixels, before any rotation or scale.
+    pub fn rect(self) -> Rect {
+        Rect::at(self.position() - self.pivot() * self.size(), self.size())
+    }
+
+    /// Its rotation about the pivot, in degrees, clockwise on screen.
+    pub fn rotation(self) -> f32 {
+        self.stored.rotation
+    }
+
+    /// Its scale about the pivot, applied before the rotation. Negative mirrors.
+    pub fn scale(self) -> Vec2 {
+        self.stored.scale
+    }
+
+    /// The corners of its rectangle, scaled and rotated.
+    pub fn corners(self) -> [Vec2; 4] {
+        let [x_axis, y_axis] = self.stored.axes;
+        let transform = Affine { x_axis, y_axis, translation: self.position() };
+        self.rect().moved(-self.position()).corners().map(|corner| transform.apply(corner))
+    }
+
+    /// Its form.
+    pub fn shape(self) -> EntityShape {
+        EntityShape::from_code(self.stored.shape)
+    }
+
+    /// The points of its polygon, polyline or path, in level pixels, already rotated.
+    pub fn points(self) -> &'a [Vec2] {
+        self.stored.points.of(self.scope.level.entities.points)
+    }
+
+    /// The colour that the editor shows it in.
+    pub fn color(self) -> Color {
+        self.stored.color
+    }
+
+    /// Whether the editor shows it.
+    pub fn is_visible(self) -> bool {
+        self.stored.visible != 0
+    }
+
+    /// The part of a tileset's image that it shows.
+    pub fn tile(self) -> Option<TileRect> {
+        self.stored.tile.if_any()
+    }
+
+    /// The tile that it is an instance of, in editors that place tiles as objects.
+    pub fn tile_data(self) -> Option<TileData<'a>> {
+        self.scope.definitions.tile(self.stored.tile_number)
+    }
+
+    /// Its custom fields.
+    pub fn fields(self) -> Fields<'a> {
+        self.scope.level.pool.fields(self.stored.fields)
+    }
+
+    /// Its picture where the editor shows it, through its layer's parallax and not culled. To move
+    /// it, use [`Draw::moved`] and leave [`Part::Entities`](crate::Part::Entities) out of the
+    /// level's own draws.
+    pub fn draws(self, camera: &Camera) -> impl Iterator<Item = Draw<'a>> + use<'a> {
+        let camera = *camera;
+        self.stored.runs.of(self.scope.level.entities.runs).iter().filter_map(move |run| {
+            let stored = crate::format::row(self.scope.level.draw.batches, run.batch)?;
+            Some(Batch { layer: self.layer()?, stored }.draw(&camera).with_quads(run.quads))
+        })
+    }
+}
+
+debug_as!(Entity, name);

@@ -1,0 +1,108 @@
+//! Where a layer's cells lie.
+
+use crate::math::floor;
+use crate::{Cell, Rect, Vec2};
+
+coded! {
+    /// How cells are laid out.
+    #[non_exhaustive]
+    pub enum Arrangement {
+        /// Rectangles in rows and columns.
+        Orthogonal = 0,
+        /// Diamonds. Columns run down to the right, rows down to the left.
+        Isometric = 1,
+        /// Diamonds or hexagons, with odd rows half a cell to the right.
+        OddRows = 2,
+        /// The same for even rows.
+        EvenRows = 3,
+        /// Diamonds or hexagons, with odd columns half a cell down.
+        OddColumns = 4,
+        /// The same for even columns.
+        EvenColumns = 5,
+    }
+}
+
+plain! {
+    /// Converts between a layer's cells and level pixels.
+    pub struct Lattice {
+        arrangement: u32,
+        origin: Vec2,
+        cell_size: Vec2,
+        /// The length of a hexagon's straight sides along the staggered axis.
+        side: f32,
+    }
+}
+
+impl Lattice {
+    /// `origin` is the top-left corner of the box around cell (0, 0), before any stagger.
+    #[doc(hidden)]
+    pub fn new(arrangement: Arrangement, origin: Vec2, cell_size: Vec2, side: f32) -> Self {
+        Self { arrangement: arrangement as u32, origin, cell_size, side }
+    }
+
+    /// How the cells are laid out.
+    pub fn arrangement(&self) -> Arrangement {
+        Arrangement::from_code(self.arrangement)
+    }
+
+    /// The size of the box around a cell.
+    pub fn cell_size(&self) -> Vec2 {
+        self.cell_size
+    }
+
+    /// The box around a cell.
+    #[inline]
+    pub fn cell_rect(&self, cell: Cell) -> Rect {
+        use Arrangement::*;
+        let (x, y, size) = (cell.x as f32, cell.y as f32, self.cell_size);
+        let arrangement = self.arrangement();
+        let stagger = |line: i32| {
+            if (line & 1 == 1) == matches!(arrangement, OddRows | OddColumns) { 0.5 } else { 0.0 }
+        };
+        let corner = match arrangement {
+            Orthogonal => Vec2::new(x, y) * size,
+            Isometric => Vec2::new(x - y, x + y) * size * 0.5,
+            OddRows | EvenRows => Vec2::new((x + stagger(cell.y)) * size.x, y * self.pitch(size.y)),
+            OddColumns | EvenColumns => {
+                Vec2::new(x * self.pitch(size.x), (y + stagger(cell.x)) * size.y)
+            }
+        };
+        Rect::at(self.origin + corner, size)
+    }
+
+    /// The cell that holds a point. It may lie outside the layer.
+    pub fn cell_at(&self, point: Vec2) -> Cell {
+        use Arrangement::*;
+        let (local, size) = (point - self.origin, self.cell_size);
+        let (x, y) = (local.x / size.x, local.y / size.y);
+        match self.arrangement() {
+            Orthogonal => Cell::new(floor(x), floor(y)),
+            Isometric => Cell::new(floor(y + x - 0.5), floor(y - x + 0.5)),
+            OddRows | EvenRows => self.staggered_cell_at(local),
+            OddColumns | EvenColumns => {
+                let swap = |vector: Vec2| Vec2::new(vector.y, vector.x);
+                let rows = if self.arrangement() == OddColumns { OddRows } else { EvenRows };
+                let transposed = Self::new(rows, Vec2::ZERO, swap(size), self.side);
+                let cell = transposed.staggered_cell_at(swap(local));
+                Cell::new(cell.y, cell.x)
+            }
+        }
+    }
+
+    /// The distance between staggered lines, whose cells interlock.
+    fn pitch(&self, extent: f32) -> f32 {
+        (extent + self.side) * 0.5
+    }
+
+    fn staggered_cell_at(&self, local: Vec2) -> Cell {
+        let in_row = |row: i32| {
+            let start = self.cell_rect(Cell::new(0, row)).x - self.origin.x;
+            Cell::new(floor((local.x - start) / self.cell_size.x), row)
+        };
+        // A point is in the lower of two rows unless it is above that row's slanted top edges.
+        let lower = in_row(floor(local.y / self.pitch(self.cell_size.y)));
+        let rect = self.cell_rect(lower).moved(-self.origin);
+        let roof = (rect.height - self.side) * (local.x - rect.center().x).abs() / rect.width;
+        if local.y - rect.y < roof { in_row(lower.y.saturating_sub(1)) } else { lower }
+    }
+}

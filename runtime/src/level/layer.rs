@@ -1,0 +1,195 @@
+//! A layer of a level.
+
+use super::{Entity, Grid, Lattice, Scope};
+use crate::format::{Span, Text};
+use crate::{Affine, Camera, Definitions, Fields, LayerDef, Tileset, Vec2};
+
+coded! {
+    /// What a layer holds.
+    #[non_exhaustive]
+    pub enum LayerKind {
+        /// Tiles placed by hand.
+        Tiles = 0,
+        /// A value in each cell, and perhaps tiles made from those.
+        Grid = 1,
+        /// Tiles made by rules from another layer.
+        AutoTiles = 2,
+        /// Entities.
+        Entities = 3,
+        /// One picture, which may repeat.
+        Image = 4,
+        /// A picture that levelpack.toml adds.
+        Backdrop = 5,
+        /// The level's colour and background image.
+        Background = 6,
+    }
+}
+
+plain! {
+    /// How a layer moves with the camera. With the camera's centre at `c`, after `t` seconds, the
+    /// layer's point `p` is drawn at `p * scale + c * factor + offset + drift * t`.
+    pub struct Parallax {
+        /// The layer's size on screen.
+        pub scale: f32,
+        /// How much of the camera's movement it follows.
+        pub factor: Vec2,
+        /// Where it is with the camera at the level's top-left corner.
+        pub offset: Vec2,
+        /// Its own movement, in pixels a second.
+        pub drift: Vec2,
+        /// The distance at which it repeats on each axis, or 0. Repeats end at the level's edges.
+        pub repeat: Vec2,
+    }
+
+    pub struct StoredLayer {
+        pub definition: u32,
+        pub id: Text,
+        pub kind: u32,
+        /// Levels that are drawn together interleave their layers by this.
+        pub order: u32,
+        pub visible: u32,
+        pub opacity: f32,
+        pub offset: Vec2,
+        pub lattice: Lattice,
+        pub cells: [u32; 2],
+        pub parallax: Parallax,
+        pub tileset: u32,
+        /// 0 if there is no grid.
+        pub bytes_per_cell: u32,
+        pub grid: Span,
+        pub batches: Span,
+        /// From where a tile is placed to its quad, unless the tile is listed as displaced.
+        pub tile_shift: Vec2,
+        pub entities: Span,
+        pub fields: Span,
+    }
+}
+
+impl Parallax {
+    /// A layer that stays where it is.
+    pub const NONE: Self = Self {
+        scale: 1.0,
+        factor: Vec2::ZERO,
+        offset: Vec2::ZERO,
+        drift: Vec2::ZERO,
+        repeat: Vec2::ZERO,
+    };
+
+    /// The layer's scale and position for a camera.
+    #[inline]
+    pub(crate) fn place(&self, camera: &Camera) -> (f32, Vec2) {
+        // Whole periods are dropped in double precision, so that drift stays smooth for days.
+        let drifted = |speed: f32, period: f32| {
+            let (distance, period) = (f64::from(speed) * camera.seconds, f64::from(period));
+            let periods = if period > 0.0 { (distance / period) as i64 } else { 0 };
+            (distance - periods as f64 * period) as f32
+        };
+        let drift =
+            Vec2::new(drifted(self.drift.x, self.repeat.x), drifted(self.drift.y, self.repeat.y));
+        if camera.parallax {
+            (self.scale, camera.center * self.factor + self.offset + drift)
+        } else {
+            (1.0, drift)
+        }
+    }
+}
+
+/// A layer of a level. Its offset is already part of every position in it.
+#[derive(Clone, Copy)]
+pub struct Layer<'a> {
+    pub(crate) scope: Scope<'a>,
+    pub(crate) stored: &'a StoredLayer,
+}
+
+impl<'a> Layer<'a> {
+    /// The name in the editor.
+    pub fn name(self) -> &'a str {
+        self.scope.definitions.layer_name(self.stored.definition)
+    }
+
+    /// The editor's id for it, which other levels may use too.
+    pub fn id_text(self) -> &'a str {
+        self.scope.level.pool.text(self.stored.id)
+    }
+
+    /// What it holds.
+    pub fn kind(self) -> LayerKind {
+        LayerKind::from_code(self.stored.kind)
+    }
+
+    /// Its definition. A level's background has none.
+    pub fn definition(self) -> Option<LayerDef<'a>> {
+        Definitions(self.scope.definitions).layer_at(self.stored.definition)
+    }
+
+    /// Whether the editor shows it.
+    pub fn is_visible(self) -> bool {
+        self.stored.visible != 0
+    }
+
+    /// Its opacity, which is already part of each quad's colour.
+    pub fn opacity(self) -> f32 {
+        self.stored.opacity
+    }
+
+    /// Where it is drawn among the layers of several levels: less is behind.
+    pub fn order(self) -> u32 {
+        self.stored.order
+    }
+
+    /// Its total offset.
+    pub fn offset(self) -> Vec2 {
+        self.stored.offset
+    }
+
+    /// Its columns and rows.
+    pub fn cells(self) -> [u32; 2] {
+        self.stored.cells
+    }
+
+    /// Where its cells lie.
+    pub fn lattice(self) -> &'a Lattice {
+        &self.stored.lattice
+    }
+
+    /// How it moves with the camera.
+    pub fn parallax(self) -> &'a Parallax {
+        &self.stored.parallax
+    }
+
+    /// Takes its points to where a camera sees them, in level pixels. Use it to draw a game's own
+    /// sprites in a layer that has parallax.
+    pub fn transform(self, camera: &Camera) -> Affine {
+        let (scale, position) = self.stored.parallax.place(camera);
+        Affine::scale_then_move(Vec2::ONE * scale, position)
+    }
+
+    /// The tileset of its tiles, in editors where a layer has one.
+    pub fn tileset(self) -> Option<Tileset<'a>> {
+        Definitions(self.scope.definitions).tileset_at(self.stored.tileset)
+    }
+
+    /// Its cell values, if it has any.
+    pub fn grid(self) -> Option<Grid<'a>> {
+        matches!(self.stored.bytes_per_cell, 1 | 2 | 4).then(|| Grid {
+            lattice: self.lattice(),
+            cells: self.cells(),
+            bytes_per_cell: self.stored.bytes_per_cell as usize,
+            bytes: self.stored.grid.of(self.scope.level.section.grids),
+        })
+    }
+
+    /// Its entities, back to front.
+    pub fn entities(self) -> impl ExactSizeIterator<Item = Entity<'a>> + Clone {
+        let scope = self.scope;
+        let entities = self.stored.entities.of(scope.level.entities.entities);
+        entities.iter().map(move |stored| Entity { scope, stored })
+    }
+
+    /// Its custom fields.
+    pub fn fields(self) -> Fields<'a> {
+        self.scope.level.pool.fields(self.stored.fields)
+    }
+}
+
+debug_as!(Layer, name);

@@ -1,0 +1,249 @@
+//! An open level.
+
+mod entity;
+mod grid;
+mod lattice;
+mod layer;
+mod tile;
+
+pub use entity::{Entity, EntitySection, EntityShape, QuadRun, StoredEntity};
+pub use grid::Grid;
+pub use lattice::{Arrangement, Lattice};
+pub use layer::{Layer, LayerKind, Parallax, StoredLayer};
+pub use tile::{DisplacedTile, Tile};
+
+use crate::bytes::{Held, impl_view};
+use crate::definitions::DefinitionTables;
+use crate::field::Pool;
+use crate::format::{
+    BucketSection, CollisionSection, DrawSection, Span, Text, equal_range, find_sorted,
+    read_section, row,
+};
+use crate::pack::Tables;
+use crate::{Camera, Collision, Color, Definitions, Draw, Fields, Id, Quad, Rect, TextureId, Vec2};
+
+plain! {
+    pub struct StoredLevel {
+        pub id: Id,
+        pub world: Id,
+        pub name: Text,
+        pub id_text: Text,
+        pub rect: Rect,
+        pub uid: i32,
+        pub depth: i32,
+        pub color: Color,
+        /// How many of the layers are the background.
+        pub background_layers: u32,
+        pub fields: Span,
+    }
+}
+
+section! {
+    b"LEVL" => pub struct LevelSection {
+        level: [StoredLevel],
+        layers: [StoredLayer],
+        layers_by_name: [u32],
+        grids: [u8],
+        /// Sorted by quad.
+        displaced_tiles: [DisplacedTile],
+        textures: [TextureId],
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct LevelTables<'a> {
+    pub(crate) stored: &'a StoredLevel,
+    pub(crate) pool: Pool<'a>,
+    pub(crate) section: LevelSection<'a>,
+    pub(crate) entities: EntitySection<'a>,
+    pub(crate) draw: DrawSection<'a>,
+    pub(crate) collision: CollisionSection<'a>,
+    pub(crate) buckets: BucketSection<'a>,
+}
+impl_view!(LevelTables);
+
+impl Tables for LevelTables<'static> {
+    fn read(segment: &[u8]) -> Option<LevelTables<'_>> {
+        let section: LevelSection = read_section(segment)?;
+        Some(LevelTables {
+            stored: section.level.first()?,
+            pool: Pool::read(segment)?,
+            section,
+            entities: read_section(segment)?,
+            draw: read_section(segment)?,
+            collision: read_section(segment)?,
+            buckets: read_section(segment)?,
+        })
+    }
+}
+
+/// What every view into a level borrows.
+#[derive(Clone, Copy)]
+pub(crate) struct Scope<'a> {
+    pub(crate) level: &'a LevelTables<'a>,
+    pub(crate) definitions: &'a DefinitionTables<'a>,
+}
+
+impl<'a> Scope<'a> {
+    pub(crate) fn layer(self, number: u32) -> Option<Layer<'a>> {
+        row(self.level.section.layers, number).map(|stored| Layer { scope: self, stored })
+    }
+
+    /// The background and then the layers.
+    pub(crate) fn all_layers(self) -> impl ExactSizeIterator<Item = Layer<'a>> + Clone {
+        self.level.section.layers.iter().map(move |stored| Layer { scope: self, stored })
+    }
+
+    fn entity(self, number: u32) -> Option<Entity<'a>> {
+        row(self.level.entities.entities, number).map(|stored| Entity { scope: self, stored })
+    }
+}
+
+/// A checked level. Its coordinates are pixels from its top-left corner, y down.
+///
+/// It holds the bytes that it reads, so it may outlive the [`Pack`](crate::Pack) value that it
+/// came from. Cloning one copies no level data.
+#[derive(Clone)]
+pub struct Level<'a> {
+    pub(crate) tables: Held<'a, LevelTables<'static>>,
+    pub(crate) definitions: Held<'a, DefinitionTables<'static>>,
+}
+
+impl Level<'_> {
+    #[inline]
+    pub(crate) fn scope(&self) -> Scope<'_> {
+        Scope { level: self.tables.get(), definitions: self.definitions.get() }
+    }
+
+    fn stored(&self) -> &StoredLevel {
+        self.tables.get().stored
+    }
+
+    /// The name in the editor.
+    pub fn name(&self) -> &str {
+        self.tables.get().pool.text(self.stored().name)
+    }
+
+    /// The id.
+    pub fn id(&self) -> Id {
+        self.stored().id
+    }
+
+    /// The editor's spelling of the id.
+    pub fn id_text(&self) -> &str {
+        self.tables.get().pool.text(self.stored().id_text)
+    }
+
+    /// The editor's own number for it, or 0 if the editor has none.
+    pub fn uid(&self) -> i32 {
+        self.stored().uid
+    }
+
+    /// The id of its world.
+    pub fn world(&self) -> Id {
+        self.stored().world
+    }
+
+    /// Where it lies, in world pixels.
+    pub fn rect(&self) -> Rect {
+        self.stored().rect
+    }
+
+    /// Its top-left corner, in world pixels.
+    pub fn position(&self) -> Vec2 {
+        self.rect().min()
+    }
+
+    /// Its width and height.
+    pub fn size(&self) -> Vec2 {
+        self.rect().size()
+    }
+
+    /// Its storey, where levels are stacked. Greater is above.
+    pub fn depth(&self) -> i32 {
+        self.stored().depth
+    }
+
+    /// Its background colour.
+    pub fn color(&self) -> Color {
+        self.stored().color
+    }
+
+    /// Its custom fields.
+    pub fn fields(&self) -> Fields<'_> {
+        self.tables.get().pool.fields(self.stored().fields)
+    }
+
+    /// The definitions of the pack that it came from.
+    pub fn definitions(&self) -> Definitions<'_> {
+        Definitions(self.definitions.get())
+    }
+
+    /// Its colour and background image, as a layer behind all others.
+    pub fn background(&self) -> Option<Layer<'_>> {
+        self.scope().layer(0).filter(|_| self.stored().background_layers > 0)
+    }
+
+    /// Its layers, back to front, hidden ones included.
+    pub fn layers(&self) -> impl ExactSizeIterator<Item = Layer<'_>> + Clone {
+        self.scope().all_layers().skip(self.stored().background_layers as usize)
+    }
+
+    /// The layer with this name. Of layers that share a name, this is the hindmost.
+    pub fn layer(&self, name: &str) -> Option<Layer<'_>> {
+        let scope = self.scope();
+        let LevelSection { layers, layers_by_name, .. } = scope.level.section;
+        let name_of = |layer: &StoredLayer| scope.definitions.layer_name(layer.definition);
+        scope.layer(find_sorted(layers, layers_by_name, name, name_of)?)
+    }
+
+    /// Its entities, back to front.
+    pub fn entities(&self) -> impl ExactSizeIterator<Item = Entity<'_>> + Clone {
+        let scope = self.scope();
+        scope.level.entities.entities.iter().map(move |stored| Entity { scope, stored })
+    }
+
+    /// Its entities of one type, back to front.
+    pub fn entities_of<'l>(
+        &'l self,
+        name: &str,
+    ) -> impl Iterator<Item = Entity<'l>> + Clone + use<'l> {
+        let scope = self.scope();
+        let wanted = self.definitions().entity_row(name);
+        let EntitySection { entities, by_definition, .. } = scope.level.entities;
+        let definition = |number: u32| row(entities, number).map(|entity| entity.definition);
+        let found = equal_range(by_definition, |&number| definition(number).cmp(&wanted));
+        found.iter().filter_map(move |&number| scope.entity(number))
+    }
+
+    /// The entity with this id.
+    pub fn entity(&self, id: Id) -> Option<Entity<'_>> {
+        let EntitySection { entities, by_id, .. } = self.tables.get().entities;
+        self.scope().entity(find_sorted(entities, by_id, id, |entity| entity.id)?)
+    }
+
+    /// Its collision shapes, outlines and queries.
+    #[inline]
+    pub fn collision(&self) -> Collision<'_> {
+        Collision { scope: self.scope(), origin: Vec2::ZERO }
+    }
+
+    /// The textures that it draws from.
+    pub fn textures(&self) -> &[TextureId] {
+        self.tables.get().section.textures
+    }
+
+    /// All of its quads, to upload once as instance data. [`Draw::range`] indexes into them.
+    pub fn quads(&self) -> &[Quad] {
+        self.tables.get().draw.quads
+    }
+
+    /// What a camera sees of the background and the visible layers, back to front.
+    pub fn draws<'l>(&'l self, camera: &Camera) -> impl Iterator<Item = Draw<'l>> + use<'l> {
+        let camera = *camera;
+        let shown = self.scope().all_layers().filter(|layer| layer.is_visible());
+        shown.flat_map(move |layer| layer.draws(&camera))
+    }
+}
+
+debug_as!(Level, name);

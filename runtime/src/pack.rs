@@ -1,0 +1,216 @@
+//! Opening a pack and its segments.
+
+use core::fmt;
+
+use crate::bytes::{Held, Raw, View, impl_view};
+use crate::definitions::DefinitionTables;
+use crate::format::{Directory, name_key, sections};
+use crate::{Definitions, Error, Id, Index, Level, Segment, Texture, TextureId};
+
+impl_view!(Directory);
+
+/// The checked sections of one kind of segment.
+pub(crate) trait Tables: View {
+    fn read(segment: &[u8]) -> Option<Self::At<'_>>;
+}
+
+/// A compiled project. Cloning one is cheap.
+///
+/// Whatever is opened from a pack holds the bytes that it needs, so a game can keep both in one
+/// struct:
+///
+/// ```no_run
+/// use levelpack::{Level, Pack};
+///
+/// struct Game {
+///     pack: Pack<'static>,
+///     room: Level<'static>,
+/// }
+///
+/// let pack = Pack::map("world.lpk")?;
+/// let game = Game { room: pack.first_level()?, pack };
+/// # Ok::<(), levelpack::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Pack<'a> {
+    directory: Held<'a, Directory<'static>>,
+    definitions: Held<'a, DefinitionTables<'static>>,
+}
+
+/// Embeds a pack in the program, aligned, and opens it. Takes a path as `include_bytes!` does,
+/// and gives a `Result<Pack<'static>, Error>`.
+#[macro_export]
+macro_rules! include_pack {
+    ($path:expr) => {{
+        static PACK: &$crate::format::Aligned<[u8]> =
+            &$crate::format::Aligned(*::core::include_bytes!($path));
+        $crate::Pack::from_bytes(&PACK.0)
+    }};
+}
+
+#[cfg(feature = "std")]
+impl Pack<'static> {
+    /// Maps a file, so that only the parts in use are ever read. Where there is no file mapping,
+    /// this is [`Pack::read`].
+    ///
+    /// Nothing may overwrite the file in place while it is mapped: the game would see unchecked
+    /// bytes, or be killed. The compiler renames a new file over the old one, which is safe.
+    /// For a file that other programs may write, use [`Pack::read`].
+    pub fn map(path: impl AsRef<std::path::Path>) -> Result<Self, Error> {
+        #[cfg(any(unix, windows))]
+        return Self::open(&Held::mapped(&std::fs::File::open(path)?)?);
+        #[cfg(not(any(unix, windows)))]
+        Self::read(path)
+    }
+
+    /// Reads a whole file into memory.
+    pub fn read(path: impl AsRef<std::path::Path>) -> Result<Self, Error> {
+        use std::io::Read;
+        let mut file = std::fs::File::open(path)?;
+        let len = isize::try_from(file.metadata()?.len()).map_err(|_| Error::WrongLength)? as usize;
+        Self::open(&Held::filled(len, |buffer| file.read_exact(buffer).map(|()| len))?)
+    }
+
+    /// Copies bytes of any alignment, such as a download.
+    pub fn copy_from(bytes: &[u8]) -> Result<Self, Error> {
+        Self::open(&Held::filled(bytes.len(), |buffer| {
+            buffer.copy_from_slice(bytes);
+            Ok::<_, Error>(bytes.len())
+        })?)
+    }
+}
+
+impl<'a> Pack<'a> {
+    /// Reads a pack in place. The bytes must start on a multiple of 16.
+    pub fn from_bytes(bytes: &'a [u8]) -> Result<Self, Error> {
+        Self::open(&Held::borrowed(bytes))
+    }
+
+    fn open(bytes: &Held<'a, Raw<'static>>) -> Result<Self, Error> {
+        let directory = bytes.map::<Directory, _>(|bytes, _| Directory::read(bytes.0))?;
+        Ok(Self { definitions: open_tables(&directory, Segment::Definitions)?, directory })
+    }
+
+    /// Tilesets, and the definitions of layers, entities and enums.
+    pub fn definitions(&self) -> Definitions<'_> {
+        Definitions(self.definitions.get())
+    }
+
+    /// Opens the summary of every world, level and entity.
+    pub fn index(&self) -> Result<Index<'a>, Error> {
+        Ok(Index { tables: self.tables(Segment::Index)?, definitions: self.definitions.clone() })
+    }
+
+    /// Opens a level by its name or by the editor's id for it. Of levels that share a name, this
+    /// is the first.
+    pub fn level(&self, name: &str) -> Result<Level<'a>, Error> {
+        match self.directory.get().find_level(name_key(name)) {
+            Err(Error::NoSuchLevel) => self.level_by_id(Id::of(name)),
+            found => self.level_at(found?),
+        }
+    }
+
+    /// Opens a level by its id.
+    pub fn level_by_id(&self, id: Id) -> Result<Level<'a>, Error> {
+        self.level_at(self.directory.get().find_level(id.to_bits())?)
+    }
+
+    /// Opens the first level of the first world.
+    pub fn first_level(&self) -> Result<Level<'a>, Error> {
+        self.level_at(0)
+    }
+
+    /// Opens each level in turn, in the editor's order.
+    pub fn levels(&self) -> impl ExactSizeIterator<Item = Result<Level<'a>, Error>> {
+        (0..self.directory.get().header.levels).map(|number| self.level_at(number))
+    }
+
+    fn level_at(&self, number: u32) -> Result<Level<'a>, Error> {
+        let tables = self.tables(Segment::Level(number))?;
+        Ok(Level { tables, definitions: self.definitions.clone() })
+    }
+
+    /// Opens a texture. [`Level::textures`] says which ones a level draws.
+    pub fn texture(&self, id: TextureId) -> Result<Texture<'a>, Error> {
+        Ok(Texture(self.tables(Segment::Texture(id.0))?))
+    }
+
+    /// Every texture's id, in order.
+    pub fn textures(&self) -> impl ExactSizeIterator<Item = TextureId> + use<> {
+        (0..self.directory.get().header.textures).map(TextureId)
+    }
+
+    /// Checks every byte of the pack.
+    pub fn verify(&self) -> Result<(), Error> {
+        self.directory.get().verify()?;
+        self.index()?;
+        self.levels().try_for_each(|level| level.map(drop))?;
+        self.textures().try_for_each(|id| self.texture(id).map(drop))
+    }
+
+    /// The whole pack, as stored.
+    pub fn as_bytes(&self) -> &[u8] {
+        self.directory.get().bytes
+    }
+
+    #[doc(hidden)]
+    pub fn directory(&self) -> Directory<'_> {
+        *self.directory.get()
+    }
+
+    /// Lends the bytes of a segment, checked and decompressed.
+    #[doc(hidden)]
+    pub fn with_segment<R>(
+        &self,
+        segment: Segment,
+        read: impl FnOnce(&[u8]) -> R,
+    ) -> Result<R, Error> {
+        Ok(read(open_segment(&self.directory, segment)?.get().0))
+    }
+
+    fn tables<T: Tables>(&self, segment: Segment) -> Result<Held<'a, T>, Error> {
+        open_tables(&self.directory, segment)
+    }
+}
+
+impl fmt::Debug for Pack<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Pack({} levels, {} bytes)", self.levels().len(), self.as_bytes().len())
+    }
+}
+
+fn open_tables<'a, T: Tables>(
+    directory: &Held<'a, Directory<'static>>,
+    segment: Segment,
+) -> Result<Held<'a, T>, Error> {
+    open_segment(directory, segment)?.map::<T, _>(|bytes, _| {
+        sections(bytes.0).and_then(|_| T::read(bytes.0)).ok_or(Error::Damaged(segment))
+    })
+}
+
+fn open_segment<'a>(
+    directory: &Held<'a, Directory<'static>>,
+    segment: Segment,
+) -> Result<Held<'a, Raw<'static>>, Error> {
+    let stored =
+        directory.map::<Raw, Error>(|directory, _| Ok(Raw(directory.stored(segment)?.1)))?;
+    match directory.get().entry(segment)?.inflated_len {
+        0 => Ok(stored),
+        #[cfg(feature = "zstd")]
+        len => inflate(stored.get().0, len).ok_or(Error::Damaged(segment)),
+        #[cfg(not(feature = "zstd"))]
+        _ => Err(Error::Compressed),
+    }
+}
+
+#[cfg(feature = "zstd")]
+fn inflate(frame: &[u8], len: u32) -> Option<Held<'static, Raw<'static>>> {
+    let len = (len <= crate::format::MAX_SEGMENT_BYTES).then_some(len as usize)?;
+    let inflated = Held::filled(len, |buffer| {
+        match ruzstd::decoding::FrameDecoder::new().decode_all(frame, buffer) {
+            Ok(written) if written == len => crate::format::filter::undo(buffer).ok_or(()),
+            _ => Err(()),
+        }
+    });
+    inflated.ok()
+}
