@@ -30,7 +30,7 @@ mod seams;
 mod tests;
 mod vector;
 
-pub(crate) use cells::{CellRect, Cells, Fill};
+pub(crate) use cells::{Cells, Fill};
 pub(crate) use chains::{Chain, chains};
 pub(crate) use outlines::trace_outlines;
 pub(crate) use platforms::exposed_tops;

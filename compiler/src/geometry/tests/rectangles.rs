@@ -3,8 +3,9 @@ use std::collections::BTreeMap;
 use fastrand::Rng;
 
 use super::support::{drawn, noise, random_cells};
+use crate::geometry::cells::CellRect;
 use crate::geometry::matching::{Graph, largest_independent_set};
-use crate::geometry::{CellRect, Cells, Fill, fewest_rectangles};
+use crate::geometry::{Cells, Fill, fewest_rectangles};
 
 /// Checks the cover and the order, and returns the number of rectangles.
 fn check(cells: &Cells) -> usize {

@@ -1,0 +1,145 @@
+//! The commands that run the compiler once, and how their results are printed.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use levelpack_compiler::{Compiled, Compiler, Diagnostic, Printable, Report, Severity};
+
+use crate::args::Input;
+use crate::{Failure, complain, count};
+
+/// A build that is over sooner than this shows no progress bar.
+const LONG: Duration = Duration::from_millis(250);
+
+pub(crate) fn build(input: &Input, out: &mut impl Write) -> Result<(), Failure> {
+    let (report, time) = run(input, |compiler| compiler.build(input.output.as_deref()));
+    print_built(&report, time, out)
+}
+
+pub(crate) fn print_built(
+    report: &Report,
+    time: Duration,
+    out: &mut impl Write,
+) -> Result<(), Failure> {
+    let outcome = print_problems(report.diagnostics());
+    let printed = (|| {
+        let milliseconds = format!("in {:.1} ms", time.as_secs_f64() * 1000.0);
+        for pack in report.packs() {
+            let path = pack.output().unwrap_or(pack.name().as_ref());
+            let time =
+                if report.packs().len() == 1 { format!(", {milliseconds}") } else { String::new() };
+            writeln!(
+                out,
+                "{}: {}, {}{time}",
+                Printable(path.display()),
+                contents(pack),
+                count(pack.summary().bytes, "byte")
+            )?;
+            if let layers @ [first, ..] = &*pack.summary().grids_without_collision {
+                let names: Vec<_> = layers.iter().map(|name| format!("{name:?}")).collect();
+                let hint = format!(
+                    "name a layer in levelpack.toml (see `levelpack init`), or pass --collision {first:?}"
+                );
+                writeln!(
+                    out,
+                    "  no collision from {}: {}",
+                    Printable(names.join(", ")),
+                    Printable(hint)
+                )?;
+            }
+        }
+        if report.packs().len() > 1 {
+            writeln!(out, "{} {milliseconds}", count(report.packs().len(), "pack"))?;
+        }
+        Ok(())
+    })();
+    outcome.and(printed)
+}
+
+pub(crate) fn check(input: &Input, out: &mut impl Write) -> Result<(), Failure> {
+    let (report, _) = run(input, Compiler::check);
+    print_problems(report.diagnostics())?;
+    for pack in report.packs() {
+        writeln!(out, "{}: {}", Printable(pack.source().display()), contents(pack))?;
+    }
+    Ok(())
+}
+
+pub(crate) fn deps(input: &Input, out: &mut impl Write) -> Result<(), Failure> {
+    let (report, _) = run(input, Compiler::check);
+    let outcome = print_problems(report.diagnostics());
+    let printed =
+        report.dependencies().iter().try_for_each(|path| writeln!(out, "{}", Printable(path)));
+    outcome.and(printed.map_err(Failure::from))
+}
+
+pub(crate) fn export(
+    input: &Input,
+    dir: &Path,
+    sources: bool,
+    out: &mut impl Write,
+) -> Result<(), Failure> {
+    let export = if sources { Compiler::export_sources } else { Compiler::export };
+    let (report, _) = run(input, |compiler| export(compiler, dir));
+    print_problems(report.diagnostics())?;
+    Ok(report
+        .exported()
+        .iter()
+        .try_for_each(|path| writeln!(out, "{}", Printable(path.display())))?)
+}
+
+pub(crate) fn init(
+    path: PathBuf,
+    config: Option<PathBuf>,
+    out: &mut impl Write,
+) -> Result<(), Failure> {
+    match config.into_iter().fold(Compiler::new(path), Compiler::settings).init() {
+        Ok(written) => Ok(writeln!(out, "wrote {}", Printable(written.display()))?),
+        Err(error) => print_problems(error.diagnostics()),
+    }
+}
+
+/// Runs the compiler, with a progress bar if standard error is a terminal and the work is long.
+pub(crate) fn run(input: &Input, work: impl FnOnce(&Compiler) -> Report) -> (Report, Duration) {
+    let start = Instant::now();
+    let style =
+        ProgressStyle::with_template("compiling [{bar:40}] {percent}%").expect("a valid template");
+    let bar = ProgressBar::hidden().with_style(style.progress_chars("=> "));
+    let (shared, shown) = (bar.clone(), std::sync::Once::new());
+    let report = work(&input.compiler().on_progress(move |done, steps| {
+        if start.elapsed() > LONG {
+            shown.call_once(|| shared.set_draw_target(ProgressDrawTarget::stderr()));
+            shared.set_length(steps as u64);
+            shared.set_position(done as u64);
+        }
+    }));
+    bar.finish_and_clear();
+    (report, start.elapsed())
+}
+
+fn contents(pack: &Compiled) -> String {
+    let summary = pack.summary();
+    format!(
+        "{}, {}, {}, {} merged into {}",
+        count(summary.levels, "level"),
+        count(summary.tiles, "tile"),
+        count(summary.entities, "entity"),
+        count(summary.collision_cells, "cell"),
+        count(summary.collision_shapes, "shape"),
+    )
+}
+
+/// Fails if any is an error.
+fn print_problems(diagnostics: &[Diagnostic]) -> Result<(), Failure> {
+    diagnostics.iter().for_each(complain);
+    match diagnostics.iter().filter(|problem| problem.severity() == Severity::Error).count() {
+        0 => Ok(()),
+        1 => Err(Failure::Reported),
+        errors => {
+            complain(count(errors, "error"));
+            Err(Failure::Reported)
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! The `levelpack` command.
+
+mod args;
+mod build;
+mod dump;
+mod inspect;
+mod render;
+mod watch;
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::path::Path;
+use std::process::ExitCode;
+
+use args::{Args, Command};
+use clap::Parser;
+use levelpack::{Level, Pack};
+use levelpack_compiler::Printable;
+
+/// Why a command failed.
+enum Failure {
+    /// The problems have been printed.
+    Reported,
+    Message(String),
+    Output(io::Error),
+    /// Wrong usage that shows only once the input is known.
+    Usage(String),
+}
+
+impl Failure {
+    fn in_file(path: &Path, message: impl Display) -> Self {
+        Self::Message(format!("{}: {message}", path.display()))
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        Self::Output(error)
+    }
+}
+
+fn main() -> ExitCode {
+    let mut out = io::BufWriter::new(io::stdout().lock());
+    let result = run(Args::parse().command, &mut out);
+    match result.and(out.flush().map_err(Failure::from)) {
+        Ok(()) => return ExitCode::SUCCESS,
+        // The reader has all that it wants, as with `| head`.
+        Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => {
+            return ExitCode::SUCCESS;
+        }
+        Err(Failure::Output(error)) => {
+            complain(format_args!("error: cannot print the result: {error}"))
+        }
+        Err(Failure::Message(message)) => complain(format_args!("error: {}", Printable(message))),
+        Err(Failure::Reported) => {}
+        Err(Failure::Usage(message)) => {
+            complain(format_args!("error: {message}"));
+            return ExitCode::from(2);
+        }
+    }
+    ExitCode::FAILURE
+}
+
+fn run(command: Command, out: &mut impl Write) -> Result<(), Failure> {
+    match command {
+        Command::Build(input) => build::build(&input, out),
+        Command::Check(input) => build::check(&input, out),
+        Command::Init { path, config } => build::init(path, config, out),
+        Command::Watch(input) => watch::watch(&input, out),
+        Command::Deps(input) => build::deps(&input, out),
+        Command::Export { input, dir, sources } => build::export(&input, &dir, sources, out),
+        Command::Inspect { pack } => inspect::inspect(&PackFile::open(&pack)?, out),
+        Command::Dump { pack, level } => dump::dump(&PackFile::open(&pack)?, level.as_deref(), out),
+        Command::Verify { pack } => {
+            let file = PackFile::open(&pack)?;
+            file.check(file.pack.verify())?;
+            Ok(writeln!(out, "{} is whole", Printable(pack.display()))?)
+        }
+        Command::Render(options) => render::render(&PackFile::open(&options.pack)?, &options),
+    }
+}
+
+/// Prints a line to standard error. Unlike `eprintln!`, it does not panic if that is closed.
+fn complain(line: impl Display) {
+    let _ = writeln!(io::stderr().lock(), "{line}");
+}
+
+/// A pack, with its path for messages.
+struct PackFile<'a> {
+    path: &'a Path,
+    pack: Pack<'static>,
+}
+
+impl<'a> PackFile<'a> {
+    fn open(path: &'a Path) -> Result<Self, Failure> {
+        let pack = Pack::map(path).map_err(|error| Failure::in_file(path, error))?;
+        Ok(Self { path, pack })
+    }
+
+    fn check<T>(&self, result: Result<T, levelpack::Error>) -> Result<T, Failure> {
+        result.map_err(|error| Failure::in_file(self.path, error))
+    }
+
+    fn level(&self, name: &str) -> Result<Level<'static>, Failure> {
+        match self.pack.level(name) {
+            Err(levelpack::Error::NoSuchLevel) => Err(Failure::in_file(
+                self.path,
+                format_args!("no level is called {name:?}; `levelpack inspect` lists them"),
+            )),
+            level => self.check(level),
+        }
+    }
+}
+
+/// `1 level`, `2 levels`.
+fn count(amount: impl TryInto<u64>, noun: &str) -> String {
+    match (amount.try_into().unwrap_or(u64::MAX), noun) {
+        (1, _) => format!("1 {noun}"),
+        (amount, "entity") => format!("{amount} entities"),
+        (amount, _) => format!("{amount} {noun}s"),
+    }
+}

@@ -1,0 +1,138 @@
+//! `levelpack watch`: builds again whenever an input is saved.
+
+use std::collections::BTreeSet;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Receiver};
+use std::time::Duration;
+
+use levelpack_compiler::{Printable, Report};
+use notify::event::{AccessKind, AccessMode};
+use notify::{Event, EventKind, RecursiveMode, Watcher};
+
+use crate::args::Input;
+use crate::{Failure, build, complain};
+
+/// Saves that come this close together are taken as one.
+const QUIET: Duration = Duration::from_millis(2);
+/// Errors are shown only once no save has followed them for this long, since an editor leaves files
+/// half-written or missing for a moment.
+const GRACE: Duration = Duration::from_millis(300);
+
+type Events = Receiver<notify::Result<Event>>;
+
+pub(crate) fn watch(input: &Input, out: &mut impl Write) -> Result<(), Failure> {
+    let failed =
+        |error: notify::Error| Failure::in_file(&input.path, format_args!("cannot watch: {error}"));
+    if !input.path.exists() {
+        return Err(Failure::in_file(&input.path, "the file is missing"));
+    }
+    let (sender, events) = mpsc::channel();
+    let mut watcher = notify::recommended_watcher(sender).map_err(failed)?;
+    let mut watched = Watched::default();
+    complain(format_args!("watching {}", Printable(input.path.display())));
+    loop {
+        let (report, time) = build::run(input, |compiler| compiler.build(input.output.as_deref()));
+        // A save between the build and the start of a new watch would otherwise be missed.
+        let is_unsure = watched.follow(&report, &mut watcher).map_err(failed)?;
+        if is_unsure || !report.is_ok() && watched.wait(&events, Some(GRACE)) {
+            continue;
+        }
+        match build::print_built(&report, time, out) {
+            Ok(()) => {}
+            Err(Failure::Reported) => complain("the last good pack is kept"),
+            Err(other) => return Err(other),
+        }
+        out.flush()?;
+        drop(report);
+        watched.wait(&events, None);
+    }
+}
+
+/// Folders are watched, not files, because editors save by replacing a file.
+#[derive(Default)]
+struct Watched {
+    folders: BTreeSet<PathBuf>,
+    /// In lower case, since a path in another case may come to match.
+    inputs: BTreeSet<String>,
+    /// Folders in which any new file may be a level.
+    scanned: BTreeSet<PathBuf>,
+    outputs: BTreeSet<PathBuf>,
+}
+
+impl Watched {
+    /// Returns whether a folder is newly watched.
+    fn follow(&mut self, report: &Report, watcher: &mut impl Watcher) -> notify::Result<bool> {
+        let mut folders = BTreeSet::new();
+        (self.inputs, self.scanned) = <_>::default();
+        self.outputs.extend(report.packs().iter().filter_map(|pack| pack.output()).map(entry_of));
+        for input in report.inputs() {
+            // A link and the file behind it can each be replaced.
+            for entry in [Some(entry_of(input)), input.canonicalize().ok()].into_iter().flatten() {
+                folders.extend(entry.parent().map(Path::to_owned));
+                self.inputs.insert(entry.to_string_lossy().to_lowercase());
+                if entry.is_dir() {
+                    self.scanned.insert(entry.clone());
+                    folders.insert(entry);
+                }
+            }
+        }
+        // A folder that is deleted and made again loses its watch, so the parents are watched too.
+        for folder in folders.clone() {
+            self.inputs.insert(folder.to_string_lossy().to_lowercase());
+            folders.extend(folder.parent().map(Path::to_owned));
+        }
+        let mut is_new = false;
+        for folder in &folders {
+            match watcher.watch(folder, RecursiveMode::NonRecursive) {
+                Ok(()) => is_new |= !self.folders.contains(folder),
+                Err(error) if matches!(error.kind, notify::ErrorKind::MaxFilesWatch) => {
+                    return Err(error);
+                }
+                // Gone since the build, which its parent will tell; or not ours to look into.
+                Err(_) => {}
+            }
+        }
+        self.folders = folders;
+        Ok(is_new)
+    }
+
+    /// Returns whether an input changed before the time was up.
+    fn wait(&self, events: &Events, limit: Option<Duration>) -> bool {
+        let deadline = limit.map(|limit| std::time::Instant::now() + limit);
+        let next = || match deadline {
+            Some(deadline) => events
+                .recv_timeout(deadline.saturating_duration_since(std::time::Instant::now()))
+                .ok(),
+            None => events.recv().ok(),
+        };
+        let has_changed =
+            std::iter::from_fn(next).any(|event| event.map_or(true, |event| self.matters(&event)));
+        let give_up = std::time::Instant::now() + GRACE;
+        while has_changed
+            && std::time::Instant::now() < give_up
+            && events.recv_timeout(QUIET).is_ok()
+        {}
+        has_changed
+    }
+
+    fn matters(&self, event: &Event) -> bool {
+        let is_read = matches!(event.kind, EventKind::Access(kind) if kind != AccessKind::Close(AccessMode::Write));
+        let is_input = |path: &PathBuf| {
+            let is_ours = self.outputs.contains(path)
+                || path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+            self.inputs.contains(&path.to_string_lossy().to_lowercase())
+                || !is_ours && path.parent().is_some_and(|folder| self.scanned.contains(folder))
+        };
+        event.need_rescan() || !is_read && event.paths.iter().any(is_input)
+    }
+}
+
+/// The path as events give it: its nearest folder that exists, resolved, and the next name.
+fn entry_of(path: &Path) -> PathBuf {
+    let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    let resolved = path
+        .ancestors()
+        .find_map(|entry| Some(entry.parent()?.canonicalize().ok()?.join(entry.file_name()?)));
+    resolved.unwrap_or(path)
+}

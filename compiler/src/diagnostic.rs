@@ -1,0 +1,228 @@
+//! Problems in the input, written for the level designer: where, what, and how to mend it.
+
+use std::fmt::{self, Write};
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use crate::files::SourcePath;
+
+/// How much a [`Diagnostic`] matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Severity {
+    /// The editor tolerates it, and so does the build.
+    Warning,
+    /// The pack would be wrong or incomplete, so none is written.
+    Error,
+}
+
+/// One problem in the input. It prints as `error: where: what`, then perhaps a line of help.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Diagnostic(Box<Details>);
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+struct Details {
+    severity: Severity,
+    place: Place,
+    message: String,
+    help: Option<String>,
+}
+
+impl Diagnostic {
+    pub(crate) fn error(place: &Place, message: impl fmt::Display) -> Self {
+        let (place, message) = (place.clone(), message.to_string());
+        Self(Box::new(Details { severity: Severity::Error, place, message, help: None }))
+    }
+
+    pub(crate) fn warning(place: &Place, message: impl fmt::Display) -> Self {
+        Self::error(place, message).with_severity(Severity::Warning)
+    }
+
+    pub(crate) fn help(mut self, help: impl fmt::Display) -> Self {
+        self.0.help = Some(help.to_string());
+        self
+    }
+
+    pub(crate) fn with_severity(mut self, severity: Severity) -> Self {
+        self.0.severity = severity;
+        self
+    }
+
+    /// Turns a path within a project into one that the user can open.
+    pub(crate) fn rooted(mut self, root: &Path) -> Self {
+        if std::mem::take(&mut self.0.place.in_project) {
+            self.0.place.file = root.join(&self.0.place.file);
+        }
+        self
+    }
+
+    /// How much it matters.
+    pub fn severity(&self) -> Severity {
+        self.0.severity
+    }
+
+    /// The file that it is in.
+    pub fn file(&self) -> &Path {
+        &self.0.place.file
+    }
+
+    /// Where and what, on one line.
+    pub fn summary(&self) -> impl fmt::Display {
+        Printable(format!("{}: {}", self.0.place, self.0.message))
+    }
+
+    /// How to mend it.
+    pub fn advice(&self) -> Option<impl fmt::Display> {
+        self.0.help.as_ref().map(Printable)
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let label = if self.severity() == Severity::Error { "error" } else { "warning" };
+        write!(f, "{label}: {}", self.summary())?;
+        self.advice().map_or(Ok(()), |help| write!(f, "\n  help: {help}"))
+    }
+}
+
+/// Prints text with its control characters escaped, so that a name from a project can neither
+/// drive a terminal nor start a line of its own.
+pub struct Printable<T>(pub T);
+
+impl<T: fmt::Display> fmt::Display for Printable<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut escaped = String::new();
+        for letter in self.0.to_string().chars() {
+            if letter.is_control()
+                || matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+            {
+                escaped.extend(letter.escape_default());
+            } else {
+                escaped.push(letter);
+            }
+        }
+        f.pad(&escaped)
+    }
+}
+
+/// A file, and the way to something in it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct Place {
+    file: PathBuf,
+    /// Whether `file` is still relative to the project's folder.
+    in_project: bool,
+    within: String,
+}
+
+impl Place {
+    pub(crate) fn file(path: &SourcePath) -> Self {
+        Self { file: path.as_str().into(), in_project: true, within: String::new() }
+    }
+
+    /// A file or folder as the user named it.
+    pub(crate) fn given(path: impl AsRef<Path>) -> Self {
+        Self { file: path.as_ref().into(), ..Self::default() }
+    }
+
+    /// Adds a step such as `level "Caves"`.
+    pub(crate) fn named(&self, kind: &str, name: &str) -> Self {
+        self.at(format_args!("{kind} {name:?}"))
+    }
+
+    /// Adds a step such as `cell (12, 7)`.
+    pub(crate) fn at(&self, step: impl fmt::Display) -> Self {
+        let mut place = self.clone();
+        write!(place.within, ", {step}").expect("strings grow");
+        place
+    }
+
+    pub(crate) fn line(&self, line: usize, column: usize) -> Self {
+        self.at(format_args!("line {line}, column {column}"))
+    }
+
+    /// The line and column of a byte of the file's text.
+    pub(crate) fn offset(&self, text: &str, offset: usize) -> Self {
+        let before = &text[..text.floor_char_boundary(offset)];
+        let column = before.rsplit('\n').next().map_or(0, |line| line.chars().count());
+        self.line(before.matches('\n').count() + 1, column + 1)
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", self.file.display(), self.within)
+    }
+}
+
+/// The problems found so far.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Problems(Vec<Diagnostic>);
+
+impl Problems {
+    pub(crate) fn push(&mut self, diagnostic: Diagnostic) {
+        self.0.push(diagnostic);
+    }
+
+    pub(crate) fn extend(&mut self, others: impl IntoIterator<Item = Diagnostic>) {
+        self.0.extend(others);
+    }
+
+    /// The value, or `None` once its problem has been noted.
+    pub(crate) fn ok<T>(&mut self, result: Result<T, Diagnostic>) -> Option<T> {
+        result.map_err(|diagnostic| self.push(diagnostic)).ok()
+    }
+
+    pub(crate) fn has_errors(&self) -> bool {
+        self.0.iter().any(|diagnostic| diagnostic.severity() == Severity::Error)
+    }
+}
+
+impl IntoIterator for Problems {
+    type Item = Diagnostic;
+    type IntoIter = std::vec::IntoIter<Diagnostic>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.0.into_iter()
+    }
+}
+
+/// Advice for a name that matches none of `known`.
+pub(crate) fn suggest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    let distance = |other: &&str| strsim::osa_distance(&name.to_lowercase(), &other.to_lowercase());
+    match known.into_iter().min_by_key(distance) {
+        Some(nearest) => format!("did you mean {nearest:?}?"),
+        None => "there are none to choose from".into(),
+    }
+}
+
+/// Why a build failed: every problem that it found, warnings included.
+pub struct Error(pub(crate) Vec<Diagnostic>);
+
+impl Error {
+    /// The problems. At least one is an error.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.0
+    }
+}
+
+impl From<Diagnostic> for Error {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self(vec![diagnostic])
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("the levels did not compile")?;
+        self.0.iter().try_for_each(|diagnostic| write!(f, "\n{diagnostic}"))
+    }
+}
+
+// `main` prints errors through `Debug`.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl std::error::Error for Error {}

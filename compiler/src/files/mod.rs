@@ -1,0 +1,180 @@
+//! The one way in for a project's files, which also makes the list of what a build depends on.
+
+mod path;
+mod text;
+
+use std::collections::BTreeSet;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+use std::{fmt, fs};
+
+use rustc_hash::FxHashMap;
+
+pub(crate) use path::SourcePath;
+pub(crate) use text::{decode, is_lfs_pointer, parse_json, syntax_error};
+
+use crate::diagnostic::{Diagnostic, Place};
+use crate::limits;
+
+/// Files that are given as bytes, by the path that they stand in for.
+pub(crate) type Overlay = FxHashMap<PathBuf, Vec<u8>>;
+
+pub(crate) struct Files<'a> {
+    root: &'a Path,
+    overlay: &'a Overlay,
+    listings: Mutex<FxHashMap<PathBuf, Arc<Listing>>>,
+    touched: Mutex<Touched>,
+}
+
+/// The names in a folder, by their lower-case form.
+type Listing = FxHashMap<String, Vec<String>>;
+
+/// The files that a build looked for, whether or not they were there.
+#[derive(Clone, Default)]
+pub(crate) struct Touched {
+    /// Those that the project needs.
+    pub(crate) needed: BTreeSet<SourcePath>,
+    /// Those whose coming or going would change the build.
+    pub(crate) probed: BTreeSet<SourcePath>,
+    /// Those that only the editor needs, which a copy of the project should have.
+    pub(crate) editor_only: BTreeSet<SourcePath>,
+}
+
+/// Why a file could not be used.
+#[derive(Clone, Debug)]
+pub(crate) struct Unreadable {
+    /// Follows the file's name in a sentence.
+    pub(crate) reason: String,
+    pub(crate) help: &'static str,
+    pub(crate) is_missing: bool,
+}
+
+impl Unreadable {
+    pub(crate) fn because(reason: impl fmt::Display, help: &'static str) -> Self {
+        Self { reason: reason.to_string(), help, is_missing: false }
+    }
+
+    /// An error about `subject`, such as `level file "a.ldtkl"`.
+    pub(crate) fn at(&self, place: &Place, subject: impl fmt::Display) -> Diagnostic {
+        Diagnostic::error(place, format_args!("{subject} {}", self.reason)).help(self.help)
+    }
+}
+
+impl<'a> Files<'a> {
+    pub(crate) fn new(root: &'a Path, overlay: &'a Overlay) -> Self {
+        Self { root, overlay, listings: Mutex::default(), touched: Mutex::default() }
+    }
+
+    pub(crate) fn on_disk(&self, path: &SourcePath) -> PathBuf {
+        self.root.join(path.as_str())
+    }
+
+    /// The path as the disk spells it. A name in another letter case matches if it is the only one
+    /// that does, so that a project from Windows or macOS gives the same pack everywhere.
+    pub(crate) fn locate(&self, path: &SourcePath) -> SourcePath {
+        if path.is_absolute() || self.overlay.contains_key(&self.on_disk(path)) {
+            return path.clone();
+        }
+        let mut found = String::from("./");
+        for part in path.as_str().split('/') {
+            let listing = self.listing(self.root.join(&found));
+            found += match listing.get(&part.to_lowercase()).map(Vec::as_slice) {
+                Some([only]) => only,
+                _ => part,
+            };
+            found.push('/');
+        }
+        SourcePath::new(&found)
+    }
+
+    /// The files in a folder, sorted.
+    pub(crate) fn list(&self, folder: &SourcePath) -> Vec<SourcePath> {
+        let listing = self.listing(self.on_disk(folder));
+        let inside = |name: &String| folder.join(&SourcePath::new(name));
+        let mut paths: Vec<_> = listing.values().flatten().map(inside).collect();
+        paths.sort();
+        self.touched.lock().expect("no panics").probed.insert(folder.clone());
+        paths
+    }
+
+    fn listing(&self, folder: PathBuf) -> Arc<Listing> {
+        let list = |folder: &PathBuf| {
+            let mut listing = Listing::default();
+            for entry in fs::read_dir(folder.join(".")).into_iter().flatten().flatten() {
+                let name = entry.file_name().to_string_lossy().into_owned();
+                listing.entry(name.to_lowercase()).or_default().push(name);
+            }
+            Arc::new(listing)
+        };
+        self.listings.lock().expect("no panics").entry(folder).or_insert_with_key(list).clone()
+    }
+
+    /// Where a file that may be absent is.
+    pub(crate) fn find(&self, path: &SourcePath) -> Option<SourcePath> {
+        let path = self.locate(path);
+        let on_disk = self.on_disk(&path);
+        self.touched.lock().expect("no panics").probed.insert(path.clone());
+        (self.overlay.contains_key(&on_disk) || on_disk.is_file()).then_some(path)
+    }
+
+    pub(crate) fn note_editor_only(&self, path: &SourcePath) {
+        let path = self.locate(path);
+        self.touched
+            .lock()
+            .expect("no panics")
+            .editor_only
+            .extend((!path.is_absolute()).then_some(path));
+    }
+
+    /// Reads a file that the project needs.
+    pub(crate) fn read(&self, path: &SourcePath) -> Result<Vec<u8>, Unreadable> {
+        let path = self.locate(path);
+        let bytes = self.read_given(&self.on_disk(&path)).map_err(|unreadable| {
+            if unreadable.is_missing && path.is_absolute() {
+                let reason = "is an absolute path, probably from another computer".into();
+                let help = "put the file inside the project and pick it again in the editor";
+                return Unreadable { reason, help, ..unreadable };
+            }
+            unreadable
+        });
+        self.touched.lock().expect("no panics").needed.insert(path);
+        bytes
+    }
+
+    /// Reads a file that the user named, which is no dependency of the project.
+    pub(crate) fn read_given(&self, path: &Path) -> Result<Vec<u8>, Unreadable> {
+        self.overlay.get(path).cloned().map_or_else(|| read_file(path), Ok)
+    }
+
+    pub(crate) fn has_given(&self, path: &Path) -> bool {
+        self.overlay.contains_key(path) || path.exists()
+    }
+
+    pub(crate) fn into_touched(self) -> Touched {
+        self.touched.into_inner().expect("no panics")
+    }
+}
+
+pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>, Unreadable> {
+    let failed = |error: io::Error| match error.kind() {
+        io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => Unreadable {
+            is_missing: true,
+            ..Unreadable::because("is missing", "restore the file, or correct the path")
+        },
+        _ => Unreadable::because(format_args!("cannot be read: {error}"), "check its permissions"),
+    };
+    // Asked first, because opening a pipe would wait for a writer.
+    let metadata = fs::metadata(path).map_err(failed)?;
+    if !metadata.is_file() {
+        return Err(Unreadable::because("is not a file", "correct the path"));
+    }
+    if !limits::FILE_BYTES.allows(metadata.len()) {
+        let excess = limits::FILE_BYTES.excess(metadata.len());
+        return Err(Unreadable::because(format_args!("is too large: {excess}"), "split it"));
+    }
+    let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
+    let file = fs::File::open(path).map_err(failed)?;
+    file.take(limits::FILE_BYTES.most).read_to_end(&mut bytes).map_err(failed)?;
+    Ok(bytes)
+}

@@ -1,0 +1,65 @@
+//! From bytes to text and JSON, with errors that name the usual causes.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use serde::Deserialize;
+
+use crate::diagnostic::{Diagnostic, Place};
+
+/// Decodes UTF-8, or UTF-16 that starts with a byte-order mark.
+pub(crate) fn decode<'a>(bytes: &'a [u8], place: &Place) -> Result<Cow<'a, str>, Diagnostic> {
+    match encoding_rs::UTF_8.decode(bytes) {
+        (text, _, false) => Ok(text),
+        (text, encoding, true) => {
+            let place = place.offset(&text, text.find('\u{fffd}').unwrap_or(0));
+            let message = format!("the file is not valid {}", encoding.name());
+            Err(Diagnostic::error(&place, message).help("save it again as UTF-8"))
+        }
+    }
+}
+
+pub(crate) fn is_lfs_pointer(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"version https://git-lfs")
+}
+
+pub(crate) fn parse_json<'a, T: Deserialize<'a>>(
+    text: &'a str,
+    place: &Place,
+) -> Result<T, Diagnostic> {
+    serde_json::from_str(text).map_err(|error| {
+        let (line, column) = (error.line(), error.column());
+        let full = error.to_string();
+        let message = full.trim_end_matches(&format!(" at line {line} column {column}"));
+        let at = place.line(line, column.max(1));
+        if error.is_data() {
+            Diagnostic::error(&at, message)
+        } else {
+            syntax_error(text, place, &at, error.is_eof(), format_args!("invalid JSON: {message}"))
+        }
+    })
+}
+
+/// The error for text that did not parse. A cause that explains it better replaces `message`.
+pub(crate) fn syntax_error(
+    text: &str,
+    file: &Place,
+    at: &Place,
+    ended_early: bool,
+    message: impl fmt::Display,
+) -> Diagnostic {
+    const RESTORE: &str = "save it again from the editor, or restore it from version control";
+    let is_blank = |text: &str| text.chars().all(|letter| letter.is_whitespace() || letter == '\0');
+    if is_blank(text) {
+        Diagnostic::error(file, "the file is empty").help(RESTORE)
+    } else if is_lfs_pointer(text.as_bytes()) {
+        Diagnostic::error(file, "the file is a Git LFS pointer").help("run `git lfs pull`")
+    } else if let Some(line) = text.lines().position(|line| line.starts_with("<<<<<<<")) {
+        Diagnostic::error(&file.line(line + 1, 1), "the file has merge conflict markers")
+            .help("finish the merge")
+    } else if ended_early || text.ends_with('\0') {
+        Diagnostic::error(at, "the file ends too early, as if half-written").help(RESTORE)
+    } else {
+        Diagnostic::error(at, message)
+    }
+}

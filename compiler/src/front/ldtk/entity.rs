@@ -1,0 +1,56 @@
+//! Lowers the entities of a layer.
+
+use levelpack::Vec2;
+use rustc_hash::FxHashMap;
+
+use super::{Lowering, json};
+use crate::diagnostic::{Diagnostic, Place};
+use crate::front::hex_color;
+use crate::model::{Art, Entity, EntityDefId, Layer, LevelHead};
+
+impl Lowering<'_> {
+    pub(super) fn entities(
+        &mut self,
+        entities: Vec<json::Entity>,
+        layer: &Layer,
+        level: &LevelHead,
+        place: &Place,
+    ) -> Vec<Entity> {
+        let mut stacked = FxHashMap::<String, u32>::default();
+        let lower = |entity: json::Entity| {
+            let [x, y] = entity.px;
+            let place = || place.at(format_args!("entity {:?} at ({x}, {y})", entity.identifier));
+            let Some(id) = self.definition_of(entity.def_uid, &entity.identifier) else {
+                let error = Diagnostic::error(&place(), "the project has no definition for it");
+                self.problems.push(error.help("open the project in LDtk and re-save it"));
+                return None;
+            };
+            let def = self.definitions.entity(id);
+            // Files before 1.0 have no ids. These survive edits to every other entity.
+            let iid = entity.iid.unwrap_or_else(|| {
+                let layer_uid = self.definitions.layer(layer.definition).uid;
+                let spot = format!("{}/{layer_uid}/{}@{x},{y}", level.id, def.uid);
+                let count = stacked.entry(spot.clone()).or_default();
+                *count += 1;
+                if *count == 1 { spot } else { format!("{spot}#{count}") }
+            });
+            let size =
+                Vec2::new(entity.width.unwrap_or(def.size.x), entity.height.unwrap_or(def.size.y));
+            Some(Entity {
+                pivot: entity.pivot.map_or(def.pivot, Vec2::from),
+                color: entity.color.as_deref().and_then(hex_color).unwrap_or(def.color),
+                art: entity.tile.and_then(|tile| self.uids.tile_rect(&tile, None)).map(Art::Rect),
+                fields: self.fields(entity.field_instances, &layer.lattice, place),
+                ..Entity::new(id, iid, Vec2::new(x, y) + layer.offset, size)
+            })
+        };
+        entities.into_iter().filter_map(lower).collect()
+    }
+
+    fn definition_of(&self, uid: Option<i32>, name: &str) -> Option<EntityDefId> {
+        uid.and_then(|uid| self.uids.entities.get(&uid).copied()).or_else(|| {
+            let named = self.definitions.entities.iter().position(|def| def.name == name)?;
+            Some(EntityDefId(named as u32))
+        })
+    }
+}

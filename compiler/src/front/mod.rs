@@ -1,0 +1,125 @@
+//! Front ends: each reads one editor's files into the model.
+
+mod detect;
+#[cfg(feature = "ldtk")]
+mod ldtk;
+#[cfg(feature = "metroidvania-studio")]
+mod studio;
+#[cfg(feature = "tile-map")]
+mod tile_map;
+#[cfg(feature = "tiled")]
+mod tiled;
+
+use std::path::Path;
+
+use levelpack::Color;
+
+pub(crate) use detect::{Detected, Format, detect, may_be_source};
+
+use crate::diagnostic::{Diagnostic, Place, Problems};
+use crate::files::{Files, SourcePath};
+use crate::images::ImageFiles;
+use crate::model::Project;
+use crate::settings::Settings;
+
+/// What makes one pack.
+#[derive(Clone, Debug)]
+pub(crate) struct Source {
+    /// The pack's name. It comes from a file's or folder's name, never from its content.
+    pub(crate) name: String,
+    /// Several files make one world. When read, they are relative to the project's folder.
+    pub(crate) files: Vec<SourcePath>,
+}
+
+/// What a front end reads through.
+pub(crate) struct Context<'a> {
+    pub(crate) source: &'a Source,
+    pub(crate) files: &'a Files<'a>,
+    pub(crate) images: &'a ImageFiles<'a>,
+    pub(crate) settings: &'a Settings,
+}
+
+/// One editor's part in scanning and reading.
+struct Front {
+    /// The pack's name for a file that is named directly.
+    pack_name: fn(&SourcePath) -> String,
+    /// Turns this editor's files under a scanned folder into packs, leaving out copies and old
+    /// revisions. Paths are relative to `root`, and the files of one source share a folder.
+    group: fn(root: &Path, found: Vec<SourcePath>, &mut Problems) -> Vec<Source>,
+    /// Reads a source, given the bytes of its first file. Gives `None` only after an error.
+    read: fn(&Context, first: Vec<u8>, &mut Problems) -> Option<Project>,
+}
+
+impl Format {
+    fn front(self, place: &Place) -> Result<&'static Front, Diagnostic> {
+        match self {
+            #[cfg(feature = "ldtk")]
+            Self::Ldtk => Ok(&ldtk::FRONT),
+            #[cfg(feature = "tiled")]
+            Self::Tiled => Ok(&tiled::FRONT),
+            #[cfg(feature = "metroidvania-studio")]
+            Self::Studio => Ok(&studio::FRONT),
+            #[cfg(feature = "tile-map")]
+            Self::TileMap => Ok(&tile_map::FRONT),
+            #[allow(unreachable_patterns, reason = "reached when a front end is left out")]
+            _ => {
+                let feature = self.feature();
+                let message = format!("this build of the compiler cannot read {feature} files");
+                Err(Diagnostic::error(place, message)
+                    .help(format!("turn on the `{feature}` feature of levelpack-compiler")))
+            }
+        }
+    }
+
+    pub(crate) fn pack_name(self, file: &SourcePath) -> String {
+        self.front(&Place::default()).map_or_else(|_| stem(file), |front| (front.pack_name)(file))
+    }
+
+    pub(crate) fn group(
+        self,
+        root: &Path,
+        found: Vec<SourcePath>,
+        problems: &mut Problems,
+    ) -> Vec<Source> {
+        let front = problems.ok(self.front(&Place::given(root.join(found[0].as_str()))));
+        front.map_or_else(Vec::new, |front| (front.group)(root, found, problems))
+    }
+
+    pub(crate) fn read(
+        self,
+        context: &Context,
+        first: Vec<u8>,
+        problems: &mut Problems,
+    ) -> Option<Project> {
+        let front = problems.ok(self.front(&Place::file(&context.source.files[0])))?;
+        (front.read)(context, first, problems)
+    }
+}
+
+fn stem(file: &SourcePath) -> String {
+    file.stem().to_owned()
+}
+
+/// The name for the pack that `file` makes together with the other loose files of its folder.
+#[cfg(any(feature = "tiled", feature = "metroidvania-studio"))]
+fn folder_name(root: &Path, file: &SourcePath) -> String {
+    let folder = root.join(file.folder().as_str());
+    let full = folder.join(".").canonicalize().unwrap_or_default();
+    let name = folder.file_name().or(full.file_name());
+    name.map_or("levels".into(), |name| name.to_string_lossy().into_owned())
+}
+
+/// Reads `#rgb`, `#rgba`, `#rrggbb` or `#rrggbbaa`.
+pub(crate) fn hex_color(text: &str) -> Option<Color> {
+    let digits = text.strip_prefix('#')?.chars().map(|digit| Some(digit.to_digit(16)? as u8));
+    match *digits.collect::<Option<Vec<u8>>>()? {
+        [r, g, b] => Some(Color::new(r * 17, g * 17, b * 17, 255)),
+        [r, g, b, a] => Some(Color::new(r * 17, g * 17, b * 17, a * 17)),
+        ref long @ [_, _, _, _, _, _, ref alpha @ ..] if matches!(alpha.len(), 0 | 2) => {
+            let channel =
+                |at: usize| long.get(at..at + 2).map_or(255, |pair| pair[0] << 4 | pair[1]);
+            Some(Color::new(channel(0), channel(2), channel(4), channel(6)))
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,1 @@
+pub(super) const FRONT: super::Front = super::ldtk::FRONT;

@@ -1,0 +1,98 @@
+//! What collides, and how.
+
+use levelpack::{Body, CollisionKind, Vec2};
+
+use crate::geometry::Fill;
+
+/// What the cells, tiles or entities of a layer become. Stated by the editor or by the settings.
+#[derive(Clone, Debug)]
+pub(crate) struct CollisionRule {
+    /// Everything takes each role that selects it.
+    pub(crate) roles: Vec<(Selector, Role)>,
+    /// Whether whatever is not empty, and has no role, is solid.
+    pub(crate) others_are_solid: bool,
+    /// Whether shapes drawn in the editor count when nothing else gives their owner a role.
+    pub(crate) keeps_editor_shapes: bool,
+    /// Whether a tile fills its cell even if it has shapes of its own.
+    pub(crate) whole_tiles: bool,
+    pub(crate) body: Body,
+}
+
+/// Collides with the editor's shapes and nothing else.
+impl Default for CollisionRule {
+    fn default() -> Self {
+        Self {
+            roles: Vec::new(),
+            others_are_solid: false,
+            keeps_editor_shapes: true,
+            whole_tiles: false,
+            body: Body { layer: 1, mask: u64::MAX, friction: 0.5, restitution: 0.0 },
+        }
+    }
+}
+
+impl CollisionRule {
+    /// The roles of cells that hold `value`.
+    pub(crate) fn roles_of_value(&self, value: u32) -> impl Iterator<Item = &Role> {
+        let selects = move |selector: &Selector| match *selector {
+            Selector::Value(wanted) => value == wanted,
+            Selector::Bits(bits) => value & bits != 0,
+            Selector::TileId(_) | Selector::Tag(_) => false,
+        };
+        let mut listed =
+            self.roles.iter().filter(move |(selector, _)| selects(selector)).peekable();
+        let is_other = value != 0 && self.others_are_solid && listed.peek().is_none();
+        listed.map(|(_, role)| role).chain(is_other.then_some(&SOLID))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Selector {
+    /// Cells that hold this value. 0 selects the empty ones.
+    Value(u32),
+    /// Cells whose value has one of these bits.
+    Bits(u32),
+    /// Tiles with this id in their tileset.
+    TileId(u32),
+    /// Tiles with this tag, and entities of this type.
+    Tag(String),
+}
+
+/// Roles of the same kind, name and separateness share a group.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Role {
+    pub(crate) kind: CollisionKind,
+    /// For areas and separate cells.
+    pub(crate) name: String,
+    pub(crate) separate: bool,
+    pub(crate) fill: Fill,
+}
+
+pub(crate) static SOLID: Role = Role::SOLID;
+
+impl Role {
+    pub(crate) const SOLID: Self =
+        Self { kind: CollisionKind::Solid, name: String::new(), separate: false, fill: Fill::Full };
+
+    pub(crate) fn one_way() -> Self {
+        Self { kind: CollisionKind::OneWay, ..Self::SOLID }
+    }
+
+    pub(crate) fn area(name: impl Into<String>) -> Self {
+        Self { kind: CollisionKind::Area, name: name.into(), ..Self::SOLID }
+    }
+
+    pub(crate) fn slope(fill: Fill) -> Self {
+        Self { fill, ..Self::SOLID }
+    }
+}
+
+/// A shape drawn in the editor.
+#[derive(Clone, Debug)]
+pub(crate) struct Collider {
+    pub(crate) role: Role,
+    /// In either winding. The polygon may be concave.
+    pub(crate) points: Vec<Vec2>,
+    /// Whether it is a polygon rather than an open line.
+    pub(crate) closed: bool,
+}

@@ -1,0 +1,193 @@
+//! What all the levels of a project share.
+
+use levelpack::{Color, LayerKind, Make, MarkerShape, TileFit, TileRect, TilesetId, Vec2};
+use serde::{Deserialize, Serialize};
+
+use super::{CollisionRule, TileInfo, TileNumber, Tileset};
+use crate::diagnostic::Diagnostic;
+use crate::files::SourcePath;
+use crate::limits;
+
+/// Every layer and entity has a definition here. Where the editor has none, the front end makes
+/// one for each name that it meets.
+#[derive(Debug, Default)]
+pub(crate) struct Definitions {
+    pub(crate) tilesets: Vec<Tileset>,
+    pub(crate) layers: Vec<LayerDef>,
+    pub(crate) entities: Vec<EntityDef>,
+    pub(crate) enums: Vec<EnumDef>,
+    pub(crate) level_fields: Vec<FieldDef>,
+}
+
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize,
+)]
+pub(crate) struct LayerDefId(pub(crate) u32);
+
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize,
+)]
+pub(crate) struct EntityDefId(pub(crate) u32);
+
+impl Definitions {
+    /// Gives a tileset its tile numbers. One past the limit is added with no tiles.
+    pub(crate) fn add_tileset(&mut self, mut tileset: Tileset) -> (TilesetId, Option<Diagnostic>) {
+        let first = self.tilesets.last().map_or(0, |last| last.first_number.0 + last.tile_count);
+        let total = u64::from(first) + u64::from(tileset.tile_count);
+        let excess = limits::TILES_DEFINED.check(total, &tileset.place).err();
+        if excess.is_some() {
+            tileset.tile_count = 0;
+        }
+        tileset.tiles.retain(|&id, _| id < tileset.tile_count);
+        self.tilesets.push(Tileset { first_number: TileNumber(first), ..tileset });
+        (TilesetId(self.tilesets.len() as u32 - 1), excess)
+    }
+
+    pub(crate) fn tileset(&self, id: TilesetId) -> &Tileset {
+        &self.tilesets[id.0 as usize]
+    }
+
+    /// The tileset that has a tile, and the tile's id there.
+    pub(crate) fn tile(&self, number: TileNumber) -> (TilesetId, u32) {
+        let place = self.tilesets.partition_point(|tileset| tileset.first_number <= number) - 1;
+        (TilesetId(place as u32), number.0 - self.tilesets[place].first_number.0)
+    }
+
+    pub(crate) fn tile_info(&self, number: TileNumber) -> Option<&TileInfo> {
+        let (tileset, id) = self.tile(number);
+        self.tileset(tileset).tiles.get(&id)
+    }
+
+    pub(crate) fn layer(&self, id: LayerDefId) -> &LayerDef {
+        &self.layers[id.0 as usize]
+    }
+
+    pub(crate) fn entity(&self, id: EntityDefId) -> &EntityDef {
+        &self.entities[id.0 as usize]
+    }
+
+    pub(crate) fn add_layer(&mut self, layer: LayerDef) -> LayerDefId {
+        self.layers.push(layer);
+        LayerDefId(self.layers.len() as u32 - 1)
+    }
+
+    pub(crate) fn add_entity(&mut self, entity: EntityDef) -> EntityDefId {
+        self.entities.push(entity);
+        EntityDefId(self.entities.len() as u32 - 1)
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct LayerDef {
+    pub(crate) name: String,
+    pub(crate) uid: i32,
+    pub(crate) kind: LayerKind,
+    pub(crate) cell_size: Vec2,
+    pub(crate) parallax_factor: Vec2,
+    pub(crate) parallax_scales: bool,
+    pub(crate) values: Vec<GridValue>,
+    /// Whether a cell holds the bitwise or of several values.
+    pub(crate) values_are_flags: bool,
+    pub(crate) collision: Option<CollisionRule>,
+    /// Whether the settings drop its picture.
+    pub(crate) undrawn: bool,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct GridValue {
+    pub(crate) value: u32,
+    /// Empty if it has none.
+    pub(crate) name: String,
+    pub(crate) color: Color,
+}
+
+#[derive(Debug)]
+pub(crate) struct EntityDef {
+    pub(crate) name: String,
+    pub(crate) uid: i32,
+    pub(crate) size: Vec2,
+    pub(crate) pivot: Vec2,
+    pub(crate) color: Color,
+    pub(crate) tags: Vec<String>,
+    /// The fields that every entity of the type is sure to have. Generated code has a method for each.
+    pub(crate) fields: Vec<FieldDef>,
+    pub(crate) tile: Option<TileRect>,
+    pub(crate) tile_fit: TileFit,
+    pub(crate) tile_opacity: f32,
+    pub(crate) nine_slice: [u16; 4],
+    pub(crate) marker: MarkerShape,
+    pub(crate) hollow: bool,
+    pub(crate) fill_opacity: f32,
+    pub(crate) line_opacity: f32,
+    pub(crate) make: Make,
+    pub(crate) component: Option<SourcePath>,
+    pub(crate) script: String,
+    pub(crate) no_script: bool,
+}
+
+impl EntityDef {
+    pub(crate) fn named(name: impl Into<String>) -> Self {
+        Self {
+            name: name.into(),
+            uid: 0,
+            size: Vec2::ZERO,
+            pivot: Vec2::ZERO,
+            color: Color::WHITE,
+            tags: Vec::new(),
+            fields: Vec::new(),
+            tile: None,
+            tile_fit: TileFit::Stretch,
+            tile_opacity: 1.0,
+            nine_slice: [0; 4],
+            marker: MarkerShape::Rectangle,
+            hollow: false,
+            fill_opacity: 0.25,
+            line_opacity: 1.0,
+            make: Make::Auto,
+            component: None,
+            script: String::new(),
+            no_script: false,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct FieldDef {
+    pub(crate) name: String,
+    /// The editor's own name for the type.
+    pub(crate) type_name: String,
+    /// `None` for a type that this version does not know.
+    pub(crate) element: Option<FieldType>,
+    pub(crate) is_array: bool,
+    /// In an array, whether its elements may be null.
+    pub(crate) nullable: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum FieldType {
+    Bool,
+    Int,
+    Float,
+    String,
+    File,
+    Color,
+    Point,
+    Tile,
+    Entity,
+    /// By the enum's name.
+    Enum(String),
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct EnumDef {
+    pub(crate) name: String,
+    pub(crate) uid: i32,
+    pub(crate) values: Vec<EnumValue>,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct EnumValue {
+    pub(crate) name: String,
+    pub(crate) color: Color,
+    pub(crate) tile: Option<TileRect>,
+}

@@ -1,0 +1,204 @@
+//! Levels, and what is placed in them.
+
+use levelpack::{
+    Affine, Arrangement, Color, EntityShape, Lattice, Orientation, Parallax, Rect, TilesetId, Vec2,
+};
+use serde::{Deserialize, Serialize};
+
+use super::{Art, Collider, EntityDefId, Field, LayerDefId, Picture, TileNumber, as_bytes};
+use crate::diagnostic::Place;
+
+#[derive(Debug, Default)]
+pub(crate) struct Level {
+    pub(crate) head: LevelHead,
+    pub(crate) background: Option<Picture>,
+    pub(crate) layers: Vec<Layer>,
+}
+
+/// What the world index says of a level.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct LevelHead {
+    /// Its file and its name, for diagnostics.
+    pub(crate) place: Place,
+    pub(crate) name: String,
+    /// Unique among the levels of a project, and stable.
+    pub(crate) id: String,
+    pub(crate) uid: i32,
+    /// An index into the project's worlds.
+    pub(crate) world: usize,
+    /// In world pixels.
+    #[serde(with = "as_bytes")]
+    pub(crate) rect: Rect,
+    pub(crate) depth: i32,
+    /// Not drawn if it is transparent.
+    #[serde(with = "as_bytes")]
+    pub(crate) color: Color,
+    pub(crate) fields: Vec<Field>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Layer {
+    pub(crate) definition: LayerDefId,
+    pub(crate) id: String,
+    /// Its place among the layers of all the levels of its world, if that is not its index.
+    pub(crate) order: Option<u32>,
+    pub(crate) visible: bool,
+    pub(crate) opacity: f32,
+    pub(crate) tint: Color,
+    pub(crate) offset: Vec2,
+    pub(crate) lattice: Lattice,
+    pub(crate) cells: [u32; 2],
+    /// `repeat` is left at 0: it follows from the picture.
+    pub(crate) parallax: Parallax,
+    /// Tiles and squares are drawn only inside this.
+    pub(crate) clip: Option<Rect>,
+    pub(crate) tileset: Option<TilesetId>,
+    /// A value for each cell, row by row.
+    pub(crate) grid: Option<Vec<u32>>,
+    /// Whether each cell is drawn as a square in its value's colour.
+    pub(crate) shows_grid: bool,
+    pub(crate) tiles: Vec<Tile>,
+    pub(crate) styles: Vec<TileStyle>,
+    pub(crate) entities: Vec<Entity>,
+    pub(crate) picture: Option<Picture>,
+    /// Shapes that belong to no tile or entity.
+    pub(crate) colliders: Vec<Collider>,
+    pub(crate) fields: Vec<Field>,
+}
+
+impl Layer {
+    /// An empty, visible layer of rectangular cells.
+    pub(crate) fn new(
+        definition: LayerDefId,
+        offset: Vec2,
+        cell_size: Vec2,
+        cells: [u32; 2],
+    ) -> Self {
+        Self {
+            definition,
+            id: String::new(),
+            order: None,
+            visible: true,
+            opacity: 1.0,
+            tint: Color::WHITE,
+            offset,
+            lattice: Lattice::new(Arrangement::Orthogonal, offset, cell_size, 0.0),
+            cells,
+            parallax: Parallax::NONE,
+            clip: None,
+            tileset: None,
+            grid: None,
+            shows_grid: false,
+            tiles: Vec::new(),
+            styles: Vec::new(),
+            entities: Vec::new(),
+            picture: None,
+            colliders: Vec::new(),
+            fields: Vec::new(),
+        }
+    }
+}
+
+/// A placed tile, kept small because there are millions.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Tile {
+    /// The top-left corner of its cell's box, wherever it is drawn.
+    pub(crate) position: Vec2,
+    pub(crate) number: TileNumber,
+    /// An index into the layer's styles.
+    pub(crate) style: u16,
+    pub(crate) alpha: u8,
+}
+
+/// How the tiles that share it are drawn.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct TileStyle {
+    /// Where the picture goes, from the tile's position. With `transpose`, the size is after the swap.
+    pub(crate) rect: Rect,
+    pub(crate) orientation: Orientation,
+    /// Degrees clockwise about the middle of `rect`, after the orientation.
+    pub(crate) rotation: f32,
+}
+
+impl TileStyle {
+    /// The rotation of a tile at `position`, if it has one.
+    pub(crate) fn transform(&self, position: Vec2) -> Option<Affine> {
+        let center = self.rect.moved(position).center();
+        (self.rotation != 0.0).then(|| about(center, rotation_axes(self.rotation, Vec2::ONE)))
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Entity {
+    pub(crate) definition: EntityDefId,
+    /// Unique among the entities of a project, and stable.
+    pub(crate) id: String,
+    pub(crate) label: String,
+    /// Of the pivot.
+    pub(crate) position: Vec2,
+    pub(crate) size: Vec2,
+    pub(crate) pivot: Vec2,
+    /// Degrees clockwise about the pivot, after the scale.
+    pub(crate) rotation: f32,
+    pub(crate) scale: Vec2,
+    pub(crate) color: Color,
+    pub(crate) visible: bool,
+    pub(crate) shape: EntityShape,
+    /// Of a polygon, polyline or path, already rotated.
+    pub(crate) points: Vec<Vec2>,
+    /// Fills its rectangle as its definition says. `Art::Flat` takes the entity's colour.
+    pub(crate) art: Option<Art>,
+    pub(crate) art_orientation: Orientation,
+    /// Moves the art, before the scale and rotation.
+    pub(crate) art_offset: Vec2,
+    pub(crate) opacity: f32,
+    pub(crate) fields: Vec<Field>,
+}
+
+impl Entity {
+    /// A visible rectangle with its pivot at the top left, and no picture.
+    pub(crate) fn new(definition: EntityDefId, id: String, position: Vec2, size: Vec2) -> Self {
+        Self {
+            definition,
+            id,
+            label: String::new(),
+            position,
+            size,
+            pivot: Vec2::ZERO,
+            rotation: 0.0,
+            scale: Vec2::ONE,
+            color: Color::WHITE,
+            visible: true,
+            shape: EntityShape::Rectangle,
+            points: Vec::new(),
+            art: None,
+            art_orientation: Orientation::default(),
+            art_offset: Vec2::ZERO,
+            opacity: 1.0,
+            fields: Vec::new(),
+        }
+    }
+
+    /// Before the scale and rotation.
+    pub(crate) fn rect(&self) -> Rect {
+        Rect::at(self.position - self.pivot * self.size, self.size)
+    }
+
+    /// The scale and rotation, if there is any.
+    pub(crate) fn transform(&self) -> Option<Affine> {
+        let is_plain = self.rotation == 0.0 && self.scale == Vec2::ONE;
+        (!is_plain).then(|| about(self.position, rotation_axes(self.rotation, self.scale)))
+    }
+}
+
+/// Where the x and y axes go under a scale and then a clockwise rotation.
+pub(crate) fn rotation_axes(degrees: f32, scale: Vec2) -> [Vec2; 2] {
+    let (sin, cos) = f64::from(degrees).to_radians().sin_cos();
+    // Rounding makes right angles exact, and hides the last bit, in which maths libraries differ.
+    let [sin, cos] = [sin, cos].map(|value| ((value * 1e9).round() / 1e9) as f32 + 0.0);
+    [Vec2::new(cos, sin) * scale.x, Vec2::new(0.0 - sin, cos) * scale.y]
+}
+
+fn about(center: Vec2, [x_axis, y_axis]: [Vec2; 2]) -> Affine {
+    Affine { x_axis, y_axis, translation: center - x_axis * center.x - y_axis * center.y }
+}

@@ -1,0 +1,73 @@
+//! The one form that every editor's project takes. Front ends settle all that is particular to an
+//! editor, so nothing after them asks where a level came from.
+//!
+//! Coordinates are pixels from the level's top-left corner, y down, with layer offsets applied.
+//! Layers, tiles and entities are in draw order, back to front. Paths are as the disk spells them.
+
+mod art;
+mod collision;
+mod definitions;
+mod field;
+mod level;
+pub(crate) mod paths;
+
+pub(crate) use art::{Art, ImageSource, Picture, Sheet, TileInfo, TileNumber, Tileset};
+pub(crate) use collision::{Collider, CollisionRule, Role, SOLID, Selector};
+pub(crate) use definitions::{
+    Definitions, EntityDef, EntityDefId, EnumDef, EnumValue, FieldDef, FieldType, GridValue,
+    LayerDef, LayerDefId,
+};
+pub(crate) use field::{Field, Value, as_bytes};
+pub(crate) use level::{Entity, Layer, Level, LevelHead, Tile, TileStyle, rotation_axes};
+
+use levelpack::{Color, Layout, Vec2};
+
+use crate::diagnostic::{Place, Problems};
+use crate::files::SourcePath;
+
+#[derive(Default)]
+pub(crate) struct Project {
+    pub(crate) definitions: Definitions,
+    pub(crate) worlds: Vec<World>,
+    /// World by world.
+    pub(crate) levels: Vec<LevelSource>,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct World {
+    pub(crate) name: String,
+    pub(crate) id: String,
+    pub(crate) layout: Layout,
+    pub(crate) grid_size: Vec2,
+    pub(crate) color: Color,
+    pub(crate) fields: Vec<Field>,
+}
+
+impl World {
+    pub(crate) fn is_linear(&self) -> bool {
+        matches!(self.layout, Layout::LinearHorizontal | Layout::LinearVertical)
+    }
+}
+
+pub(crate) enum LevelSource {
+    Ready(Box<Level>),
+    /// A level in a file of its own, which is not parsed while the previous pack's copy is good.
+    File(LevelFile),
+}
+
+pub(crate) struct LevelFile {
+    pub(crate) path: SourcePath,
+    /// Where the project names the file.
+    pub(crate) named_at: Place,
+    /// A hash of everything but the file's bytes that `parse` depends on.
+    pub(crate) context: u64,
+    pub(crate) parse: Box<ParseLevel>,
+}
+
+type ParseLevel = dyn Fn(&[u8], &Definitions, &mut Problems) -> Option<Level> + Send + Sync;
+
+impl From<Level> for LevelSource {
+    fn from(level: Level) -> Self {
+        Self::Ready(Box::new(level))
+    }
+}

@@ -1,0 +1,122 @@
+//! The outlines of single things: cells, slopes and entities.
+
+use levelpack::{Arrangement, Cell, EntityShape, Lattice, Orientation, Rect, Vec2};
+
+use crate::geometry::Fill;
+use crate::model::{Entity, rotation_axes};
+
+/// The slopes, in the order of `Rect::corners`.
+const SLOPES: [Fill; 4] = [Fill::TopLeft, Fill::TopRight, Fill::BottomRight, Fill::BottomLeft];
+const UNIT: Rect = Rect::new(0.0, 0.0, 1.0, 1.0);
+const CIRCLE_SIDES: u16 = 16;
+
+/// Where a point of a picture of `size` lands when the picture is drawn on `rect`.
+pub(super) fn place(point: Vec2, size: Vec2, orientation: Orientation, rect: Rect) -> Vec2 {
+    let swapped =
+        |vector: Vec2| if orientation.transpose { Vec2::new(vector.y, vector.x) } else { vector };
+    let (point, size) = (swapped(point), swapped(size));
+    let along = |at: f32, size: f32, flipped: bool, drawn: f32| {
+        (if flipped { size - at } else { at }) * (drawn / size.max(1.0))
+    };
+    let x = along(point.x, size.x, orientation.flip_x, rect.width);
+    rect.min() + Vec2::new(x, along(point.y, size.y, orientation.flip_y, rect.height))
+}
+
+/// What a slope becomes when its tile is flipped.
+pub(super) fn oriented(fill: Fill, orientation: Orientation) -> Fill {
+    let Some(corner) = SLOPES.iter().position(|&slope| slope == fill) else { return fill };
+    let moved = place(UNIT.corners()[corner], Vec2::ONE, orientation, UNIT);
+    UNIT.corners().iter().position(|&corner| corner == moved).map_or(fill, |corner| SLOPES[corner])
+}
+
+/// How a polygon fills the rectangle around it, if it is all of that or a half.
+pub(super) fn fill_of(points: &[Vec2]) -> Option<Fill> {
+    let corners = Rect::around(points.iter().copied()).corners();
+    let mut absent = (0..4).filter(|&corner| !points.contains(&corners[corner]));
+    match (points, absent.next(), absent.next()) {
+        // Its second side is not a diagonal, or it would be a bow tie.
+        ([a, b, c, _], None, _) if (a.x == b.x || a.y == b.y) && (b.x == c.x || b.y == c.y) => {
+            Some(Fill::Full)
+        }
+        ([_, _, _], Some(corner), None) => Some(SLOPES[(corner + 2) % 4]),
+        _ => None,
+    }
+}
+
+/// The diamond or hexagon of a cell that is not a rectangle.
+pub(super) fn cell_outline(lattice: &Lattice, cell: Cell) -> Vec<Vec2> {
+    let rect = lattice.cell_rect(cell);
+    let to_next = lattice.cell_rect(Cell::new(cell.x + 1, cell.y + 1)).min() - rect.min();
+    let (Vec2 { x: width, y: height }, middle) = (rect.size(), rect.size() * 0.5);
+    let points = match lattice.arrangement() {
+        Arrangement::OddColumns | Arrangement::EvenColumns => {
+            let (near, far) = (width - to_next.x, to_next.x);
+            [
+                [near, 0.0],
+                [far, 0.0],
+                [width, middle.y],
+                [far, height],
+                [near, height],
+                [0.0, middle.y],
+            ]
+        }
+        rows => {
+            let far = if rows == Arrangement::Isometric { middle.y } else { to_next.y };
+            let near = height - far;
+            [
+                [middle.x, 0.0],
+                [width, near],
+                [width, far],
+                [middle.x, height],
+                [0.0, far],
+                [0.0, near],
+            ]
+        }
+    };
+    let mut points = points.map(|point| rect.min() + point.into()).to_vec();
+    points.dedup();
+    points
+}
+
+/// An entity's points, and whether they close. `None` if it has no extent.
+pub(super) fn entity_outline(entity: &Entity, fill: Fill) -> Option<(Vec<Vec2>, bool)> {
+    let rect = entity.rect();
+    let points = match entity.shape {
+        EntityShape::Polygon => {
+            return (entity.points.len() > 2).then(|| (entity.points.clone(), true));
+        }
+        EntityShape::Polyline => {
+            return (entity.points.len() > 1).then(|| (entity.points.clone(), false));
+        }
+        _ if rect.width == 0.0 || rect.height == 0.0 => return None,
+        EntityShape::Point => return None,
+        EntityShape::Ellipse => rounded(rect, rect.size() * 0.5),
+        EntityShape::Capsule => rounded(rect, Vec2::ONE * (rect.width.min(rect.height) * 0.5)),
+        _ => {
+            let absent =
+                SLOPES.iter().position(|&slope| slope == fill).map(|corner| (corner + 2) % 4);
+            (0..4)
+                .filter(|&corner| Some(corner) != absent)
+                .map(|corner| rect.corners()[corner])
+                .collect()
+        }
+    };
+    let transform = entity.transform().unwrap_or(levelpack::Affine::IDENTITY);
+    Some((points.into_iter().map(|point| transform.apply(point)).collect(), true))
+}
+
+/// A rectangle whose corners are quarters of an ellipse.
+pub(crate) fn rounded(rect: Rect, radii: Vec2) -> Vec<Vec2> {
+    let centers = Rect::at(rect.min() + radii, rect.size() - radii * 2.0).corners();
+    let mut points = Vec::new();
+    for (quarter, center) in (0..).zip(centers) {
+        for step in 0..=CIRCLE_SIDES / 4 {
+            let degrees = 180.0
+                + f32::from(quarter * CIRCLE_SIDES / 4 + step) * 360.0 / f32::from(CIRCLE_SIDES);
+            points.push(center + rotation_axes(degrees, Vec2::ONE)[0] * radii);
+        }
+    }
+    points.dedup();
+    points.pop_if(|last| *last == centers[0] - Vec2::new(radii.x, 0.0));
+    points
+}

@@ -1,0 +1,117 @@
+//! What lets a build reuse segments of the pack that it replaces.
+//!
+//! It is a file beside the pack, since hashes of the inputs inside the pack would make a re-indented
+//! project give other bytes. It is only ever a shortcut: whatever does not check out is made again.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use levelpack::Pack;
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use super::Facts;
+use crate::hash;
+use crate::passes::atlas::Atlas;
+use crate::write::segment::Segment;
+
+/// Whether a project is large enough to be worth a second file.
+pub(super) fn pays(level_files: usize, atlas: &Atlas) -> bool {
+    let packed = atlas.pages.iter().filter(|page| !page.blits().is_empty());
+    let pixels: u64 = packed.map(|page| page.size().map(u64::from).iter().product::<u64>()).sum();
+    level_files >= 32 || pixels >= 1 << 21
+}
+
+/// `.world.lpk.cache`, for `world.lpk`.
+pub(crate) fn cache_path(pack: &Path) -> PathBuf {
+    pack.with_file_name(OsString::from_iter([
+        ".".as_ref(),
+        pack.file_name().unwrap_or_default(),
+        ".cache".as_ref(),
+    ]))
+}
+
+/// A segment, and a hash of all that it was made from.
+pub(super) struct Keyed {
+    pub(super) key: Option<u64>,
+    pub(super) segment: Segment,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Cache<F> {
+    facts: Vec<F>,
+    /// The key and the checksum of each level's segment, and then of each texture's.
+    segments: Vec<(Option<u64>, u64)>,
+}
+
+impl Cache<&Facts> {
+    pub(super) fn encode(facts: &[Arc<Facts>], levels: &[Keyed], textures: &[Keyed]) -> Vec<u8> {
+        let cache = Cache {
+            facts: facts
+                .iter()
+                .map(|facts| &**facts)
+                .filter(|facts| facts.source_key.is_some())
+                .collect(),
+            segments: levels
+                .iter()
+                .chain(textures)
+                .map(|keyed| (keyed.key, keyed.segment.entry.checksum))
+                .collect(),
+        };
+        // A path that is not Unicode cannot be written. The empty cache is then never accepted.
+        let mut bytes = postcard::to_allocvec(&cache).unwrap_or_default();
+        bytes.extend(seal(&bytes));
+        bytes
+    }
+}
+
+/// Ties the bytes to the program that wrote them. A version number would miss a change of commit.
+fn seal(bytes: &[u8]) -> [u8; 8] {
+    let program = std::env::current_exe().and_then(std::fs::metadata).ok();
+    let program = program.map(|program| (program.len(), program.modified().ok()));
+    hash::of(&(hash::of_bytes(bytes), env!("CARGO_PKG_VERSION"), program)).to_le_bytes()
+}
+
+#[derive(Default)]
+pub(super) struct Previous {
+    pack: Option<Arc<Pack<'static>>>,
+    facts: FxHashMap<u64, Arc<Facts>>,
+    segments: FxHashMap<u64, (levelpack::Segment, u64)>,
+}
+
+impl Previous {
+    pub(super) fn load(pack: &Path) -> Self {
+        Self::try_load(pack).unwrap_or_default()
+    }
+
+    fn try_load(path: &Path) -> Option<Self> {
+        let bytes = crate::files::read_file(&cache_path(path)).ok()?;
+        let (bytes, _) =
+            bytes.split_last_chunk().filter(|(bytes, found)| seal(bytes) == **found)?;
+        let cache: Cache<Facts> = postcard::from_bytes(bytes).ok()?;
+        // Windows does not let a mapped file be replaced.
+        let pack = if cfg!(unix) { Pack::map(path) } else { Pack::read(path) }.ok()?;
+        let stored = pack.directory().segments().skip(2).zip(cache.segments);
+        Some(Self {
+            segments: stored
+                .filter_map(|(which, (key, checksum))| Some((key?, (which, checksum))))
+                .collect(),
+            facts: cache
+                .facts
+                .into_iter()
+                .filter_map(|facts| Some((facts.source_key?, Arc::new(facts))))
+                .collect(),
+            pack: Some(Arc::new(pack)),
+        })
+    }
+
+    pub(super) fn facts(&self, source_key: u64) -> Option<&Arc<Facts>> {
+        self.facts.get(&source_key)
+    }
+
+    pub(super) fn segment(&self, key: u64) -> Option<Segment> {
+        let &(which, checksum) = self.segments.get(&key)?;
+        Segment::reuse(self.pack.as_ref()?, which, checksum)
+    }
+}

@@ -1,0 +1,145 @@
+//! Writes the settings into a project's definitions, checking each name on the way.
+
+use levelpack::Make;
+
+use super::{AnimationSettings, Durations, EntitySettings, Name, Settings};
+use crate::diagnostic::{Diagnostic, Place, Problems, suggest};
+use crate::files::SourcePath;
+use crate::model::{CollisionRule, Definitions, EntityDef, Tileset};
+
+/// Names that match nothing in one project. Each is an error, unless another project of the same
+/// scan has it.
+#[derive(Default)]
+pub(crate) struct Unmatched {
+    pub(crate) missed: Vec<(Place, Diagnostic)>,
+    pub(crate) matched: Vec<Place>,
+}
+
+impl Unmatched {
+    /// Whether `name`, which the settings give at `place`, is among `known`.
+    pub(super) fn check<'a>(
+        &mut self,
+        place: Place,
+        noun: &str,
+        name: &str,
+        known: impl Iterator<Item = &'a str> + Clone,
+    ) -> bool {
+        let found = known.clone().any(|known| known == name);
+        if found {
+            self.matched.push(place);
+        } else {
+            let error = Diagnostic::error(&place, format_args!("there is no {noun} {name:?}"));
+            self.missed.push((place, error.help(suggest(name, known))));
+        }
+        found
+    }
+}
+
+/// The definitions that a name matches.
+macro_rules! named {
+    ($unmatched:expr, $place:expr, $noun:literal, $name:expr, $all:expr) => {{
+        let name: &str = $name;
+        $unmatched.check($place, $noun, name, $all.iter().map(|def| &*def.name));
+        $all.iter_mut().filter(move |def| def.name == name)
+    }};
+}
+
+impl Settings {
+    pub(crate) fn apply(
+        &self,
+        definitions: &mut Definitions,
+        unmatched: &mut Unmatched,
+        problems: &mut Problems,
+    ) {
+        let Definitions { tilesets, layers, entities, .. } = definitions;
+        for (name, wanted) in &self.layers {
+            for layer in named!(unmatched, self.place(name), "layer", name.get_ref(), layers) {
+                layer.undrawn = wanted.draw == Some(false);
+            }
+        }
+        for (name, wanted) in &self.collision {
+            for layer in named!(unmatched, self.place(name), "layer", name.get_ref(), layers) {
+                layer.collision =
+                    Some(wanted.rule(self, name, layer, tilesets, entities, problems));
+            }
+        }
+        for name in &self.solid_layers {
+            for layer in named!(
+                unmatched,
+                Place::given(format!("--collision {name}")),
+                "layer",
+                name,
+                layers
+            ) {
+                let body = layer.collision.take().unwrap_or_default().body;
+                let solid = CollisionRule {
+                    others_are_solid: true,
+                    whole_tiles: true,
+                    body,
+                    ..<_>::default()
+                };
+                layer.collision = Some(solid);
+            }
+        }
+        for (name, wanted) in &self.entities {
+            for entity in
+                named!(unmatched, self.place(name), "entity type", name.get_ref(), entities)
+            {
+                problems.ok(self.set_rule(entity, name, wanted));
+            }
+        }
+        for wanted in &self.animations {
+            let name = &wanted.tileset;
+            for tileset in named!(unmatched, self.place(name), "tileset", name.get_ref(), tilesets)
+            {
+                problems.ok(self.animate(tileset, wanted));
+            }
+        }
+    }
+
+    fn set_rule(
+        &self,
+        entity: &mut EntityDef,
+        name: &Name,
+        wanted: &EntitySettings,
+    ) -> Result<(), Diagnostic> {
+        entity.make = match wanted.make {
+            super::Make::Auto => Make::Auto,
+            super::Make::Component => Make::Component,
+            super::Make::Code => Make::Code,
+            super::Make::Rectangle => Make::Rectangle,
+            super::Make::Skip => Make::Skip,
+        };
+        entity.component = wanted.component.as_deref().map(SourcePath::new);
+        entity.script = wanted.script.clone().unwrap_or_default();
+        entity.no_script = wanted.no_script;
+        if wanted.no_script && wanted.script.is_some() {
+            return Err(self.error(name, "both `script` and `no_script` are set").help("keep one"));
+        }
+        Ok(())
+    }
+
+    fn animate(&self, tileset: &mut Tileset, wanted: &AnimationSettings) -> Result<(), Diagnostic> {
+        let frames = wanted.frames.get_ref();
+        let first =
+            frames.first().ok_or_else(|| self.error(&wanted.frames, "there are no frames"))?;
+        let tile = wanted.tile.unwrap_or(*first);
+        if let Some(id) = frames.iter().chain([&tile]).find(|&&id| id >= tileset.tile_count) {
+            let Tileset { name, tile_count, .. } = tileset;
+            let message =
+                format!("tile {id} is not in tileset {name:?}, which has {tile_count} tiles");
+            return Err(self.error(&wanted.frames, message));
+        }
+        let durations = match wanted.durations.get_ref() {
+            Durations::Same(each) => vec![*each; frames.len()],
+            Durations::Each(each) => each.clone(),
+        };
+        if durations.len() != frames.len() || durations.contains(&0) {
+            let message = format!("each of the {} frames needs a duration above 0", frames.len());
+            return Err(self.error(&wanted.durations, message));
+        }
+        tileset.tiles.entry(tile).or_default().frames =
+            frames.iter().copied().zip(durations).collect();
+        Ok(())
+    }
+}

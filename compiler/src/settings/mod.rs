@@ -1,0 +1,188 @@
+//! levelpack.toml: everything that changes a pack's content, other than the project.
+
+mod apply;
+mod backdrops;
+mod collision;
+mod template;
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::Deserialize;
+use toml::Spanned;
+
+pub(crate) use apply::Unmatched;
+pub(crate) use backdrops::Backdrops;
+pub(crate) use template::template;
+
+use crate::diagnostic::{Diagnostic, Place, suggest};
+use crate::files;
+
+pub(crate) const FILE_NAME: &str = "levelpack.toml";
+const ATLAS_SIZES: std::ops::RangeInclusive<u16> = 64..=8192;
+
+type Name = Spanned<String>;
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Settings {
+    pub(crate) textures: Textures,
+    pub(crate) filter: Filter,
+    atlas_size: Option<Spanned<u16>>,
+    pub(crate) compress: bool,
+    pub(crate) allow_missing: bool,
+    layers: BTreeMap<Name, LayerSettings>,
+    collision: BTreeMap<Name, collision::CollisionSettings>,
+    entities: BTreeMap<Name, EntitySettings>,
+    animations: Vec<AnimationSettings>,
+    backdrops: Vec<backdrops::BackdropSettings>,
+    pub(crate) export: ExportSettings,
+    #[cfg_attr(not(feature = "metroidvania-studio"), allow(dead_code))]
+    pub(crate) metroidvania_studio: StudioSettings,
+    #[cfg_attr(not(feature = "tile-map"), allow(dead_code))]
+    pub(crate) tile_map: TileMapSettings,
+    /// Layers that the command line makes solid.
+    #[serde(skip)]
+    pub(crate) solid_layers: Vec<String>,
+    #[serde(skip)]
+    pub(crate) file: Place,
+    #[serde(skip)]
+    text: String,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Textures {
+    #[default]
+    Embedded,
+    External,
+}
+
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Filter {
+    #[default]
+    Nearest,
+    Smooth,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct LayerSettings {
+    draw: Option<bool>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct EntitySettings {
+    make: Make,
+    component: Option<String>,
+    script: Option<String>,
+    no_script: bool,
+}
+
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Make {
+    #[default]
+    Auto,
+    Component,
+    Code,
+    Rectangle,
+    Skip,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct AnimationSettings {
+    tileset: Name,
+    /// The tile that plays it. The first frame by default.
+    tile: Option<u32>,
+    frames: Spanned<Vec<u32>>,
+    durations: Spanned<Durations>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected milliseconds, or a list of them")]
+enum Durations {
+    Same(u32),
+    Each(Vec<u32>),
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct ExportSettings {
+    /// Whether files outside the project's root may be copied.
+    pub(crate) allow_outside: bool,
+}
+
+/// Paths here, as everywhere in the settings, are relative to the project's folder.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[cfg_attr(not(feature = "metroidvania-studio"), allow(dead_code))]
+pub(crate) struct StudioSettings {
+    pub(crate) catalog: Option<String>,
+    /// The folder that `Textures/` stands for in the catalog.
+    pub(crate) textures: Option<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[cfg_attr(not(feature = "tile-map"), allow(dead_code))]
+pub(crate) struct TileMapSettings {
+    pub(crate) item_sheet: Option<String>,
+    /// The item in the sheet's top-left corner.
+    pub(crate) first_item: Option<u32>,
+    /// A path with `{dex}`, `{name}`, `{gen}` and `{folder}` in it.
+    pub(crate) monster_icons: Option<String>,
+}
+
+impl Settings {
+    pub(crate) fn parse(bytes: &[u8], file: Place) -> Result<Self, Diagnostic> {
+        let text = files::decode(bytes, &file)?.into_owned();
+        let settings: Self =
+            toml::from_str(&text).map_err(|error| explain(&error, &text, &file))?;
+        let settings = Self { file, text, ..settings };
+        match &settings.atlas_size {
+            Some(size) if !ATLAS_SIZES.contains(size.get_ref()) => {
+                let (least, most) = ATLAS_SIZES.into_inner();
+                Err(settings
+                    .error(size, format_args!("`atlas_size` must be from {least} to {most}")))
+            }
+            _ => Ok(settings),
+        }
+    }
+
+    pub(crate) fn atlas_size(&self) -> u16 {
+        self.atlas_size.as_ref().map_or(2048, |size| *size.get_ref())
+    }
+
+    pub(crate) fn filter(&self) -> levelpack::Filter {
+        match self.filter {
+            Filter::Nearest => levelpack::Filter::Nearest,
+            Filter::Smooth => levelpack::Filter::Smooth,
+        }
+    }
+
+    fn place<T>(&self, value: &Spanned<T>) -> Place {
+        self.file.offset(&self.text, value.span().start)
+    }
+
+    fn error<T>(&self, value: &Spanned<T>, message: impl fmt::Display) -> Diagnostic {
+        Diagnostic::error(&self.place(value), message)
+    }
+}
+
+fn explain(error: &toml::de::Error, text: &str, file: &Place) -> Diagnostic {
+    let at = file.offset(text, error.span().map_or(0, |span| span.start));
+    // Serde quotes the unknown name, and then each known one.
+    let mut quoted = error.message().split('`').skip(1).step_by(2);
+    let noun = [("unknown field", "key"), ("unknown variant", "choice")]
+        .into_iter()
+        .find_map(|(start, noun)| error.message().starts_with(start).then_some(noun));
+    match (noun, quoted.next()) {
+        (Some(noun), Some(name)) => Diagnostic::error(&at, format_args!("unknown {noun} {name:?}"))
+            .help(suggest(name, quoted)),
+        _ => files::syntax_error(text, file, &at, false, error.message()),
+    }
+}

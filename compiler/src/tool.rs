@@ -1,0 +1,25 @@
+//! What the `levelpack` command shares with this crate. Not part of the stable API.
+
+use std::io::Cursor;
+use std::path::Path;
+
+use image::{ImageFormat, RgbaImage};
+
+use crate::diagnostic::{Diagnostic, Place};
+use crate::images::ImageFile;
+use crate::{files, output};
+
+/// Decodes an external texture as the compiler would.
+pub fn read_image(path: &Path) -> Result<RgbaImage, Diagnostic> {
+    let image = files::read_file(path).and_then(ImageFile::new).and_then(|file| file.decode());
+    image.map_err(|why| why.at(&Place::given(path), "the image"))
+}
+
+/// Replaces a file with a picture, whole.
+pub fn write_png(path: &Path, image: &RgbaImage) -> Result<(), Diagnostic> {
+    let mut bytes = Cursor::new(Vec::new());
+    image
+        .write_to(&mut bytes, ImageFormat::Png)
+        .map_err(|error| Diagnostic::error(&Place::given(path), error))?;
+    output::replace(path, &[bytes.get_ref()])
+}

@@ -1,0 +1,137 @@
+//! What a level or the definitions need from the rest of the project.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use levelpack::TilesetId;
+use serde::{Deserialize, Serialize};
+
+use super::level::entity_place;
+use crate::diagnostic::Place;
+use crate::files::SourcePath;
+use crate::model::{Art, Definitions, Field, ImageSource, Level, TileNumber, Value, World};
+
+/// Each need is noted with the first place that has it.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Needs {
+    /// Pictures that are not a tile, and so need a place of their own in the atlas.
+    pub(crate) arts: BTreeSet<Art>,
+    /// The images that are drawn.
+    pub(crate) drawn: BTreeMap<Drawn, Place>,
+    /// The ids of entities that fields refer to.
+    pub(crate) references: BTreeMap<String, Place>,
+    /// Files that ship with the pack.
+    pub(crate) files: BTreeMap<SourcePath, Place>,
+}
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) enum Drawn {
+    Image(ImageSource),
+    /// A tileset that has no image.
+    Blank(u32),
+}
+
+impl Needs {
+    pub(crate) fn of_level(level: &Level, definitions: &Definitions) -> Self {
+        let mut needs = Self::default();
+        let place = &level.head.place;
+        needs.add_fields(&level.head.fields, || place.clone());
+        if let Some(picture) = &level.background {
+            needs.draw(&Art::Image(picture.image.clone()), definitions, || place.clone());
+        }
+        for layer in &level.layers {
+            let place = place.named("layer", &definitions.layer(layer.definition).name);
+            needs.add_fields(&layer.fields, || place.clone());
+            if let Some(picture) = &layer.picture {
+                needs.draw(&Art::Image(picture.image.clone()), definitions, || place.clone());
+            }
+            // A plain sheet is one need, however many of its tiles are placed.
+            let mut settled = 0..0;
+            for tile in &layer.tiles {
+                if !settled.contains(&tile.number.0) {
+                    settled = needs.draw_tile(tile.number, definitions, &|| place.clone());
+                }
+            }
+            for entity in &layer.entities {
+                let name = &definitions.entity(entity.definition).name;
+                let place = || entity_place(&place, name, entity.position);
+                needs.add_fields(&entity.fields, place);
+                entity.art.iter().for_each(|art| needs.draw(art, definitions, place));
+            }
+        }
+        needs
+    }
+
+    pub(crate) fn of_project(definitions: &Definitions, worlds: &[World], file: &Place) -> Self {
+        let mut needs = Self::default();
+        for tileset in &definitions.tilesets {
+            needs.add_fields(&tileset.fields, || tileset.place.clone());
+            for (id, tile) in &tileset.tiles {
+                needs.add_fields(&tile.fields, || tileset.place.at(format_args!("tile {id}")));
+            }
+        }
+        for world in worlds {
+            needs.add_fields(&world.fields, || file.named("world", &world.name));
+        }
+        for entity in &definitions.entities {
+            needs.arts.extend(entity.tile.map(Art::Rect));
+            let place = || file.named("the component of entity", &entity.name);
+            needs.files.extend(entity.component.clone().map(|path| (path, place())));
+        }
+        let icons = definitions.enums.iter().flat_map(|listed| &listed.values);
+        needs.arts.extend(icons.filter_map(|value| value.tile).map(Art::Rect));
+        needs
+    }
+
+    fn draw(&mut self, art: &Art, definitions: &Definitions, place: impl Fn() -> Place) {
+        let drawn = match art {
+            Art::Flat => return,
+            Art::Tile(number) => return drop(self.draw_tile(*number, definitions, &place)),
+            Art::Image(image) => Drawn::Image(image.clone()),
+            Art::Rect(rect) => sheet_of(rect.tileset, definitions),
+        };
+        self.arts.insert(art.clone());
+        self.drawn.entry(drawn).or_insert_with(place);
+    }
+
+    /// Returns the tile numbers that now need nothing more.
+    fn draw_tile(
+        &mut self,
+        number: TileNumber,
+        definitions: &Definitions,
+        place: &dyn Fn() -> Place,
+    ) -> std::ops::Range<u32> {
+        let (tileset_id, id) = definitions.tile(number);
+        let tileset = definitions.tileset(tileset_id);
+        let frames = tileset.tiles.get(&id).into_iter().flat_map(|tile| &tile.frames);
+        for id in frames.map(|&(id, _)| id).chain([id]) {
+            let drawn = match tileset.picture(id) {
+                // Pixels that a front end made cannot be missing.
+                Some((ImageSource::Made { .. }, _)) => continue,
+                Some((image, _)) => Drawn::Image(image.clone()),
+                None => Drawn::Blank(tileset_id.0),
+            };
+            self.drawn.entry(drawn).or_insert_with(place);
+        }
+        match tileset.sheet {
+            Some(_) => tileset.first_number.0..tileset.first_number.0 + tileset.tile_count,
+            None => number.0..number.0 + 1,
+        }
+    }
+
+    fn add_fields(&mut self, fields: &[Field], owner: impl Fn() -> Place) {
+        for field in fields {
+            let place = || owner().named("field", &field.name);
+            field.value.walk(0, &mut |value, _| match value {
+                Value::Tile(rect) => drop(self.arts.insert(Art::Rect(*rect))),
+                Value::Entity(id) => drop(self.references.entry(id.clone()).or_insert_with(place)),
+                Value::File(path) => drop(self.files.entry(path.clone()).or_insert_with(place)),
+                _ => {}
+            });
+        }
+    }
+}
+
+fn sheet_of(tileset: TilesetId, definitions: &Definitions) -> Drawn {
+    let image = definitions.tileset(tileset).sheet.as_ref().and_then(|sheet| sheet.image.clone());
+    image.map_or(Drawn::Blank(tileset.0), Drawn::Image)
+}

@@ -1,0 +1,112 @@
+//! Checks that look across levels: ids, references, and files that ship with the pack.
+
+use std::collections::hash_map::Entry;
+
+use levelpack::{Id, Vec2};
+use rustc_hash::FxHashMap;
+
+use super::Needs;
+use super::level::{entity_place, in_reach};
+use crate::diagnostic::{Diagnostic, Problems};
+use crate::files::Files;
+use crate::limits::LEVEL_PIXELS;
+use crate::model::{Definitions, EntityDefId};
+use crate::pipeline::Facts;
+
+/// Where each entity is.
+pub(crate) type Targets = FxHashMap<Id, Target>;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Target {
+    pub(crate) level: Id,
+    pub(crate) definition: EntityDefId,
+    pub(crate) position: Vec2,
+}
+
+const DUPLICATED: &str = "this happens when text is copied between files; in the editor, \
+                          duplicate one of the two and delete its original";
+
+/// Reports each id that two levels or two entities share.
+pub(crate) fn check_ids(
+    levels: &[&Facts],
+    definitions: &Definitions,
+    problems: &mut Problems,
+) -> Targets {
+    let mut heads = FxHashMap::default();
+    let count = levels.iter().map(|level| level.entities.len()).sum();
+    let mut targets = Targets::with_capacity_and_hasher(count, <_>::default());
+    for level in levels {
+        let (head, level_id) = (&level.head, Id::of(&level.head.id));
+        if let Some(first) = heads.insert(level_id, head) {
+            let message = format!("its id {:?} is also that of {}", head.id, first.place);
+            problems.push(Diagnostic::error(&head.place, message).help(DUPLICATED));
+        }
+        for entity in &level.entities {
+            let target = Target {
+                level: level_id,
+                definition: entity.definition,
+                position: entity.position,
+            };
+            let place = |target: &Target| {
+                let name = &definitions.entity(target.definition).name;
+                entity_place(&heads[&target.level].place, name, target.position)
+            };
+            match targets.entry(entity.id) {
+                Entry::Vacant(vacant) => drop(vacant.insert(target)),
+                Entry::Occupied(first) => {
+                    let message = format!("its id is also that of {}", place(first.get()));
+                    problems.push(Diagnostic::error(&place(&target), message).help(DUPLICATED));
+                }
+            }
+        }
+    }
+    targets
+}
+
+/// Warns of references to entities and files that are not there.
+pub(crate) fn check_links(
+    needs: &Needs,
+    targets: &Targets,
+    files: &Files,
+    problems: &mut Problems,
+) {
+    for (id, place) in &needs.references {
+        if !targets.contains_key(&Id::of(id)) {
+            let message = format!("it refers to entity {id:?}, which no longer exists");
+            problems.push(Diagnostic::warning(place, message).help("point it at another entity"));
+        }
+    }
+    for (path, place) in &needs.files {
+        if path.is_absolute() {
+            let message =
+                format!("file {path} is an absolute path, which other computers will not have");
+            problems
+                .push(Diagnostic::warning(place, message).help("put the file inside the project"));
+        } else if files.find(path).is_none() {
+            let warning = Diagnostic::warning(place, format_args!("file {path} is missing"));
+            problems.push(warning.help("restore the file, or correct the path"));
+        }
+    }
+}
+
+pub(crate) fn check_definitions(definitions: &Definitions, problems: &mut Problems) {
+    for tileset in &definitions.tilesets {
+        for (id, tile) in &tileset.tiles {
+            let place = || tileset.place.at(format_args!("tile {id}"));
+            let points = tile.colliders.iter().flat_map(|shape| shape.points.iter().copied());
+            problems.ok(in_reach("a shape", points, LEVEL_PIXELS, place));
+            if let Some((frame, _)) =
+                tile.frames.iter().find(|(frame, _)| *frame >= tileset.tile_count)
+            {
+                let message = format!("its animation shows tile {frame}, which the tileset lacks");
+                problems.push(Diagnostic::error(&place(), message));
+            }
+            if tile.frames.iter().map(|&(_, duration)| u64::from(duration)).sum::<u64>()
+                > u32::MAX.into()
+            {
+                problems
+                    .push(Diagnostic::error(&place(), "its animation lasts longer than 49 days"));
+            }
+        }
+    }
+}

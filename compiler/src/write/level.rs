@@ -1,0 +1,176 @@
+//! A level's segment.
+
+use levelpack::format::{
+    EntitySection, LevelSection, NONE, Span, StoredEntity, StoredLayer, StoredLevel,
+};
+use levelpack::{Id, LayerKind, Parallax, TileRect, Vec2};
+
+use super::collision;
+use super::pool::Pool;
+use super::segment::SegmentWriter;
+use super::sorted_rows;
+use crate::model::{Art, Definitions, Entity, Layer, World, rotation_axes};
+use crate::passes::collision::{Group, GroupRim};
+use crate::passes::picture::{LayerPicture, LevelPicture};
+use crate::validate::{Targets, ValidLevel};
+
+/// The background comes before the editor's layers.
+pub(super) const BACKGROUND_LAYERS: u32 = 1;
+
+pub(crate) struct LevelParts<'a> {
+    pub(crate) level: &'a ValidLevel,
+    pub(crate) world: &'a World,
+    pub(crate) picture: &'a LevelPicture,
+    pub(crate) groups: &'a [Group],
+    /// Of the levels that it is joined to.
+    pub(crate) rims: &'a [&'a GroupRim],
+}
+
+pub(crate) fn write(
+    parts: &LevelParts,
+    definitions: &Definitions,
+    targets: &Targets,
+) -> SegmentWriter {
+    let &LevelParts { level, world, picture, groups, rims } = parts;
+    let (mut writer, mut pool) = (SegmentWriter::default(), Pool::new(definitions, targets));
+    let head = &level.head;
+    let stored = StoredLevel {
+        id: Id::of(&head.id),
+        world: Id::of(&world.id),
+        name: pool.text(&head.name),
+        id_text: pool.text(&head.id),
+        rect: head.rect,
+        uid: head.uid,
+        depth: head.depth,
+        color: head.color,
+        background_layers: BACKGROUND_LAYERS,
+        fields: pool.fields(&head.fields),
+    };
+
+    let mut layers = vec![StoredLayer {
+        definition: NONE,
+        kind: LayerKind::Background as u32,
+        visible: 1,
+        opacity: 1.0,
+        parallax: Parallax::NONE,
+        tileset: NONE,
+        batches: picture.background,
+        ..StoredLayer::default()
+    }];
+    let (mut grids, mut entities, mut points) = (Vec::new(), Vec::new(), Vec::new());
+    for (layer, drawn) in level.layers.iter().zip(&picture.layers) {
+        let first_entity = entities.len();
+        for entity in &layer.entities {
+            let runs = picture.entities[entities.len()];
+            let own = StoredEntity {
+                layer: layers.len() as u32,
+                runs,
+                ..stored_entity(entity, &mut pool, &mut points)
+            };
+            entities.push(own);
+        }
+        let own = stored_layer(layer, drawn, definitions, &mut pool, &mut grids);
+        layers.push(StoredLayer { entities: Span::since(first_entity, &entities), ..own });
+    }
+    let by_name = sorted_rows(&level.layers, |layer| &definitions.layer(layer.definition).name);
+
+    writer.add(&LevelSection {
+        level: &[stored],
+        layers: &layers,
+        layers_by_name: &by_name.into_iter().map(|row| row + BACKGROUND_LAYERS).collect::<Vec<_>>(),
+        grids: &grids,
+        displaced_tiles: &picture.displaced_tiles,
+        textures: &picture.textures,
+    });
+    writer.add(&EntitySection {
+        entities: &entities,
+        by_id: &sorted_rows(&entities, |entity| entity.id),
+        by_definition: &sorted_rows(&entities, |entity| entity.definition),
+        points: &points,
+        runs: &picture.entity_runs,
+    });
+    collision::write(groups, head.rect.min(), rims, &mut pool, &mut writer);
+    pool.write(&mut writer);
+    // The largest section goes last, so that its bytes are copied only once.
+    writer.add(&picture.section());
+    writer
+}
+
+fn stored_layer<'a>(
+    layer: &'a Layer,
+    drawn: &LayerPicture,
+    definitions: &Definitions,
+    pool: &mut Pool<'a>,
+    grids: &mut Vec<u8>,
+) -> StoredLayer {
+    let def = definitions.layer(layer.definition);
+    let start = grids.len();
+    let bytes_per_cell = layer.grid.as_deref().map_or(0, |values| write_grid(values, grids));
+    // Quads are also the list of tiles, so a layer with more than squares is hidden, not emptied.
+    let is_dropped = def.undrawn && drawn.batches.len > 0;
+    StoredLayer {
+        definition: layer.definition.0,
+        id: pool.text(&layer.id),
+        kind: def.kind as u32,
+        order: layer.order.unwrap_or_default(),
+        visible: (layer.visible && !is_dropped).into(),
+        opacity: layer.opacity,
+        offset: layer.offset,
+        lattice: layer.lattice,
+        cells: layer.cells,
+        parallax: Parallax { repeat: drawn.period, ..layer.parallax },
+        tileset: layer.tileset.map_or(NONE, |tileset| tileset.0),
+        bytes_per_cell,
+        grid: Span::since(start, grids),
+        batches: drawn.batches,
+        tile_shift: drawn.tile_shift,
+        entities: Span::default(),
+        fields: pool.fields(&layer.fields),
+    }
+}
+
+/// Writes each value in as few bytes as hold the greatest, and returns how many that is.
+fn write_grid(values: &[u32], bytes: &mut Vec<u8>) -> u32 {
+    match values.iter().fold(0, |all, value| all | value) {
+        ..=0xff => bytes.extend(values.iter().map(|&value| value as u8)),
+        0x100..=0xffff => {
+            bytes.extend(values.iter().flat_map(|&value| (value as u16).to_le_bytes()));
+            return 2;
+        }
+        _ => {
+            bytes.extend(values.iter().flat_map(|value| value.to_le_bytes()));
+            return 4;
+        }
+    }
+    1
+}
+
+fn stored_entity<'a>(
+    entity: &'a Entity,
+    pool: &mut Pool<'a>,
+    points: &mut Vec<Vec2>,
+) -> StoredEntity {
+    let start = points.len();
+    points.extend(&entity.points);
+    StoredEntity {
+        id: Id::of(&entity.id),
+        id_text: pool.text(&entity.id),
+        label: pool.text(&entity.label),
+        definition: entity.definition.0,
+        layer: 0,
+        position: entity.position,
+        size: entity.size,
+        pivot: entity.pivot,
+        rotation: entity.rotation,
+        scale: entity.scale,
+        axes: rotation_axes(entity.rotation, entity.scale),
+        color: entity.color,
+        shape: entity.shape as u32,
+        visible: entity.visible.into(),
+        tile: if let Some(Art::Rect(rect)) = entity.art { rect } else { TileRect::NONE },
+        tile_number: if let Some(Art::Tile(number)) = entity.art { number.0 } else { NONE },
+        points: Span::since(start, points),
+        runs: Span::default(),
+        fields: pool.fields(&entity.fields),
+    }
+}

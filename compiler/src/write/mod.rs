@@ -1,0 +1,17 @@
+//! Writes each kind of segment, and the pack that holds them.
+
+pub(crate) mod collision;
+pub(crate) mod definitions;
+pub(crate) mod index;
+pub(crate) mod level;
+pub(crate) mod pack;
+mod pool;
+pub(crate) mod segment;
+pub(crate) mod texture;
+
+/// Row numbers sorted by a key, which is what the runtime searches. Equal keys keep their order.
+fn sorted_rows<T, K: Ord>(rows: impl IntoIterator<Item = T>, key: impl Fn(T) -> K) -> Vec<u32> {
+    let mut keyed: Vec<(K, u32)> = rows.into_iter().map(key).zip(0..).collect();
+    keyed.sort_unstable();
+    keyed.into_iter().map(|(_, row)| row).collect()
+}

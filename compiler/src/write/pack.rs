@@ -1,0 +1,51 @@
+//! Puts the header and the directory in front of the segments.
+
+use levelpack::Id;
+use levelpack::format::{Entry, Header, LevelKey, bytes_of, name_key};
+
+use super::segment::Segment;
+use crate::model::LevelHead;
+
+/// A whole pack, in pieces, so that writing it needs no second copy in memory.
+pub(crate) struct PackBytes {
+    directory: Vec<u8>,
+    segments: Vec<Segment>,
+}
+
+impl PackBytes {
+    /// `segments` are the definitions, the index, a segment for each of `levels`, and the textures.
+    pub(crate) fn new(segments: Vec<Segment>, levels: &[&LevelHead]) -> Self {
+        let ids = levels.iter().map(|level| Id::of(&level.id));
+        let names = levels.iter().map(|level| name_key(&level.name));
+        let mut keys: Vec<(u64, u32)> =
+            ids.clone().map(Id::to_bits).zip(0..).chain(names.zip(0..)).collect();
+        keys.sort_unstable();
+        // Of levels that share a name, the first keeps it.
+        keys.dedup_by_key(|(key, _)| *key);
+        let key = |(row, &(key, level)): (usize, &(u64, u32))| {
+            LevelKey { key, level, check: 0 }.sealed(row)
+        };
+        let keys: Vec<_> = keys.iter().enumerate().map(key).collect();
+
+        let mut end = (size_of::<Header>()
+            + segments.len() * size_of::<Entry>()
+            + size_of_val(&*keys)) as u64;
+        let ids = [Id::default(); 2].into_iter().chain(ids).chain(std::iter::repeat(Id::default()));
+        let entries = segments.iter().zip(ids).enumerate().map(|(row, (segment, id))| {
+            let entry = Entry { offset: end, id, ..segment.entry }.sealed(row);
+            end += segment.bytes().len() as u64;
+            entry
+        });
+        let entries: Vec<_> = entries.collect();
+        let textures = segments.len() - 2 - levels.len();
+        let header = Header::new(end, levels.len() as u32, textures as u32, keys.len() as u32);
+        Self {
+            directory: [bytes_of(&[header]), bytes_of(&entries), bytes_of(&keys)].concat(),
+            segments,
+        }
+    }
+
+    pub(crate) fn pieces(&self) -> Vec<&[u8]> {
+        [&*self.directory].into_iter().chain(self.segments.iter().map(Segment::bytes)).collect()
+    }
+}

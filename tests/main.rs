@@ -1,0 +1,5 @@
+//! End-to-end tests: editor files in, and the command's output or the runtime's answers out.
+
+mod support;
+
+mod references;
