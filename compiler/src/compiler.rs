@@ -136,7 +136,7 @@ impl Compiler {
         self.build_to(|found| match output {
             Some(folder) if is_folder => folder.join(found.output_name()),
             Some(file) => file.to_owned(),
-            None => found.root.join(format!("{}.lpk", found.source.name)),
+            None => found.default_output(),
         })
     }
 

@@ -1,6 +1,14 @@
 //! Compiles LDtk, Tiled, Metroidvania Studio and tile-map projects into packs that the
 //! [`levelpack`] crate reads in place.
 //!
+//! A game's `build.rs` is one call to [`build`]:
+//!
+//! ```no_run
+//! fn main() -> Result<(), levelpack_compiler::Error> {
+//!     levelpack_compiler::build("levels/world.ldtk")
+//! }
+//! ```
+//!
 //! [`Compiler`] is for tools:
 //!
 //! ```no_run
@@ -25,11 +33,13 @@
     allow(dead_code, unused_imports)
 )]
 
+mod build_script;
 mod compiler;
 mod diagnostic;
 mod export;
 mod files;
 mod front;
+mod generate;
 mod geometry;
 mod hash;
 mod images;
@@ -46,6 +56,7 @@ pub mod tool;
 mod validate;
 mod write;
 
+pub use build_script::{BuildScript, build};
 pub use compiler::Compiler;
 #[doc(hidden)]
 pub use diagnostic::Printable;

@@ -27,6 +27,11 @@ impl Found {
         self.root.join(self.source.files[0].as_str())
     }
 
+    /// Where its pack goes if no output is named.
+    pub(crate) fn default_output(&self) -> PathBuf {
+        self.root.join(format!("{}.lpk", self.source.name))
+    }
+
     /// Where its pack goes in a folder of outputs.
     pub(crate) fn output_name(&self) -> PathBuf {
         Path::new(self.subfolder.as_str()).join(format!("{}.lpk", self.source.name))

@@ -84,8 +84,8 @@ impl fmt::Display for Error {
             Self::NoSuchTexture => f.write_str("the pack has no such texture"),
             Self::DefinitionChanged(name) => write!(
                 f,
-                "the pack's definitions no longer fit the game's code: {name} was removed or \
-                 changed; rebuild the game"
+                "the pack's definitions no longer fit the game's code: {name} was removed, \
+                 renamed or changed; rebuild the game"
             ),
             #[cfg(feature = "std")]
             Self::Io(kind) => write!(f, "cannot read the pack: {kind}"),

@@ -171,6 +171,19 @@ impl Index<'_> {
         tables.level(find_sorted(levels, levels_by_id, id, |level| level.id)?)
     }
 
+    /// The levels to build for a scene, and where each goes: the named level, or else the first, at
+    /// the origin; or with `whole_world`, each level of its world at its place there.
+    pub fn placed<'i>(
+        &'i self,
+        level: Option<&str>,
+        whole_world: bool,
+    ) -> Option<impl Iterator<Item = (LevelSummary<'i>, Vec2)> + Clone + use<'i>> {
+        let chosen = level.map_or_else(|| self.levels().next(), |name| self.level(name))?;
+        let world = chosen.world().filter(|_| whole_world).into_iter().flat_map(World::levels);
+        let alone = (!whole_world).then_some((chosen, Vec2::ZERO));
+        Some(world.map(|level| (level, level.rect().min())).chain(alone))
+    }
+
     /// Every entity, type by type.
     pub fn entities(&self) -> impl Iterator<Item = EntitySummary<'_>> + Clone {
         self.tables.get().section.entities.iter().filter_map(|stored| self.summary(stored))

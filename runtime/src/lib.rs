@@ -79,6 +79,7 @@ pub mod scene;
 mod stage;
 mod texture;
 #[doc(hidden)]
+#[allow(missing_docs)]
 pub mod typed;
 mod units;
 

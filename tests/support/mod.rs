@@ -23,7 +23,7 @@ pub fn skip(missing: &str) {
     assert!(env::var_os("CI").is_none(), "{missing} is missing, and CI is set");
     // Not `eprintln!`, whose output the harness hides.
     let test = std::thread::current().name().unwrap_or("test").to_owned();
-    writeln!(std::io::stderr(), "skipped {test}: {missing} is missing").unwrap();
+    let _ = writeln!(std::io::stderr(), "skipped {test}: {missing} is missing");
 }
 
 /// A path under the `shared` folder beside the repository, or `None` after skipping.

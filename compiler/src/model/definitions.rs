@@ -12,6 +12,9 @@ use crate::limits;
 /// one for each name that it meets.
 #[derive(Debug, Default)]
 pub(crate) struct Definitions {
+    /// Whether the editor declares the layers and entity types. If not, they come and go with the
+    /// content, and a running game must not depend on them.
+    pub(crate) are_declared: bool,
     pub(crate) tilesets: Vec<Tileset>,
     pub(crate) layers: Vec<LayerDef>,
     pub(crate) entities: Vec<EntityDef>,

@@ -23,7 +23,7 @@ use crate::model::{Definitions, LevelSource, Project, World, paths};
 use crate::passes::atlas::Atlas;
 use crate::passes::neighbours;
 use crate::settings::{Backdrops, Settings, Unmatched};
-use crate::validate::{self, Needs, Targets};
+use crate::validate::{self, Needs, NullFields, Targets};
 use crate::write::pack::PackBytes;
 use crate::{Summary, hash, limits, write};
 use cache::{Cache, Previous};
@@ -45,6 +45,7 @@ pub(crate) struct Built {
     pub(crate) bytes: PackBytes,
     pub(crate) summary: Summary,
     pub(crate) definitions: Definitions,
+    pub(crate) nulls: NullFields,
     /// The name and the id of each.
     pub(crate) levels: Vec<(String, String)>,
     /// Files that the pack refers to, and the first place that does.
@@ -174,9 +175,10 @@ impl Job<'_> {
                 .map(|(number, body)| shared.write_level(number, body, &linked));
             written.collect::<Vec<Result<_, Diagnostic>>>()
         };
+        let nulls: NullFields = needs.iter().flat_map(|needs| &needs.nulls).copied().collect();
         let write_tables = || {
             let index = write::index::write(&worlds, &levels, &neighbours, &definitions, &targets);
-            [write::definitions::write(&definitions, &plan.atlas, &targets), index]
+            [write::definitions::write(&definitions, &plan.atlas, &targets, &nulls), index]
                 .map(|writer| writer.finish(settings.compress, &file))
         };
         let ((textures, tables), written) = rayon::join(
@@ -211,6 +213,7 @@ impl Job<'_> {
             external_textures: plan.atlas.external_paths().cloned().collect(),
             cache,
             definitions,
+            nulls,
         })
     }
 }

@@ -5,5 +5,5 @@ mod needs;
 mod project;
 
 pub(crate) use level::{ValidLevel, in_reach, validate_level};
-pub(crate) use needs::{Drawn, Needs};
+pub(crate) use needs::{Drawn, Needs, NullFields};
 pub(crate) use project::{Targets, check_definitions, check_ids, check_links};

@@ -8,7 +8,10 @@ use serde::{Deserialize, Serialize};
 use super::level::entity_place;
 use crate::diagnostic::Place;
 use crate::files::SourcePath;
-use crate::model::{Art, Definitions, Field, ImageSource, Level, TileNumber, Value, World};
+use crate::model::{
+    Art, Definitions, EntityDef, EntityDefId, Field, FieldDef, ImageSource, Level, TileNumber,
+    Value, World,
+};
 
 /// Each need is noted with the first place that has it.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -21,7 +24,12 @@ pub(crate) struct Needs {
     pub(crate) references: BTreeMap<String, Place>,
     /// Files that ship with the pack.
     pub(crate) files: BTreeMap<SourcePath, Place>,
+    pub(crate) nulls: NullFields,
 }
+
+/// The defined fields that are null or absent somewhere: the entity type, or `None` for levels, and
+/// the field's place in that definition.
+pub(crate) type NullFields = BTreeSet<(Option<EntityDefId>, usize)>;
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) enum Drawn {
@@ -35,6 +43,7 @@ impl Needs {
         let mut needs = Self::default();
         let place = &level.head.place;
         needs.add_fields(&level.head.fields, || place.clone());
+        needs.add_nulls(None, &definitions.level_fields, &level.head.fields);
         if let Some(picture) = &level.background {
             needs.draw(&Art::Image(picture.image.clone()), definitions, || place.clone());
         }
@@ -52,7 +61,8 @@ impl Needs {
                 }
             }
             for entity in &layer.entities {
-                let name = &definitions.entity(entity.definition).name;
+                let EntityDef { name, fields, .. } = definitions.entity(entity.definition);
+                needs.add_nulls(Some(entity.definition), fields, &entity.fields);
                 let place = || entity_place(&place, name, entity.position);
                 needs.add_fields(&entity.fields, place);
                 entity.art.iter().for_each(|art| needs.draw(art, definitions, place));
@@ -85,7 +95,10 @@ impl Needs {
     fn draw(&mut self, art: &Art, definitions: &Definitions, place: impl Fn() -> Place) {
         let drawn = match art {
             Art::Flat => return,
-            Art::Tile(number) => return drop(self.draw_tile(*number, definitions, &place)),
+            Art::Tile(number) => {
+                self.draw_tile(*number, definitions, &place);
+                return;
+            }
             Art::Image(image) => Drawn::Image(image.clone()),
             Art::Rect(rect) => sheet_of(rect.tileset, definitions),
         };
@@ -115,6 +128,18 @@ impl Needs {
         match tileset.sheet {
             Some(_) => tileset.first_number.0..tileset.first_number.0 + tileset.tile_count,
             None => number.0..number.0 + 1,
+        }
+    }
+
+    fn add_nulls(&mut self, owner: Option<EntityDefId>, defs: &[FieldDef], fields: &[Field]) {
+        for (place, def) in defs.iter().enumerate() {
+            let is_null = match fields.iter().find(|field| field.name == def.name) {
+                Some(field) if field.type_name != def.type_name => true,
+                Some(Field { value: Value::Array(values), .. }) => values.contains(&Value::Null),
+                Some(field) => field.value == Value::Null,
+                None => true,
+            };
+            self.nulls.extend(is_null.then_some((owner, place)));
         }
     }
 

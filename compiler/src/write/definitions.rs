@@ -10,24 +10,38 @@ use levelpack::{TileRect, Vec2};
 use super::pool::Pool;
 use super::segment::SegmentWriter;
 use super::sorted_rows;
-use crate::model::{Art, Definitions, EntityDef, FieldDef, LayerDef, Tileset};
+use crate::model::{Art, Definitions, EntityDef, EntityDefId, FieldDef, LayerDef, Tileset};
 use crate::passes::atlas::Atlas;
-use crate::validate::Targets;
+use crate::validate::{NullFields, Targets};
 
-pub(crate) fn write(definitions: &Definitions, atlas: &Atlas, targets: &Targets) -> SegmentWriter {
+pub(crate) fn write(
+    definitions: &Definitions,
+    atlas: &Atlas,
+    targets: &Targets,
+    nulls: &NullFields,
+) -> SegmentWriter {
     let (mut writer, mut pool) = (SegmentWriter::default(), Pool::new(definitions, targets));
-    write_schema(definitions, &mut pool, &mut writer);
+    write_schema(definitions, nulls, &mut pool, &mut writer);
     write_tilesets(definitions, atlas, &mut pool, &mut writer);
     pool.write(&mut writer);
     writer
 }
 
-fn write_schema<'a>(definitions: &'a Definitions, pool: &mut Pool<'a>, writer: &mut SegmentWriter) {
+fn write_schema<'a>(
+    definitions: &'a Definitions,
+    nulls: &NullFields,
+    pool: &mut Pool<'a>,
+    writer: &mut SegmentWriter,
+) {
     let (mut grid_values, mut fields, mut enum_values) = (Vec::new(), Vec::new(), Vec::new());
     let layers: Vec<_> =
         definitions.layers.iter().map(|def| layer(def, pool, &mut grid_values)).collect();
-    let entities: Vec<_> =
-        definitions.entities.iter().map(|def| entity(def, pool, &mut fields)).collect();
+    let entities = definitions.entities.iter().zip(0..).map(|(def, id)| {
+        let is_null = |place| nulls.contains(&(Some(EntityDefId(id)), place));
+        let fields = field_defs(&def.fields, is_null, pool, &mut fields);
+        entity(def, fields, pool)
+    });
+    let entities: Vec<_> = entities.collect();
     let enums = definitions.enums.iter().map(|def| {
         let start = enum_values.len();
         enum_values.extend(def.values.iter().map(|value| StoredEnumValue {
@@ -42,7 +56,8 @@ fn write_schema<'a>(definitions: &'a Definitions, pool: &mut Pool<'a>, writer: &
         }
     });
     let enums: Vec<_> = enums.collect();
-    let level_fields = field_defs(&definitions.level_fields, pool, &mut fields);
+    let is_null = |place| nulls.contains(&(None, place));
+    let level_fields = field_defs(&definitions.level_fields, is_null, pool, &mut fields);
     writer.add(&SchemaSection {
         schema: &[StoredSchema { level_fields }],
         layers: &layers,
@@ -88,23 +103,21 @@ fn layer<'a>(
 
 fn field_defs<'a>(
     defs: &'a [FieldDef],
+    is_ever_null: impl Fn(usize) -> bool,
     pool: &mut Pool<'a>,
     table: &mut Vec<StoredFieldDef>,
 ) -> Span {
     let start = table.len();
-    table.extend(defs.iter().map(|def| StoredFieldDef {
+    table.extend(defs.iter().enumerate().map(|(place, def)| StoredFieldDef {
         name: pool.text(&def.name),
         type_name: pool.text(&def.type_name),
         nullable: def.nullable.into(),
+        is_ever_null: is_ever_null(place).into(),
     }));
     Span::since(start, table)
 }
 
-fn entity<'a>(
-    def: &'a EntityDef,
-    pool: &mut Pool<'a>,
-    fields: &mut Vec<StoredFieldDef>,
-) -> StoredEntityDef {
+fn entity<'a>(def: &'a EntityDef, fields: Span, pool: &mut Pool<'a>) -> StoredEntityDef {
     StoredEntityDef {
         name: pool.text(&def.name),
         uid: def.uid,
@@ -112,7 +125,7 @@ fn entity<'a>(
         pivot: def.pivot,
         color: def.color,
         tags: pool.texts(&def.tags),
-        fields: field_defs(&def.fields, pool, fields),
+        fields,
         tile: def.tile.unwrap_or(TileRect::NONE),
         tile_fit: def.tile_fit as u32,
         tile_opacity: def.tile_opacity,

@@ -79,6 +79,7 @@ plain! {
         pub name: Text,
         pub type_name: Text,
         pub nullable: u32,
+        pub is_ever_null: u32,
     }
 }
 
@@ -120,6 +121,9 @@ pub struct FieldDef<'a> {
     pub type_name: &'a str,
     /// Whether the editor allows null.
     pub nullable: bool,
+    /// Whether the field, or an element of it, is null anywhere in the pack. Editors save nulls
+    /// even where they do not allow them.
+    pub is_ever_null: bool,
 }
 
 impl<'a> DefinitionTables<'a> {
@@ -131,6 +135,7 @@ impl<'a> DefinitionTables<'a> {
             name: self.pool.text(stored.name),
             type_name: self.pool.text(stored.type_name),
             nullable: stored.nullable != 0,
+            is_ever_null: stored.is_ever_null != 0,
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use core::ops::RangeInclusive;
 
-use super::{Batch, Camera, Chunk, Draw};
+use super::{Batch, Camera, Chunk, Draw, DrawSection, StoredBatch};
 use crate::format::Span;
 use crate::math::floor;
 use crate::{Affine, Layer, Rect, Vec2};
@@ -14,37 +14,20 @@ impl<'a> Layer<'a> {
     /// What a camera sees of the layer, back to front, whether or not the layer is hidden.
     /// Neighbouring chunks come as one draw.
     pub fn draws(self, camera: &Camera) -> impl Iterator<Item = Draw<'a>> + use<'a> {
-        let camera = *camera;
-        let (scale, position) = self.parallax().place(&camera);
-        let period = self.parallax().repeat;
+        let (scale, position) = self.parallax().place(camera);
         let level = Rect::at(Vec2::ZERO, self.scope.level.stored.rect.size());
-        let clip = (period != Vec2::ZERO).then_some(level);
-        let mut copies = self.copies(&camera, scale, position, clip);
-        let mut batches = self.batches().skip(usize::MAX);
-        let mut placement = Affine::IDENTITY;
-        let mut view = camera;
-        let mut current: Option<(Draw<'a>, Ranges<'a>)> = None;
-        core::iter::from_fn(move || {
-            loop {
-                if let Some((draw, ranges)) = &mut current
-                    && let Some(span) = ranges.next(&view)
-                {
-                    return Some(draw.with_quads(span));
-                }
-                let bounds = view.bounds();
-                if let Some(batch) = batches.find(|batch| batch.bounds().touches(bounds)) {
-                    let mut draw = batch.draw_at(&placement, camera.seconds);
-                    draw.clip = clip;
-                    current = Some((draw, Ranges::new(batch, bounds)));
-                    continue;
-                }
-                let position = position + copies.next()? * period * scale;
-                placement = Affine::scale_then_move(Vec2::ONE * scale, position);
-                view.center = (camera.center - position) * (1.0 / scale);
-                view.half_size = camera.half_size * (1.0 / scale);
-                batches = self.batches().skip(0);
-                current = None;
-            }
+        let clip = (self.parallax().repeat != Vec2::ZERO).then_some(level);
+        let (camera, period) = (*camera, self.parallax().repeat * scale);
+        self.copies(&camera, scale, position, clip).flat_map(move |copy| {
+            let position = position + copy * period;
+            let placement = Affine::scale_then_move(Vec2::ONE * scale, position);
+            let (center, half_size) =
+                ((camera.center - position) * (1.0 / scale), camera.half_size * (1.0 / scale));
+            Seen::new(self, Camera { center, half_size, ..camera }).map(move |(stored, span)| {
+                let mut draw = Batch { layer: self, stored }.draw_at(&placement, camera.seconds);
+                draw.clip = clip;
+                draw.with_quads(span)
+            })
         })
     }
 
@@ -81,63 +64,95 @@ fn copies_along(least: f32, most: f32, period: f32) -> RangeInclusive<i32> {
     }
 }
 
-/// Walks the chunks of one batch that lie under a view.
-struct Ranges<'a> {
-    all_chunks: &'a [Chunk],
+/// Walks the chunks of a layer that lie under a view, joining those that follow each other.
+struct Seen<'a> {
+    tables: &'a DrawSection<'a>,
+    /// In the layer's own pixels.
+    view: Camera,
+    bounds: Rect,
+    batch: Option<&'a StoredBatch>,
+    batches: core::slice::Iter<'a, StoredBatch>,
     /// Where each row still to visit starts, and where the last one ends.
     row_starts: &'a [u32],
     columns: [u32; 2],
-    bounds: Rect,
     row: &'a [Chunk],
     /// Quads found, which the next chunk may extend.
-    pending: Option<Span>,
+    pending: Option<(&'a StoredBatch, Span)>,
 }
 
-impl<'a> Ranges<'a> {
+impl<'a> Seen<'a> {
     #[inline]
-    fn new(batch: Batch<'a>, bounds: Rect) -> Self {
-        let (stored, tables) = (batch.stored, &batch.layer.scope.level.draw);
-        let [before, after] = stored.overhang;
-        let first = (bounds.min() - after - stored.origin) * stored.chunks_per_pixel;
-        let last = (bounds.max() + before - stored.origin) * stored.chunks_per_pixel;
-        let starts = stored.rows.of(tables.row_starts);
-        let end = (last.y as usize).saturating_add(2).min(starts.len());
+    fn new(layer: Layer<'a>, view: Camera) -> Self {
+        let tables = &layer.scope.level.draw;
+        let (bounds, batches) = (view.bounds(), layer.stored.batches.of(tables.batches).iter());
         Self {
-            all_chunks: tables.chunks,
-            row_starts: starts.get(first.y as usize..end).unwrap_or(&[]),
-            columns: [first.x as u32, last.x as u32],
+            tables,
+            view,
             bounds,
+            batch: None,
+            batches,
+            row_starts: &[],
+            columns: [0; 2],
             row: &[],
             pending: None,
         }
     }
 
     #[inline]
-    fn next(&mut self, view: &Camera) -> Option<Span> {
+    fn next_chunk(&mut self) -> Option<&'a Chunk> {
         loop {
-            while let [chunk, rest @ ..] = self.row
+            if let [chunk, rest @ ..] = self.row
                 && chunk.column <= self.columns[1]
             {
                 self.row = rest;
-                if !(chunk.bounds.touches(self.bounds) && view.reaches(chunk.bounds)) {
-                    continue;
+                if chunk.bounds.touches(self.bounds) && self.view.reaches(chunk.bounds) {
+                    return Some(chunk);
                 }
-                match &mut self.pending {
-                    Some(span) if span.start.wrapping_add(span.len) == chunk.quads.start => {
-                        span.len = span.len.saturating_add(chunk.quads.len);
-                    }
-                    pending => {
-                        if let Some(finished) = pending.replace(chunk.quads) {
-                            return Some(finished);
-                        }
-                    }
-                }
+            } else if let &[start, end, ..] = self.row_starts {
+                self.row_starts = self.row_starts.get(1..)?;
+                self.row =
+                    from_column(Span::between(start, end).of(self.tables.chunks), self.columns[0]);
+            } else {
+                let bounds = self.bounds;
+                let batch = self.batches.find(|batch| batch.bounds.touches(bounds))?;
+                self.start(batch);
             }
-            let [start, rest @ ..] = self.row_starts else { return self.pending.take() };
-            self.row_starts = rest;
-            let row = Span::between(*start, rest.first().copied().unwrap_or(0));
-            self.row = from_column(row.of(self.all_chunks), self.columns[0]);
         }
+    }
+
+    #[inline]
+    fn start(&mut self, batch: &'a StoredBatch) {
+        let [before, after] = batch.overhang;
+        let first = (self.bounds.min() - after - batch.origin) * batch.chunks_per_pixel;
+        let last = (self.bounds.max() + before - batch.origin) * batch.chunks_per_pixel;
+        let starts = batch.rows.of(self.tables.row_starts);
+        let end = (last.y as u32).saturating_add(2).min(starts.len() as u32);
+        self.row_starts = Span::between(first.y as u32, end).of(starts);
+        (self.batch, self.columns, self.row) = (Some(batch), [first.x as u32, last.x as u32], &[]);
+    }
+}
+
+impl<'a> Iterator for Seen<'a> {
+    type Item = (&'a StoredBatch, Span);
+
+    #[inline]
+    fn next(&mut self) -> Option<Self::Item> {
+        let look =
+            |batch: &StoredBatch| (batch.part, batch.texture, batch.animation, batch.transform);
+        while let Some(chunk) = self.next_chunk() {
+            let batch = self.batch?;
+            match &mut self.pending {
+                Some((first, span))
+                    if span.start.wrapping_add(span.len) == chunk.quads.start
+                        && look(first) == look(batch) =>
+                {
+                    span.len = span.len.saturating_add(chunk.quads.len);
+                }
+                pending @ Some(_) => return pending.replace((batch, chunk.quads)),
+                pending => *pending = Some((batch, chunk.quads)),
+            }
+        }
+        self.pending.take()
     }
 }
 

@@ -77,6 +77,7 @@ pub(super) fn lower(
         let values = values.collect();
         all.enums.push(EnumDef { name: listed.identifier, uid: listed.uid, values });
     }
+    all.are_declared = true;
     all.level_fields = defs.level_fields.into_iter().map(field::definition).collect();
     (all, uids)
 }

@@ -1,6 +1,8 @@
 //! Sorts a layer's cells, tiles and shapes by role. Whatever follows the grid is painted on it, so
 //! that it merges with its neighbours.
 
+use std::collections::hash_map::Entry;
+
 use levelpack::{Arrangement, Cell, CollisionKind, Make, Orientation, Rect, Vec2};
 use rustc_hash::FxHashMap;
 
@@ -85,12 +87,15 @@ impl<'a> Gatherer<'a> {
         let mut start = 0;
         for run in self.layer.grid.as_deref().unwrap_or_default().chunk_by(|a, b| a == b) {
             let value = run[0];
-            if !by_value.contains_key(&value) {
-                let roles = self.rule.roles_of_value(value);
-                let targets = roles.map(|role| Ok((self.source(role, value)?, role.fill)));
-                by_value.insert(value, targets.collect::<Result<_, Diagnostic>>()?);
-            }
-            for &(source, fill) in &by_value[&value] {
+            let targets = match by_value.entry(value) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(vacant) => {
+                    let roles = self.rule.roles_of_value(value);
+                    let targets = roles.map(|role| Ok((self.source(role, value)?, role.fill)));
+                    vacant.insert(targets.collect::<Result<_, Diagnostic>>()?)
+                }
+            };
+            for &(source, fill) in &*targets {
                 self.sources[source].cells.fills[start..][..run.len()].fill(fill);
             }
             start += run.len();

@@ -1,0 +1,248 @@
+//! What a game's `build.rs` calls.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use crate::diagnostic::{Diagnostic, Error, Place, Printable, Severity};
+use crate::generate::{self, Case, Location, PackModule};
+use crate::pipeline::cache_path;
+use crate::report::{Compiled, Report};
+use crate::{Compiler, output};
+
+/// In a module's folder: the input, and then each pack that was written for it, one to a line.
+const RECORD: &str = "record.txt";
+
+/// Compiles a project, or each one under a folder, for the game whose `build.rs` this is.
+///
+/// The game then takes it in with `levelpack::include_levels!(name)`, where the name is the file's
+/// or the folder's, in snake case.
+///
+/// ```no_run
+/// fn main() -> Result<(), levelpack_compiler::Error> {
+///     levelpack_compiler::build("levels/world.ldtk")
+/// }
+/// ```
+pub fn build(path: impl Into<PathBuf>) -> Result<(), Error> {
+    BuildScript::new(path).build()
+}
+
+/// [`build`], with a choice of settings file and output. All that changes a pack's content is in the
+/// settings, so that `levelpack watch` and `levelpack export` make the same pack.
+///
+/// ```no_run
+/// fn main() -> Result<(), levelpack_compiler::Error> {
+///     levelpack_compiler::BuildScript::new("levels/world.ldtk").beside_executable().build()
+/// }
+/// ```
+#[derive(Clone)]
+#[must_use]
+pub struct BuildScript {
+    compiler: Compiler,
+    output: Output,
+}
+
+#[derive(Clone)]
+enum Output {
+    Embedded,
+    BesideExecutable,
+    Folder(PathBuf),
+}
+
+impl BuildScript {
+    /// For a project or map file, or a folder to scan, relative to the game's Cargo.toml.
+    pub fn new(path: impl Into<PathBuf>) -> Self {
+        Self { compiler: Compiler::new(path), output: Output::Embedded }
+    }
+
+    /// Takes the settings from this file, and not from a levelpack.toml beside the project.
+    pub fn settings(self, file: impl Into<PathBuf>) -> Self {
+        Self { compiler: self.compiler.settings(file), ..self }
+    }
+
+    /// Keeps the pack as a file beside the game's executable, which the generated `open` maps.
+    pub fn beside_executable(self) -> Self {
+        Self { output: Output::BesideExecutable, ..self }
+    }
+
+    /// Writes the pack into a folder, such as an engine's assets. No `open` is generated.
+    pub fn output(self, folder: impl Into<PathBuf>) -> Self {
+        Self { output: Output::Folder(folder.into()), ..self }
+    }
+
+    /// Compiles, generates the code, and tells Cargo what to watch and what went wrong.
+    pub fn build(&self) -> Result<(), Error> {
+        let place = Place::given(&self.compiler.path);
+        let out_dir = env::var_os("OUT_DIR").map(PathBuf::from).ok_or_else(|| {
+            Diagnostic::error(&place, "OUT_DIR is not set")
+                .help("call this from build.rs; tools use `Compiler`")
+        })?;
+        let (module, all_modules) = (self.module_name(), out_dir.join("levelpack"));
+        let folder = all_modules.join(&module);
+        let packs = match &self.output {
+            Output::Embedded => &folder,
+            // OUT_DIR is `<profile>/build/<package>/out`.
+            Output::BesideExecutable => out_dir.ancestors().nth(3).unwrap_or(&out_dir),
+            Output::Folder(folder) => folder,
+        };
+        let mut report = self.compiler.build_to(|found| packs.join(found.output_name()));
+        let watched = watch(&self.compiler.path, &report.inputs, &folder, &out_dir);
+        let finished = if report.is_ok() {
+            watched.and_then(|()| self.finish(&report, &module, &folder))
+        } else {
+            watched
+        };
+        report.diagnostics.extend(finished.err());
+        for diagnostic in report.diagnostics() {
+            let directive =
+                if diagnostic.severity() == Severity::Error { "error" } else { "warning" };
+            let help = diagnostic.advice().map_or(String::new(), |help| format!(" ({help})"));
+            tell_cargo(directive, format_args!("{}{help}", diagnostic.summary()));
+        }
+        remove_orphans(&all_modules);
+        report.into_result().map(drop)
+    }
+
+    fn module_name(&self) -> String {
+        let path = &self.compiler.path;
+        let full = path.canonicalize().unwrap_or_default();
+        let name = path.file_name().or(full.file_name()).unwrap_or_default().to_string_lossy();
+        generate::identifier(name.split('.').next().unwrap_or_default(), Case::Snake)
+    }
+
+    fn finish(&self, report: &Report, module: &str, folder: &Path) -> Result<(), Diagnostic> {
+        let absolute = |path: &Path| std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+        let outputs: Vec<_> =
+            report.packs().iter().filter_map(Compiled::output).map(absolute).collect();
+        let watched: Vec<_> =
+            report.packs().iter().map(|pack| absolute(&pack.found.default_output())).collect();
+        let is_scan = self.compiler.path.is_dir();
+        let mut has_top = false;
+        let modules = report.packs().iter().zip(outputs.iter().zip(&watched)).map(
+            |(pack, (output, watched))| {
+                let file_name = pack.found.output_name().to_string_lossy().replace('\\', "/");
+                let name = file_name.trim_end_matches(".lpk").to_owned();
+                // The pack that a scanned folder's loose maps make has that folder's name already.
+                let is_top = !is_scan
+                    || generate::identifier(&name, Case::Snake) == module
+                        && !std::mem::replace(&mut has_top, true);
+                let location = match self.output {
+                    Output::Embedded => Location::Embedded(output),
+                    Output::BesideExecutable => Location::BesideExecutable,
+                    Output::Folder(_) => Location::Elsewhere,
+                };
+                PackModule {
+                    module: (!is_top).then_some(name),
+                    built: &pack.built,
+                    location,
+                    file_name,
+                    watched,
+                }
+            },
+        );
+        let code = folder.join("generated.rs");
+        output::replace(&code, &[generate::generate(&modules.collect::<Vec<_>>()).as_bytes()])?;
+        // The game finds the code by this alone, so it can never include a stale module.
+        tell_cargo("rustc-env", format_args!("LEVELPACK_MODULE_{module}={}", code.display()));
+
+        recorded(folder)
+            .skip(1)
+            .filter(|old| !outputs.contains(old))
+            .for_each(|old| remove_pack(&old));
+        let lines = [absolute(&self.compiler.path)]
+            .into_iter()
+            .chain(outputs)
+            .map(|path| format!("{}\n", Printable(path.display())));
+        output::replace(&folder.join(RECORD), &[lines.collect::<String>().as_bytes()])
+    }
+}
+
+fn tell_cargo(directive: &str, value: std::fmt::Arguments) {
+    let _ = writeln!(std::io::stdout().lock(), "cargo::{directive}={}", Printable(value));
+}
+
+fn recorded(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    let text = fs::read_to_string(folder.join(RECORD)).unwrap_or_default();
+    text.lines().map(PathBuf::from).collect::<Vec<_>>().into_iter()
+}
+
+fn remove_pack(path: &Path) {
+    let _ = (fs::remove_file(path), fs::remove_file(cache_path(path)));
+}
+
+/// Removes what was built from inputs that are gone, since Cargo never cleans `OUT_DIR`.
+fn remove_orphans(all_modules: &Path) {
+    let folders: Vec<_> = fs::read_dir(all_modules)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.path())
+        .collect();
+    let (gone, kept): (Vec<_>, Vec<_>) = folders
+        .iter()
+        .partition(|folder| recorded(folder).next().is_some_and(|input| !input.exists()));
+    let current: Vec<_> = kept.into_iter().flat_map(|folder| recorded(folder)).collect();
+    for folder in gone {
+        recorded(folder)
+            .skip(1)
+            .filter(|pack| !current.contains(pack))
+            .for_each(|pack| remove_pack(&pack));
+        let _ = fs::remove_dir_all(folder);
+    }
+}
+
+/// Tells Cargo to run the script again when an input changes, appears or goes.
+fn watch(
+    named: &Path,
+    inputs: &[PathBuf],
+    folder: &Path,
+    out_dir: &Path,
+) -> Result<(), Diagnostic> {
+    let out_dir = out_dir.canonicalize().unwrap_or_default();
+    // Cargo watches a folder with all that is in it, and the build's own output is never still.
+    let holds_output =
+        |path: &Path| path.canonicalize().is_ok_and(|real| out_dir.starts_with(real));
+    let (present, absent): (Vec<_>, Vec<_>) = inputs.iter().partition(|input| input.exists());
+    let stand_ins = stand_ins(&absent, folder);
+    for path in present.iter().copied().chain(&stand_ins).filter(|path| !holds_output(path)) {
+        tell_cargo("rerun-if-changed", format_args!("{}", path.display()));
+    }
+    if holds_output(named) {
+        let error = Diagnostic::error(
+            &Place::given(named),
+            "the folder holds Cargo's own output, so new levels in it cannot be noticed",
+        );
+        return Err(error.help("keep the levels in a folder of their own"));
+    }
+    Ok(())
+}
+
+/// What to watch in place of files that do not exist, which would make Cargo run the script every
+/// time: a folder of links to them. Cargo passes over a broken link, and sees it once it leads somewhere.
+#[cfg(unix)]
+fn stand_ins(absent: &[&PathBuf], folder: &Path) -> Vec<PathBuf> {
+    let links = folder.join("absent");
+    let make = || -> std::io::Result<()> {
+        let _ = fs::remove_dir_all(&links);
+        fs::create_dir_all(&links)?;
+        for (number, path) in absent.iter().enumerate() {
+            std::os::unix::fs::symlink(std::path::absolute(path)?, links.join(number.to_string()))?;
+        }
+        fs::File::open(&links)?
+            .set_modified(std::time::UNIX_EPOCH + std::time::Duration::from_secs(1))
+    };
+    if make().is_ok() { vec![links] } else { nearest_folders(absent) }
+}
+
+#[cfg(not(unix))]
+fn stand_ins(absent: &[&PathBuf], _: &Path) -> Vec<PathBuf> {
+    nearest_folders(absent)
+}
+
+fn nearest_folders(absent: &[&PathBuf]) -> Vec<PathBuf> {
+    absent
+        .iter()
+        .filter_map(|path| path.ancestors().find(|folder| folder.is_dir()))
+        .map(Path::to_owned)
+        .collect()
+}
