@@ -2,4 +2,8 @@
 
 mod support;
 
-mod references;
+mod collision;
+mod command;
+mod drawing;
+mod ldtk;
+mod runtime;

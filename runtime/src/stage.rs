@@ -2,6 +2,9 @@
 
 use crate::{Camera, Collision, Draw, Entity, Hit, Id, Layer, Level, Rect, Shape, Vec2};
 
+/// The surfaces that one move slides along, at most.
+const MOST_SLIDES: usize = 6;
+
 /// Open levels of one world, each at its place. Everything here is in world pixels.
 ///
 /// It only borrows the levels, from any collection, so make one whenever it is needed:
@@ -11,7 +14,7 @@ use crate::{Camera, Collision, Draw, Entity, Hit, Id, Layer, Level, Rect, Shape,
 /// fn fall(rooms: &[Level], player: Rect, drop: f32) -> Rect {
 ///     let motion = Vec2::new(0.0, drop);
 ///     let hit = Stage::new(rooms).cast_box(player, motion, |shape| shape.blocks());
-///     player.moved(motion * hit.map_or(1.0, |hit| hit.fraction))
+///     player.moved(hit.map_or(motion, |hit| hit.travel))
 /// }
 /// ```
 #[derive(Clone, Debug)]
@@ -108,6 +111,31 @@ impl<'a, 'pack: 'a, I: Iterator<Item = &'a Level<'pack>> + Clone> Stage<I> {
     ) -> Option<Hit<'a>> {
         let hits = self.collisions().filter_map(|level| level.cast_box(rect, motion, &mut filter));
         hits.reduce(Hit::earlier)
+    }
+
+    /// Moves a box as far as it can go, sliding along what it meets, and returns where it ends.
+    /// `on_hit` is told of each surface on the way.
+    pub fn slide(
+        &self,
+        mut rect: Rect,
+        mut motion: Vec2,
+        mut filter: impl FnMut(Shape<'a>) -> bool,
+        mut on_hit: impl FnMut(Hit<'a>),
+    ) -> Rect {
+        let wanted = motion;
+        for _ in 0..MOST_SLIDES {
+            let Some(hit) = self.cast_box(rect, motion, &mut filter) else {
+                return rect.moved(motion);
+            };
+            on_hit(hit);
+            rect = rect.moved(hit.travel);
+            motion = (motion - hit.normal * motion.dot(hit.normal)) * (1.0 - hit.fraction);
+            // In a corner, sliding on would turn the box back.
+            if motion.dot(wanted) <= 0.0 {
+                break;
+            }
+        }
+        rect
     }
 
     fn collisions(&self) -> impl Iterator<Item = Collision<'a>> + use<'a, 'pack, I> {

@@ -29,6 +29,10 @@ impl Units {
         Self { pixels_per_unit: Vec2::new(pixels_per_unit, pixels_per_unit) }
     }
 
+    pub(crate) fn flips_y(self) -> bool {
+        self.pixels_per_unit.y < 0.0
+    }
+
     /// Converts a point or a displacement.
     pub fn point(self, pixels: Vec2) -> Vec2 {
         Vec2::new(pixels.x / self.pixels_per_unit.x, pixels.y / self.pixels_per_unit.y)
@@ -52,8 +56,7 @@ impl Units {
     {
         let mut points = points.into_iter();
         core::iter::from_fn(move || {
-            let next =
-                if self.pixels_per_unit.y < 0.0 { points.next_back() } else { points.next() };
+            let next = if self.flips_y() { points.next_back() } else { points.next() };
             next.map(|point| self.point(*core::borrow::Borrow::borrow(&point)))
         })
     }

@@ -1,5 +1,10 @@
 //! What the tests share: a scratch folder, the command, and the corpus.
 
+pub mod cargo;
+pub mod ldtk;
+pub mod reseal;
+pub mod visit;
+
 use std::ffi::OsStr;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -16,6 +21,14 @@ pub const BINARY: &str = env!("CARGO_BIN_EXE_levelpack");
 
 pub fn repository() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap().to_owned()
+}
+
+pub fn example_world() -> PathBuf {
+    repository().join("examples/world/world.ldtk")
+}
+
+pub fn example_pack() -> Pack<'static> {
+    Compiler::new(example_world()).compile().unwrap().open().unwrap()
 }
 
 /// Says that the running test is skipped. In CI nothing may be missing.
@@ -100,6 +113,13 @@ impl Sandbox {
     pub fn new() -> Self {
         // The default name is hidden, which is a special case for scans and watches.
         Self(TempDir::with_prefix("levelpack-test-").unwrap())
+    }
+
+    /// With the example world at its top.
+    pub fn with_example() -> Self {
+        let sandbox = Self::new();
+        sandbox.copy_folder(example_world().parent().unwrap(), "");
+        sandbox
     }
 
     pub fn path(&self, path: impl AsRef<Path>) -> PathBuf {
@@ -189,4 +209,21 @@ pub fn differing_pixels(a: &RgbaImage, b: &RgbaImage, tolerance: u8) -> usize {
         (a[3] > 0 || b[3] > 0) && (0..4).any(|at| a[at].abs_diff(b[at]) > tolerance)
     };
     a.pixels().zip(b.pixels()).filter(|(a, b)| differs(a.0, b.0)).count()
+}
+
+/// Runs a shell line in the sandbox, with the command as `$0`.
+#[cfg(unix)]
+pub fn shell(sandbox: &Sandbox, line: &str) -> Output {
+    Output::of(
+        Command::new("sh")
+            .current_dir(sandbox.path(""))
+            .env("RAYON_NUM_THREADS", "2")
+            .args(["-c", line, BINARY]),
+    )
+}
+
+/// Runs `check` with 256 MiB to allocate and five seconds of processor time.
+#[cfg(target_os = "linux")]
+pub fn capped_check(sandbox: &Sandbox, project: &str) -> Output {
+    shell(sandbox, &format!("ulimit -d 262144 && ulimit -t 5 && exec \"$0\" check {project}"))
 }

@@ -15,6 +15,9 @@ pub(super) const SKIN: f32 = 1.0 / 32.0;
 pub struct Hit<'a> {
     /// How much of the motion is free, from 0 to 1.
     pub fraction: f32,
+    /// How far to move the box: that much of the motion, and a hair along the normal if it started
+    /// inside. Using this keeps rounding from sinking a box, frame by frame, into its floor.
+    pub travel: Vec2,
     /// The unit normal of the surface, pointing out of it.
     pub normal: Vec2,
     /// What was hit.
@@ -110,8 +113,10 @@ impl Mover {
         };
         (blocked && approach > 0.0).then(|| {
             let entry = passage.entry.max(0.0);
-            let fraction = (entry - self.skin.dot(normal.abs()) / approach).max(0.0);
-            Hit { fraction, normal, shape, entry }
+            let skin = self.skin.dot(normal.abs());
+            let gap = if inside { passage.nearest.1 } else { entry * approach } - skin;
+            let (fraction, sunk) = ((gap / approach).max(0.0), (-gap).max(0.0).min(2.0 * skin));
+            Hit { fraction, travel: self.motion * fraction + normal * sunk, normal, shape, entry }
         })
     }
 }

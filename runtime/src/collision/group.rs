@@ -3,7 +3,7 @@
 use super::{Shape, StoredForm, StoredShape};
 use crate::format::{Span, Text};
 use crate::level::Scope;
-use crate::{Layer, Rect, Vec2};
+use crate::{Layer, Rect, Units, Vec2};
 
 coded! {
     /// What a shape does to a body.
@@ -77,6 +77,31 @@ impl<'a> Chain<'a> {
     /// The points with a ghost at each end, as Box2D takes an open chain.
     pub fn with_ghosts(self) -> impl DoubleEndedIterator<Item = Vec2> + Clone + 'a {
         [self.before].into_iter().chain(self.points.iter().copied()).chain([self.after])
+    }
+
+    /// Vertices, and pairs of indices into them, as Rapier takes an oriented polyline.
+    ///
+    /// The edges at a hollow corner do not share their vertex. Rapier would round that corner off
+    /// as if it stuck out, which stops a box dead at the foot of a ramp.
+    pub fn polyline(
+        self,
+        units: Units,
+    ) -> (impl Iterator<Item = Vec2> + use<'a>, impl Iterator<Item = [u32; 2]> + use<'a>) {
+        let edges = self.points.array_windows::<2>();
+        let (count, is_closed) = (edges.len() as u32, self.points.first() == self.points.last());
+        let previous = [self.before].into_iter().chain(self.points.iter().copied());
+        // Each edge brings two vertices, and may start from the end of the one before instead.
+        let indices = (0..count).zip(edges.clone().zip(previous)).map(
+            move |(edge, (&[from, to], previous))| {
+                let (before, after) = (from - previous, to - from);
+                let sticks_out = before.x * after.y > before.y * after.x;
+                let shared =
+                    edge.checked_sub(1).or(is_closed.then_some(count - 1)).filter(|_| sticks_out);
+                let (start, end) = (shared.map_or(2 * edge, |edge| 2 * edge + 1), 2 * edge + 1);
+                if units.flips_y() { [end, start] } else { [start, end] }
+            },
+        );
+        (edges.flatten().map(move |&point| units.point(point)), indices)
     }
 }
 

@@ -1,0 +1,120 @@
+//! Whatever goes wrong, the output is the old one or the new one, whole.
+
+#![cfg(unix)]
+
+use std::process::Stdio;
+use std::time::Instant;
+
+use crate::support::{Sandbox, files_under, shell};
+
+/// The example, with its pack built, and the pack that `--collision Decor` would give.
+fn old_and_new() -> (Sandbox, Vec<u8>, Vec<u8>) {
+    let sandbox = Sandbox::with_example();
+    let [new, old] = ["--collision Decor", ""].map(|options| {
+        sandbox.build("world.ldtk", options).ok();
+        sandbox.read("out.lpk")
+    });
+    assert!(old != new);
+    (sandbox, old, new)
+}
+
+#[test]
+fn a_killed_build_or_export_leaves_a_whole_pack() {
+    let (sandbox, old, new) = old_and_new();
+    for (line, pack) in
+        [("build world.ldtk -o out.lpk", "out.lpk"), ("export world.ldtk dist", "dist/world.lpk")]
+    {
+        let start = Instant::now();
+        sandbox.run(line).ok();
+        let whole = start.elapsed();
+        for step in 0..20 {
+            let mut command = sandbox.command();
+            let mut child = command
+                .args(line.split(' '))
+                .args(["--collision", "Decor"])
+                .stdout(Stdio::null())
+                .spawn()
+                .unwrap();
+            std::thread::sleep(whole * step / 16);
+            child.kill().unwrap();
+            child.wait().unwrap();
+            assert!([&old, &new].contains(&&sandbox.read(pack)), "{line}, step {step}");
+            sandbox.run(line).ok();
+            assert!(sandbox.read(pack) == old);
+        }
+    }
+}
+
+#[test]
+fn a_write_that_fails_halfway_leaves_the_old_pack_and_no_litter() {
+    let (sandbox, old, _) = old_and_new();
+    sandbox.run("export world.ldtk dist").ok();
+    let before = files_under(&sandbox.path(""));
+    // A limit on file size fails a write just as a full disk does.
+    for line in ["build world.ldtk -o out.lpk", "export world.ldtk dist"] {
+        shell(
+            &sandbox,
+            &format!("trap '' XFSZ; ulimit -f 100; exec \"$0\" {line} --collision Decor"),
+        )
+        .fails_with(&["cannot write"]);
+    }
+    assert!(sandbox.read("out.lpk") == old && sandbox.read("dist/world.lpk") == old);
+    assert_eq!(files_under(&sandbox.path("")), before);
+}
+
+#[test]
+fn an_output_that_cannot_or_must_not_be_written_is_refused() {
+    let sandbox = Sandbox::with_example();
+    // No user can make a file here, not even root.
+    sandbox.run("build world.ldtk -o world.ldtk/out.lpk").fails_with(&["cannot write"]);
+    for input in ["world.ldtk", "./art/../art/terrain.png", "levelpack.toml"] {
+        let before = sandbox.read(input);
+        sandbox
+            .run(&format!("build world.ldtk -o {input}"))
+            .fails_with(&["would replace an input"]);
+        assert!(sandbox.read(input) == before);
+    }
+}
+
+#[test]
+fn builds_at_the_same_time_leave_one_whole_pack() {
+    let (sandbox, old, new) = old_and_new();
+    let spawn = |number: usize| {
+        let options = [&[][..], &["--collision", "Decor"]][number % 2];
+        sandbox
+            .command()
+            .args(["build", "world.ldtk", "-o", "out.lpk"])
+            .args(options)
+            .stdout(Stdio::null())
+            .spawn()
+            .unwrap()
+    };
+    for mut child in (0..6).map(spawn).collect::<Vec<_>>() {
+        assert!([&old, &new].contains(&&sandbox.read("out.lpk")));
+        assert!(child.wait().unwrap().success());
+    }
+    assert!([old, new].contains(&sandbox.read("out.lpk")));
+}
+
+#[test]
+fn a_closed_pipe_is_no_panic() {
+    let (sandbox, ..) = old_and_new();
+    for (line, status) in [
+        ("dump out.lpk", 0),
+        ("inspect out.lpk", 0),
+        ("build world.ldtk", 0),
+        ("deps world.ldtk", 0),
+        ("build gone.ldtk", 1),
+    ] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let ended = sandbox
+            .command()
+            .args(line.split(' '))
+            .stdout(writer.try_clone().unwrap())
+            .stderr(writer)
+            .status()
+            .unwrap();
+        assert_eq!(ended.code(), Some(status), "{line}");
+    }
+}

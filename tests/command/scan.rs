@@ -1,0 +1,94 @@
+//! Building a folder.
+
+use serde_json::json;
+
+use crate::support::ldtk::Ldtk;
+use crate::support::{Sandbox, files_under};
+
+fn project(layer: &str) -> String {
+    Ldtk::new()
+        .set("/defs/tilesets", json!([]))
+        .layer(layer, "IntGrid", json!({}))
+        .level("Room", [0, 0], [16, 16])
+        .grid(0, 0, &["1"])
+        .json
+        .to_string()
+}
+
+fn outputs(sandbox: &Sandbox) -> Vec<String> {
+    let relative = |file: std::path::PathBuf| {
+        file.strip_prefix(sandbox.path("out")).unwrap().to_string_lossy().replace('\\', "/")
+    };
+    files_under(&sandbox.path("out")).into_iter().map(relative).collect()
+}
+
+#[test]
+fn a_scan_goes_by_content_and_skips_what_editors_and_tools_leave() {
+    let sandbox = Sandbox::new();
+    for file in [
+        "a.ldtk",
+        "sub dir/B.LDTK",
+        "sub dir/c.json",
+        "a/mine/d.ldtk",
+        "a/backups/x_2024-01-02_03-04-05/a.ldtk",
+        "elsewhere/x_2024-01-02_03-04-05_crash/a.ldtk",
+        "a/backups/old.ldtk",
+        "a___2021-01-02__03-04-05.backup.ldtk",
+        "a/simplified/Room/e.json",
+        "a/tiled/f.json",
+        "target/g.ldtk",
+        ".git/h.ldtk",
+        "._a.ldtk",
+    ] {
+        sandbox.write(format!("in/{file}"), project("Walls"));
+    }
+    sandbox.write("in/package.json", r#"{"name": "game", "version": "1.0.0"}"#);
+    assert_eq!(sandbox.run("build in -o out").ok().stderr, "");
+    assert_eq!(outputs(&sandbox), ["a/mine/d.lpk", "a.lpk", "sub dir/B.lpk", "sub dir/c.lpk"]);
+}
+
+#[test]
+fn two_inputs_with_one_output_are_an_error_that_spares_the_others() {
+    let sandbox = Sandbox::new();
+    ["a.ldtk", "A.json", "b.ldtk"]
+        .iter()
+        .for_each(|file| sandbox.write(format!("in/{file}"), project("Walls")));
+    sandbox.write("in/c.ldtk", "{");
+    sandbox.run("build in -o out").fails_with(&["a.ldtk", "A.json", "both be written", "c.ldtk"]);
+    assert_eq!(outputs(&sandbox), ["b.lpk"]);
+    sandbox.run("build out").fails_with(&["holds no project"]);
+}
+
+#[test]
+fn a_name_needs_to_match_in_only_one_project_of_a_scan() {
+    let sandbox = Sandbox::new();
+    sandbox.write("in/a.ldtk", project("Walls"));
+    sandbox.write("in/b.ldtk", project("Rocks"));
+    let printed = sandbox.run("build in -o out --collision Rocks").ok().stdout;
+    assert_eq!(printed.matches("1 cell merged").count(), 1, "{printed}");
+    sandbox
+        .run("build in -o out --collision Rocks --collision Rock")
+        .fails_with(&["no layer \"Rock\""]);
+
+    sandbox.write("in/levelpack.toml", "[collision.Walls]");
+    sandbox.write("in/b.levelpack.toml", "[collision.Rocks]");
+    assert!(
+        ["in/a.ldtk", "in/b.ldtk"].iter().all(|file| sandbox
+            .build(file, "")
+            .ok()
+            .stdout
+            .contains("1 cell merged"))
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn linked_folders_are_followed_and_loops_end() {
+    let sandbox = Sandbox::new();
+    sandbox.write("real/a.ldtk", project("Walls"));
+    sandbox.write("in/readme.txt", "");
+    std::os::unix::fs::symlink("../real", sandbox.path("in/linked")).unwrap();
+    std::os::unix::fs::symlink("../in", sandbox.path("real/back")).unwrap();
+    sandbox.run("build in -o out").ok();
+    assert_eq!(outputs(&sandbox), ["linked/a.lpk"]);
+}

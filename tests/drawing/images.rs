@@ -1,0 +1,121 @@
+//! Image formats.
+
+use image::RgbaImage;
+use serde_json::json;
+
+use crate::support::ldtk::Ldtk;
+use crate::support::{Sandbox, differing_pixels};
+
+/// Draws a whole image of `side` pixels as one tile.
+fn drawn(sandbox: &Sandbox, file: &str, side: i64) -> RgbaImage {
+    let sheet = json!({"identifier": "Tiles", "uid": 1, "relPath": file, "pxWid": side, "pxHei": side, "tileGridSize": side});
+    Ldtk::single("Tiles", [side, side])
+        .set("/defs/tilesets/0", sheet)
+        .tile(0, [0, 0], 0)
+        .save(sandbox);
+    assert_eq!(sandbox.run("deps world.ldtk").ok().stdout, format!("{file}\n"));
+    sandbox.build("world.ldtk", "").ok();
+    sandbox.render("--layer Layer")
+}
+
+#[test]
+fn formats_are_told_by_content() {
+    let sandbox = Sandbox::new();
+    let picture = RgbaImage::from_fn(16, 16, |_, y| [y as u8 * 8; 4].into());
+    let opaque = image::DynamicImage::from(picture.clone()).into_rgb8();
+    for (file, tolerance) in [("a.gif", 0), ("a.jpg", 3), ("a.webp", 0)] {
+        opaque.save(sandbox.path(file)).unwrap();
+        sandbox.write("misnamed.png", sandbox.read(file));
+        let expected = image::DynamicImage::from(opaque.clone()).into_rgba8();
+        assert_eq!(
+            differing_pixels(&drawn(&sandbox, "misnamed.png", 16), &expected, tolerance),
+            0,
+            "{file}"
+        );
+    }
+    sandbox.write_image("a.png", &picture);
+    assert_eq!(drawn(&sandbox, "a.png", 16), picture, "alpha stays straight");
+}
+
+/// Little-endian words.
+fn words(values: &[u16]) -> Vec<u8> {
+    values.iter().flat_map(|value| value.to_le_bytes()).collect()
+}
+
+/// An Aseprite file of 2 by 2 pixels, from the chunks of each frame.
+fn aseprite(bits: u16, frames: &[Vec<(u16, Vec<u8>)>]) -> Vec<u8> {
+    let sized = |head: Vec<u8>, body: Vec<u8>| {
+        [((4 + head.len() + body.len()) as u32).to_le_bytes().to_vec(), head, body].concat()
+    };
+    let frame = |chunks: &Vec<(u16, Vec<u8>)>| {
+        let body =
+            chunks.iter().flat_map(|(kind, data)| sized(words(&[*kind]), data.clone())).collect();
+        sized(words(&[0xf1fa, chunks.len() as u16, 100, 0, 0, 0]), body)
+    };
+    let mut header = words(&[0xa5e0, frames.len() as u16, 2, 2, bits]);
+    header.resize(124, 0);
+    sized(header, frames.iter().flat_map(frame).collect())
+}
+
+fn layer(visible: bool) -> (u16, Vec<u8>) {
+    // Multiply, at a tenth of full opacity: LDtk ignores both.
+    (0x2004, words(&[visible.into(), 0, 0, 0, 0, 1, 25, 0, 0]))
+}
+
+fn cel(layer: u16, x: u16, kind: u8, content: &[u8]) -> (u16, Vec<u8>) {
+    (0x2005, [words(&[layer, x, 0]), vec![255, kind, 0], vec![0; 7], content.to_vec()].concat())
+}
+
+#[test]
+fn aseprite_frames_make_a_square_sheet_with_nothing_blended() {
+    let (red, faint, clear) = ([255, 0, 0, 255], [0, 0, 255, 9], [0; 4]);
+    let raw = |width: u16, pixels: &[[u8; 4]]| {
+        [words(&[width, pixels.len() as u16 / width]), pixels.concat()].concat()
+    };
+    let first = vec![
+        layer(true),
+        layer(true),
+        layer(false),
+        cel(1, 1, 0, &raw(2, &[faint, faint, clear, clear])),
+        cel(0, 0, 0, &raw(2, &[red; 4])),
+        cel(2, 0, 0, &raw(1, &[[9; 4]])),
+    ];
+    let sandbox = Sandbox::new();
+    sandbox.write("a.aseprite", aseprite(32, &[first, vec![], vec![cel(0, 0, 1, &words(&[0]))]]));
+    let expected = [
+        [red, faint, clear, clear],
+        [red, red, clear, clear],
+        [red, red, clear, clear],
+        [red, red, clear, clear],
+    ];
+    assert_eq!(drawn(&sandbox, "a.aseprite", 4).into_raw(), expected.as_flattened().as_flattened());
+
+    sandbox.write(
+        "a.aseprite",
+        aseprite(
+            16,
+            &[vec![layer(true), cel(0, 0, 0, &[words(&[2, 1]), vec![70, 255, 0, 0]].concat())]],
+        ),
+    );
+    assert_eq!(
+        drawn(&sandbox, "a.aseprite", 2).into_raw(),
+        [[70, 70, 70, 255], clear, clear, clear].as_flattened()
+    );
+
+    let palette = (
+        0x2019,
+        [words(&[2, 0, 0, 0, 1, 0, 0, 0, 0, 0]), vec![0, 0, 9, 9, 9, 255, 0, 0], red.to_vec()]
+            .concat(),
+    );
+    sandbox.write(
+        "a.aseprite",
+        aseprite(
+            8,
+            &[vec![palette, layer(true), cel(0, 0, 0, &[words(&[2, 1]), vec![0, 1]].concat())]],
+        ),
+    );
+    assert_eq!(
+        drawn(&sandbox, "a.aseprite", 2).into_raw(),
+        [clear, red, clear, clear].as_flattened()
+    );
+}

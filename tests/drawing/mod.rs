@@ -1,0 +1,8 @@
+//! The picture: atlases, batches, parallax and the renderer.
+
+mod atlas;
+mod batches;
+mod entities;
+mod formulas;
+mod images;
+mod references;

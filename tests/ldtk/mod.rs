@@ -1,0 +1,6 @@
+//! Reading LDtk projects.
+
+pub mod corpus;
+mod diagnostics;
+mod pitfalls;
+mod versions;

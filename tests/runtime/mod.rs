@@ -1,0 +1,8 @@
+//! What the runtime promises, whichever editor made the pack.
+
+mod allocation;
+mod damage;
+mod format;
+mod lookups;
+mod reload;
+mod scene;
