@@ -32,17 +32,16 @@ impl Default for CollisionRule {
 }
 
 impl CollisionRule {
-    /// The roles of cells that hold `value`.
-    pub(crate) fn roles_of_value(&self, value: u32) -> impl Iterator<Item = &Role> {
-        let selects = move |selector: &Selector| match *selector {
-            Selector::Value(wanted) => value == wanted,
-            Selector::Bits(bits) => value & bits != 0,
-            Selector::TileId(_) | Selector::Tag(_) => false,
-        };
-        let mut listed =
-            self.roles.iter().filter(move |(selector, _)| selects(selector)).peekable();
+    /// The roles of cells that hold `value`, each with the value or the flag that selects it.
+    pub(crate) fn roles_of_value(&self, value: u32) -> impl Iterator<Item = (u32, &Role)> {
+        let listed = self.roles.iter().filter_map(move |(selector, role)| match *selector {
+            Selector::Value(wanted) => (value == wanted).then_some((wanted, role)),
+            Selector::Bits(bits) => (value & bits != 0).then_some((bits, role)),
+            Selector::TileId(_) | Selector::Tag(_) => None,
+        });
+        let mut listed = listed.peekable();
         let is_other = value != 0 && self.others_are_solid && listed.peek().is_none();
-        listed.map(|(_, role)| role).chain(is_other.then_some(&SOLID))
+        listed.chain(is_other.then_some((value, &SOLID)))
     }
 }
 

@@ -64,7 +64,7 @@ fn layer<'a>(
 ) -> StoredLayerDef {
     let collision = |value: u32| {
         let role = def.collision.as_ref().and_then(|rule| rule.roles_of_value(value).next());
-        role.map_or(0, |role| role.kind as u32 + 1)
+        role.map_or(0, |(_, role)| role.kind as u32 + 1)
     };
     let start = values.len();
     values.extend(def.values.iter().map(|value| StoredGridValue {

@@ -87,7 +87,7 @@ impl<'a> Gatherer<'a> {
             let value = run[0];
             if !by_value.contains_key(&value) {
                 let roles = self.rule.roles_of_value(value);
-                let targets = roles.map(|role| Ok((self.source(role, value)?, role.fill)));
+                let targets = roles.map(|(own, role)| Ok((self.source(role, own)?, role.fill)));
                 by_value.insert(value, targets.collect::<Result<_, Diagnostic>>()?);
             }
             for &(source, fill) in &by_value[&value] {
