@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use levelpack::TilesetId;
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::level::entity_place;
@@ -45,9 +46,9 @@ impl Needs {
                 needs.draw(&Art::Image(picture.image.clone()), definitions, || place.clone());
             }
             // A plain sheet is one need, however many of its tiles are placed.
-            let mut settled = 0..0;
+            let (mut settled, mut seen) = (0..0, FxHashSet::default());
             for tile in &layer.tiles {
-                if !settled.contains(&tile.number.0) {
+                if !settled.contains(&tile.number.0) && seen.insert(tile.number) {
                     settled = needs.draw_tile(tile.number, definitions, &|| place.clone());
                 }
             }
