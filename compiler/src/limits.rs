@@ -41,6 +41,11 @@ pub(crate) const LEVEL_PIXELS: f32 = (1 << 20) as f32;
 pub(crate) const WORLD_PIXELS: f32 = ((1 << 24) - 1) as f32;
 
 impl Limit {
+    /// For a limit that only one editor's format has.
+    pub(crate) const fn new(most: u64, unit: &'static str) -> Self {
+        Self { most, unit }
+    }
+
     pub(crate) fn allows(self, amount: u64) -> bool {
         amount <= self.most
     }

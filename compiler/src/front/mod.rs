@@ -109,6 +109,13 @@ fn folder_name(root: &Path, file: &SourcePath) -> String {
     name.map_or("levels".into(), |name| name.to_string_lossy().into_owned())
 }
 
+/// The few keys of a scanned JSON file that say which pack it belongs to. If the file is broken,
+/// its build says how.
+fn peek<T: serde::de::DeserializeOwned>(root: &Path, file: &SourcePath) -> Option<T> {
+    let bytes = crate::files::read_file(&root.join(file.as_str())).ok()?;
+    serde_json::from_str(&crate::files::decode(&bytes, &Place::default()).ok()?).ok()
+}
+
 /// Reads `#rgb`, `#rgba`, `#rrggbb` or `#rrggbbaa`.
 pub(crate) fn hex_color(text: &str) -> Option<Color> {
     let digits = text.strip_prefix('#')?.chars().map(|digit| Some(digit.to_digit(16)? as u8));
