@@ -42,7 +42,7 @@ impl<'a> ImageFiles<'a> {
 
 impl ImageFile {
     pub(crate) fn new(bytes: Vec<u8>) -> Result<Self, Unreadable> {
-        let size = if bytes.is_empty() {
+        let size: [u32; 2] = if bytes.is_empty() {
             return Err(Unreadable::because("is empty", EXPORT_AGAIN));
         } else if files::is_lfs_pointer(&bytes) {
             return Err(Unreadable::because("is a Git LFS pointer", "run `git lfs pull`"));
