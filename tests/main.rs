@@ -4,3 +4,4 @@ mod support;
 
 mod references;
 mod studio;
+mod tile_map;
