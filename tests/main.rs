@@ -7,3 +7,5 @@ mod command;
 mod drawing;
 mod ldtk;
 mod runtime;
+mod studio;
+mod tile_map;
