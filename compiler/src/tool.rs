@@ -1,4 +1,4 @@
-//! What the `levelpack` command shares with this crate. Not part of the stable API.
+//! What the `levelpack` command and the benchmarks share with this crate. Not part of the stable API.
 
 use std::io::Cursor;
 use std::path::Path;
@@ -6,6 +6,7 @@ use std::path::Path;
 use image::{ImageFormat, RgbaImage};
 
 use crate::diagnostic::{Diagnostic, Place};
+use crate::geometry::{self, Cells, Fill};
 use crate::images::ImageFile;
 use crate::{files, output};
 
@@ -22,4 +23,12 @@ pub fn write_png(path: &Path, image: &RgbaImage) -> Result<(), Diagnostic> {
         .write_to(&mut bytes, ImageFormat::Png)
         .map_err(|error| Diagnostic::error(&Place::given(path), error))?;
     output::replace(path, &[bytes.get_ref()])
+}
+
+/// How many rectangles and outlines a grid of solid cells has. The benchmarks time merging with it.
+pub fn merge_grid(columns: usize, solid: &[bool]) -> [usize; 2] {
+    let fills =
+        solid.iter().map(|&is_solid| if is_solid { Fill::Full } else { Fill::Empty }).collect();
+    let cells = Cells { columns, rows: solid.len() / columns, fills };
+    [geometry::fewest_rectangles(&cells).len(), geometry::trace_outlines(&cells).len()]
 }

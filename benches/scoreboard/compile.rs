@@ -1,0 +1,240 @@
+//! Compiling: time, memory and size. Every run of ours or a peer's is a fresh process.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::hint::black_box;
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use levelpack_compiler::Compiler;
+
+use crate::inputs::{Inputs, write};
+use crate::measure::{Board, Figure, Goal, Run, fresh, side_by_side, time};
+
+/// The corpus projects that are games, not samples or tests.
+const GAMES: [&str; 10] = [
+    "boat-game/levels/world",
+    "escort-mission/maps",
+    "gbjam12/maps/test",
+    "keep-your-sheep/sheep",
+    "kings-and-pigs/levels/main",
+    "linksider/world",
+    "nuclear-blaze/levels/world",
+    "reaper/levels/World",
+    "samurai/level-data",
+    "wasteland/test",
+];
+
+/// Runs in the fresh process. A peer's result is dropped off the clock.
+pub fn job(job: &str, arguments: &[String]) -> f64 {
+    let (path, start) = (Path::new(&arguments[0]), Instant::now());
+    match job {
+        "build" => {
+            drop(Compiler::new(path).build(Some(arguments[1].as_ref())).into_result().unwrap())
+        }
+        "ldtk2" => {
+            let project = ldtk2::Ldtk::from_path(path).unwrap();
+            let files = project.levels.iter().filter_map(|level| level.external_rel_path.as_ref());
+            let parse = |file: &String| {
+                serde_json::from_str(&fs::read_to_string(path.with_file_name(file)).unwrap())
+                    .unwrap()
+            };
+            let levels: Vec<ldtk2::Level> = files.map(parse).collect();
+            std::mem::forget(black_box((levels, project)));
+        }
+        "tiled" => std::mem::forget(black_box(load_with_tiled(path))),
+        "hash" => arguments.iter().for_each(|file| {
+            black_box(xxhash_rust::xxh3::xxh3_64(&fs::read(file).unwrap()));
+        }),
+        _ => unreachable!("{job}"),
+    }
+    start.elapsed().as_secs_f64()
+}
+
+fn load_with_tiled(path: &Path) -> (Vec<tiled::Map>, Vec<image::RgbaImage>) {
+    let files = if path.is_dir() {
+        fs::read_dir(path).unwrap().map(|entry| entry.unwrap().path()).collect()
+    } else {
+        vec![path.to_owned()]
+    };
+    let mut loader = tiled::Loader::new();
+    let maps =
+        files.iter().filter(|file| file.extension().is_some_and(|extension| extension == "tmx"));
+    let maps: Vec<_> = maps.map(|file| loader.load_tmx_map(file).unwrap()).collect();
+    let (mut seen, mut sources) = (BTreeSet::new(), BTreeSet::new());
+    for tileset in maps
+        .iter()
+        .flat_map(tiled::Map::tilesets)
+        .filter(|tileset| seen.insert(std::sync::Arc::as_ptr(tileset)))
+    {
+        let own = tileset.tiles().filter_map(|(_, tile)| tile.image.clone());
+        sources.extend(own.chain(tileset.image.clone()).map(|image| image.source));
+    }
+    (maps, sources.iter().map(|source| image::open(source).unwrap().into_rgba8()).collect())
+}
+
+/// A build with no previous pack.
+fn cold(inputs: &Inputs, project: &Path) -> Run {
+    let _ = fs::remove_dir_all(inputs.path("cold"));
+    fs::create_dir(inputs.path("cold")).unwrap();
+    fresh("build", &[&project, &inputs.path("cold")])
+}
+
+fn against(inputs: &Inputs, project: &Path, peer: &str, rounds: usize) -> [f64; 2] {
+    side_by_side(rounds, || cold(inputs, project).seconds, || fresh(peer, &[&project]).seconds)
+}
+
+pub fn one_file(inputs: &Inputs, board: &mut Board) {
+    for (times, rounds) in [(1, 41), (10, 11), (100, 5)] {
+        board.times(
+            &format!("at {times}x"),
+            against(inputs, &inputs.ldtk(times, false), "ldtk2", rounds),
+            "ldtk2",
+            Goal::Faster(1.0),
+        );
+    }
+}
+
+pub fn external(inputs: &Inputs, board: &mut Board) {
+    for (times, rounds) in [(1, 41), (10, 11), (100, 5)] {
+        board.times(
+            &format!("at {times}x"),
+            against(inputs, &inputs.ldtk(times, true), "ldtk2", rounds),
+            "ldtk2",
+            Goal::Faster(2.0),
+        );
+    }
+}
+
+pub fn tiled(inputs: &Inputs, board: &mut Board) {
+    let examples = inputs.corpus.join("tiled/examples");
+    for (case, path) in [
+        ("orthogonal-outside", examples.join("orthogonal-outside.tmx")),
+        ("isometric", examples.join("isometric_grass_and_water.tmx")),
+        ("sticker-knight", examples.join("sticker-knight/map/sandbox.tmx")),
+        ("256x256, 4 layers", inputs.tiled(1, [256, 256], 4).join("map0.tmx")),
+        ("210 maps", inputs.tiled_world(10)),
+    ] {
+        board.times(
+            case,
+            against(inputs, &path, "tiled", 21),
+            "tiled and image",
+            Goal::Faster(1.0),
+        );
+    }
+}
+
+/// The project's file and all that it needs.
+fn input_files(project: &Path) -> Vec<PathBuf> {
+    let folder = if project.is_dir() { project } else { project.parent().unwrap() };
+    let report = Compiler::new(project).check();
+    let needed = report.dependencies().iter().map(|file| folder.join(file));
+    needed.chain(project.is_file().then(|| project.to_owned())).collect()
+}
+
+/// Rebuilds 1,008 external levels, after `edit`. `more` is added to the time of hashing the inputs.
+fn rebuild(
+    inputs: &Inputs,
+    mut edit: impl FnMut(&Path),
+    mut more: impl FnMut(&Path) -> f64,
+) -> [f64; 2] {
+    let (project, pack) = (inputs.ldtk(48, true), inputs.path("rebuilt.lpk"));
+    let files = input_files(&project);
+    let files: Vec<&dyn AsRef<std::ffi::OsStr>> = files.iter().map(|file| file as _).collect();
+    fresh("build", &[&project, &pack]);
+    let ours = || {
+        edit(&project);
+        fresh("build", &[&project, &pack]).seconds
+    };
+    side_by_side(15, ours, || fresh("hash", &files).seconds + more(&pack))
+}
+
+pub fn rebuild_idle(inputs: &Inputs, board: &mut Board) {
+    board.times("", rebuild(inputs, |_| {}, |_| 0.0), "reading and hashing", Goal::AtMost(1.5));
+}
+
+pub fn rebuild_one(inputs: &Inputs, board: &mut Board) {
+    let mut flips = ["\"f\":0", "\"f\":2"];
+    let edit = |project: &Path| {
+        let level = project.with_file_name("world/Shop_7.ldtkl");
+        write(&level, fs::read_to_string(&level).unwrap().replacen(flips[0], flips[1], 1));
+        flips.reverse();
+    };
+    // Like the rebuild, the copy replaces the one before it.
+    let copy = |pack: &Path| time(|| fs::copy(pack, inputs.path("copy.lpk")).unwrap());
+    board.times("", rebuild(inputs, edit, copy), "the same and copying", Goal::AtMost(1.5));
+}
+
+/// Each format at one size, and at ten times that.
+fn pairs(inputs: &Inputs) -> [(&'static str, [PathBuf; 2]); 4] {
+    [
+        ("LDtk", [10, 100].map(|times| inputs.ldtk(times, false))),
+        ("Tiled", [10, 100].map(|times| inputs.tiled_world(times))),
+        // Its files may not pass 32 MiB.
+        ("Metroidvania Studio", [2, 20].map(|times| inputs.studio(times))),
+        ("tile-map", [510, 1612].map(|side| inputs.tile_map(side))),
+    ]
+}
+
+pub fn scale(inputs: &Inputs, board: &mut Board) {
+    for (format, [small, large]) in pairs(inputs) {
+        let times =
+            side_by_side(7, || cold(inputs, &large).seconds, || cold(inputs, &small).seconds);
+        board.times(format, times, "a tenth of the size", Goal::AtMost(11.0));
+    }
+}
+
+fn file_bytes(file: &Path) -> f64 {
+    fs::metadata(file).unwrap().len() as f64
+}
+
+fn is_image(file: &Path) -> bool {
+    file.extension().is_some_and(|extension| extension == "png" || extension == "aseprite")
+}
+
+pub fn memory(inputs: &Inputs, board: &mut Board) {
+    for (format, [_, project]) in pairs(inputs) {
+        let decoded = |file: &Path| {
+            image::image_dimensions(file)
+                .map_or(0.0, |(width, height)| f64::from(width * height * 4))
+        };
+        let input: f64 = input_files(&project)
+            .iter()
+            .map(|file| if is_image(file) { decoded(file) } else { file_bytes(file) })
+            .sum();
+        let pack = Compiler::new(&project).compile().unwrap().summary().bytes as f64;
+        match cold(inputs, &project).peak_bytes {
+            0.0 => board.unmeasured("this system does not report peak memory"),
+            peak => board.row(
+                format,
+                Figure::Bytes(peak),
+                "input, images, pack",
+                Figure::Bytes(input + pack),
+                Goal::AtMost(1.5),
+            ),
+        }
+    }
+}
+
+pub fn size(inputs: &Inputs, board: &mut Board) {
+    let games = GAMES.map(|game| {
+        (game.split('/').next().unwrap(), inputs.corpus.join(format!("ldtk/{game}.ldtk")), 1.0)
+    });
+    for (name, project, goal) in
+        [("GridVania", inputs.ldtk(1, false), 0.5)].into_iter().chain(games)
+    {
+        let (images, texts): (Vec<_>, Vec<_>) =
+            input_files(&project).into_iter().partition(|file| is_image(file));
+        let json: Vec<u8> = texts.iter().flat_map(|file| fs::read(file).unwrap()).collect();
+        let theirs = zstd::bulk::compress(&json, 19).unwrap().len() as f64
+            + images.iter().map(|file| file_bytes(file)).sum::<f64>();
+        let ours = Compiler::new(&project).compress(true).compile().unwrap().summary().bytes as f64;
+        board.row(
+            name,
+            Figure::Bytes(ours),
+            "zstd -19 and images",
+            Figure::Bytes(theirs),
+            Goal::AtMost(goal),
+        );
+    }
+}

@@ -1,0 +1,163 @@
+//! What a game waits for: opening, culling and reloading.
+
+use std::hint::black_box;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+use levelpack::reload::Reloader;
+use levelpack::{Camera, Level, Pack, Rect, Vec2};
+use levelpack_compiler::Compiler;
+
+use crate::inputs::{Inputs, write};
+use crate::measure::{Board, Goal, median, repeated, side_by_side, time};
+
+/// Builds a project beside itself, and returns the pack's path.
+pub fn built(project: &Path) -> PathBuf {
+    Compiler::new(project).build(None).into_result().unwrap().packs()[0]
+        .output()
+        .unwrap()
+        .to_owned()
+}
+
+/// The name of the level with the most tiles.
+pub fn largest_level(pack: &Path) -> String {
+    let tiles = |level: &Level| level.layers().map(|layer| layer.tiles().count()).sum::<usize>();
+    Pack::map(pack)
+        .unwrap()
+        .levels()
+        .map(Result::unwrap)
+        .max_by_key(tiles)
+        .unwrap()
+        .name()
+        .to_owned()
+}
+
+/// From the path to a checked level, and unmapping again.
+fn open_time(pack: &Path, level: &str) -> f64 {
+    repeated(|| Pack::map(pack).unwrap().level(level).unwrap())
+}
+
+pub fn open(inputs: &Inputs, board: &mut Board) {
+    let project = inputs.ldtk(1, false);
+    let (pack, text) = (built(&project), std::fs::read_to_string(&project).unwrap());
+    let level = largest_level(&pack);
+    // The peer is given the text, and its result is dropped off the clock.
+    let parse = || {
+        let start = Instant::now();
+        let _parsed = black_box(ldtk2::Ldtk::from_str(&text).unwrap());
+        start.elapsed().as_secs_f64()
+    };
+    board.times(
+        "",
+        side_by_side(21, || open_time(&pack, &level), parse),
+        "ldtk2",
+        Goal::Faster(300.0),
+    );
+}
+
+pub fn open_scale(inputs: &Inputs, board: &mut Board) {
+    let [small, large] = [1, 100].map(|times| built(&inputs.ldtk(times, false)));
+    let level = largest_level(&small);
+    board.times(
+        "at 100x",
+        side_by_side(21, || open_time(&large, &level), || open_time(&small, &level)),
+        "at 1x",
+        Goal::AtMost(2.0),
+    );
+}
+
+pub fn open_tiled(inputs: &Inputs, board: &mut Board) {
+    let map = inputs.tiled(1, [256, 256], 4).join("map0.tmx");
+    let pack = built(&map);
+    let load = || time(|| tiled::Loader::new().load_tmx_map(&map).unwrap());
+    board.times(
+        "",
+        side_by_side(21, || open_time(&pack, "map0"), load),
+        "tiled",
+        Goal::Faster(300.0),
+    );
+}
+
+/// Views of 640 by 360 all over a level.
+fn views(level: &Level) -> Vec<Rect> {
+    let (mut random, size) = (fastrand::Rng::with_seed(1), Vec2::new(640.0, 360.0));
+    (0..2000)
+        .map(|_| Rect::at(Vec2::new(random.f32(), random.f32()) * (level.size() - size), size))
+        .collect()
+}
+
+fn cull_time(level: &Level, views: &[Rect]) -> f64 {
+    let ground = level.layer("Ground").unwrap();
+    let seen = |view: &Rect| {
+        ground.draws(&Camera::over(*view)).map(|draw| black_box(draw).range().len()).sum::<usize>()
+    };
+    time(|| views.iter().map(seen).sum::<usize>()) / views.len() as f64
+}
+
+fn square_level(inputs: &Inputs, side: usize) -> Level<'static> {
+    Pack::map(built(&inputs.tile_map(side))).unwrap().first_level().unwrap()
+}
+
+pub fn cull(inputs: &Inputs, board: &mut Board) {
+    let level = square_level(inputs, 1024);
+    let (views, quads) = (
+        views(&level),
+        level.layer("Ground").unwrap().batches().next().unwrap().draw_still().quads(),
+    );
+    assert_eq!(quads.len(), 1 << 20);
+    let each_tile = || time(|| quads.iter().filter(|quad| quad.rect.touches(views[0])).count());
+    board.times(
+        "",
+        side_by_side(21, || cull_time(&level, &views), each_tile),
+        "testing each tile",
+        Goal::Faster(100.0),
+    );
+}
+
+pub fn cull_scale(inputs: &Inputs, board: &mut Board) {
+    let [large, small] =
+        [1024, 64].map(|side| square_level(inputs, side)).map(|level| (views(&level), level));
+    let times =
+        side_by_side(41, || cull_time(&large.1, &large.0), || cull_time(&small.1, &small.0));
+    board.times("at 1024x1024", times, "at 64x64", Goal::AtMost(2.0));
+}
+
+/// From the start of the editor's save until a game that polls each millisecond has the level open.
+pub fn reload(inputs: &Inputs, board: &mut Board) {
+    let project = inputs.ldtk(1, false);
+    let (path, original) = (built(&project), std::fs::read_to_string(&project).unwrap());
+    let (mut pack, mut reloader) = (Pack::read(&path).unwrap(), Reloader::new(&path));
+    let mut command = Command::new(env!("CARGO_BIN_EXE_levelpack"));
+    let mut watch = command
+        .arg("watch")
+        .arg(&project)
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
+    let save = |id: u32| {
+        std::thread::sleep(Duration::from_millis(if id == 100 { 1000 } else { 100 }));
+        let at = original.rfind("\"t\": ").unwrap() + 5;
+        let edited = format!(
+            "{}{id}{}",
+            &original[..at],
+            original[at..].trim_start_matches(|letter: char| letter.is_ascii_digit())
+        );
+        time(|| {
+            write(&project, edited);
+            let start = Instant::now();
+            loop {
+                if let Some(changes) = reloader.poll(&mut pack).unwrap() {
+                    return pack.level_by_id(changes.levels[0].0).unwrap();
+                }
+                assert!(start.elapsed().as_secs() < 20, "the watcher missed a save");
+                std::thread::sleep(Duration::from_millis(1));
+            }
+        })
+    };
+    let seconds = median((100..115).map(save).collect());
+    let _ = (watch.kill(), watch.wait());
+    write(&project, &original);
+    board.times("", [seconds, 0.05], "allowed", Goal::AtMost(1.0));
+}
