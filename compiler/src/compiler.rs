@@ -10,7 +10,7 @@ use crate::diagnostic::{Diagnostic, Error, Place, Problems, Severity};
 use crate::files::{Files, Overlay, SourcePath, Touched};
 use crate::images::ImageFiles;
 use crate::output;
-use crate::pipeline::{Built, Job, OnProgress, cache_path};
+use crate::pipeline::{Built, CacheFile, Job, OnProgress, cache_path};
 use crate::report::{Compiled, Report};
 use crate::scan::{self, Found};
 use crate::settings::{self, Settings, Unmatched};
@@ -287,7 +287,7 @@ impl Compiler {
             diagnostics: problems.into_iter().map(severity).collect(),
             ..Report::default()
         };
-        let (mut inputs, mut dependencies) = (BTreeSet::from_iter(inputs), BTreeSet::new());
+        let (mut inputs, mut dependencies) = (inputs, BTreeSet::new());
         let mut seen = std::collections::HashSet::new();
         for Outcome {
             found,
@@ -337,11 +337,10 @@ impl Compiler {
                 });
             }
         }
-        Report {
-            inputs: inputs.into_iter().collect(),
-            dependencies: dependencies.into_iter().collect(),
-            ..report
-        }
+        // By their bytes, which is many times quicker than by their components.
+        inputs.sort_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
+        inputs.dedup_by(|a, b| a.as_os_str() == b.as_os_str());
+        Report { inputs, dependencies: dependencies.into_iter().collect(), ..report }
     }
 }
 
@@ -366,11 +365,14 @@ fn write_pack(built: &Built, path: &Path, inputs: &[PathBuf]) -> Result<(), Diag
         return Err(Diagnostic::error(&Place::given(path), "the output would replace an input")
             .help("name another file"));
     }
-    output::replace(path, &built.bytes.pieces())?;
+    if !built.is_written {
+        output::replace(path, &built.bytes.pieces())?;
+    }
     // The cache only saves time, so failing to write it is no fault.
     match &built.cache {
-        Some(cache) => drop(output::replace(&cache_path(path), &[cache])),
-        None => drop(std::fs::remove_file(cache_path(path))),
+        CacheFile::Write(cache) => drop(output::replace(&cache_path(path), &[cache])),
+        CacheFile::Remove => drop(std::fs::remove_file(cache_path(path))),
+        CacheFile::Keep => {}
     }
     Ok(())
 }

@@ -95,16 +95,16 @@ impl<'a> Held<'a, Raw<'static>> {
         Self { view, owner: Some(owner), borrow: PhantomData }
     }
 
-    /// Lets `fill` write into `len` aligned zeros, and holds as many as it says that it used.
+    /// Lets `fill` write into `len` aligned zeros, and holds them.
     #[cfg(any(feature = "std", feature = "zstd"))]
     pub(crate) fn filled<E>(
         len: usize,
-        fill: impl FnOnce(&mut [u8]) -> Result<usize, E>,
+        fill: impl FnOnce(&mut [u8]) -> Result<(), E>,
     ) -> Result<Self, E> {
         let mut storage = alloc::vec![0; len + crate::format::ALIGN];
         let start = storage.as_ptr().addr().wrapping_neg() % crate::format::ALIGN;
-        let used = fill(&mut storage[start..start + len])?.min(len);
-        Ok(Self::shared(Buffer { storage, used: start..start + used }))
+        fill(&mut storage[start..start + len])?;
+        Ok(Self::shared(Buffer { storage, used: start..start + len }))
     }
 
     #[cfg(all(feature = "std", any(unix, windows)))]

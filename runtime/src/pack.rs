@@ -68,14 +68,14 @@ impl Pack<'static> {
         use std::io::Read;
         let mut file = std::fs::File::open(path)?;
         let len = isize::try_from(file.metadata()?.len()).map_err(|_| Error::WrongLength)? as usize;
-        Self::open(&Held::filled(len, |buffer| file.read_exact(buffer).map(|()| len))?)
+        Self::open(&Held::filled(len, |buffer| file.read_exact(buffer))?)
     }
 
     /// Copies bytes of any alignment, such as a download.
     pub fn copy_from(bytes: &[u8]) -> Result<Self, Error> {
         Self::open(&Held::filled(bytes.len(), |buffer| {
             buffer.copy_from_slice(bytes);
-            Ok::<_, Error>(bytes.len())
+            Ok::<_, Error>(())
         })?)
     }
 }
@@ -205,12 +205,11 @@ fn open_segment<'a>(
 
 #[cfg(feature = "zstd")]
 fn inflate(frame: &[u8], len: u32) -> Option<Held<'static, Raw<'static>>> {
-    let len = (len <= crate::format::MAX_SEGMENT_BYTES).then_some(len as usize)?;
-    let inflated = Held::filled(len, |buffer| {
-        match ruzstd::decoding::FrameDecoder::new().decode_all(frame, buffer) {
-            Ok(written) if written == len => crate::format::filter::undo(buffer).ok_or(()),
-            _ => Err(()),
-        }
-    });
-    inflated.ok()
+    use crate::format::{MAX_SEGMENT_BYTES, filter};
+    let allowed = |len: u32| (len <= MAX_SEGMENT_BYTES).then_some(len as usize);
+    let mut filtered = alloc::vec![0; allowed(len)?];
+    let written = ruzstd::decoding::FrameDecoder::new().decode_all(frame, &mut filtered).ok()?;
+    let filtered = filtered.get(..written)?;
+    let len = allowed(filter::segment_len(filtered)?)?;
+    Held::filled(len, |segment| filter::undo(filtered, segment).ok_or(())).ok()
 }

@@ -41,7 +41,7 @@ plain! {
 section! {
     b"PAGE" => pub struct TextureSection {
         texture: [StoredTexture],
-        pixels: [u8],
+        pixels: [[u8; 4]],
     }
 }
 
@@ -56,10 +56,12 @@ impl Tables for TextureTables<'static> {
     fn read(segment: &[u8]) -> Option<TextureTables<'_>> {
         let TextureSection { texture, pixels } = read_section(segment)?;
         let stored = texture.first()?;
-        let len = (u64::from(stored.size[0]) * u64::from(stored.size[1])).checked_mul(4)?;
+        let len = u64::from(stored.size[0]) * u64::from(stored.size[1]);
         let data = match read_section::<Strings>(segment)?.non_empty(stored.path) {
             Some(path) => TextureData::File(path),
-            None if len > 0 && pixels.len() as u64 == len => TextureData::Pixels(pixels),
+            None if len > 0 && pixels.len() as u64 == len => {
+                TextureData::Pixels(pixels.as_flattened())
+            }
             None => return None,
         };
         Some(TextureTables { stored, data })

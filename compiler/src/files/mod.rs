@@ -23,7 +23,7 @@ pub(crate) type Overlay = FxHashMap<PathBuf, Vec<u8>>;
 pub(crate) struct Files<'a> {
     root: &'a Path,
     overlay: &'a Overlay,
-    listings: Mutex<FxHashMap<PathBuf, Arc<Listing>>>,
+    listings: Mutex<FxHashMap<String, Arc<Listing>>>,
     touched: Mutex<Touched>,
 }
 
@@ -73,24 +73,34 @@ impl<'a> Files<'a> {
     /// The path as the disk spells it. A name in another letter case matches if it is the only one
     /// that does, so that a project from Windows or macOS gives the same pack everywhere.
     pub(crate) fn locate(&self, path: &SourcePath) -> SourcePath {
-        if path.is_absolute() || self.overlay.contains_key(&self.on_disk(path)) {
-            return path.clone();
+        self.look_up(path).0
+    }
+
+    /// Whether anything has this name. Unlike `find`, it asks the disk only once for each folder.
+    pub(crate) fn is_listed(&self, path: &SourcePath) -> bool {
+        self.look_up(path).1 || path.is_absolute() && self.on_disk(path).exists()
+    }
+
+    fn look_up(&self, path: &SourcePath) -> (SourcePath, bool) {
+        let is_given = !self.overlay.is_empty() && self.overlay.contains_key(&self.on_disk(path));
+        if is_given || path.is_absolute() {
+            return (path.clone(), is_given);
         }
-        let mut found = String::from("./");
+        let (mut found, mut is_there) = (String::with_capacity(path.as_str().len() + 1), false);
         for part in path.as_str().split('/') {
-            let listing = self.listing(self.root.join(&found));
-            found += match listing.get(&part.to_lowercase()).map(Vec::as_slice) {
-                Some([only]) => only,
-                _ => part,
-            };
-            found.push('/');
+            let listing = self.listing(&found);
+            let names = listing.get(&part.to_lowercase()).map_or(&[][..], Vec::as_slice);
+            let name = if let [only] = names { only } else { part };
+            is_there = names.iter().any(|listed| listed == name);
+            found.extend([name, "/"]);
         }
-        SourcePath::new(&found)
+        found.pop();
+        (if found == path.as_str() { path.clone() } else { SourcePath::new(&found) }, is_there)
     }
 
     /// The files in a folder, sorted.
     pub(crate) fn list(&self, folder: &SourcePath) -> Vec<SourcePath> {
-        let listing = self.listing(self.on_disk(folder));
+        let listing = self.listing(folder.as_str());
         let inside = |name: &String| folder.join(&SourcePath::new(name));
         let mut paths: Vec<_> = listing.values().flatten().map(inside).collect();
         paths.sort();
@@ -98,16 +108,18 @@ impl<'a> Files<'a> {
         paths
     }
 
-    fn listing(&self, folder: PathBuf) -> Arc<Listing> {
-        let list = |folder: &PathBuf| {
-            let mut listing = Listing::default();
-            for entry in fs::read_dir(folder.join(".")).into_iter().flatten().flatten() {
-                let name = entry.file_name().to_string_lossy().into_owned();
-                listing.entry(name.to_lowercase()).or_default().push(name);
-            }
-            Arc::new(listing)
-        };
-        self.listings.lock().expect("no panics").entry(folder).or_insert_with_key(list).clone()
+    fn listing(&self, folder: &str) -> Arc<Listing> {
+        let mut listings = self.listings.lock().expect("no panics");
+        if let Some(listing) = listings.get(folder) {
+            return listing.clone();
+        }
+        let mut listing = Listing::default();
+        for entry in fs::read_dir(self.root.join(folder).join(".")).into_iter().flatten().flatten()
+        {
+            let name = entry.file_name().to_string_lossy().into_owned();
+            listing.entry(name.to_lowercase()).or_default().push(name);
+        }
+        listings.entry(folder.to_owned()).or_insert(Arc::new(listing)).clone()
     }
 
     /// Where a file that may be absent is.

@@ -122,9 +122,11 @@ pub(crate) struct TileStyle {
 
 impl TileStyle {
     /// The rotation of a tile at `position`, if it has one.
+    #[inline]
     pub(crate) fn transform(&self, position: Vec2) -> Option<Affine> {
-        let center = self.rect.moved(position).center();
-        (self.rotation != 0.0).then(|| about(center, rotation_axes(self.rotation, Vec2::ONE)))
+        let turn =
+            || about(self.rect.moved(position).center(), rotation_axes(self.rotation, Vec2::ONE));
+        (self.rotation != 0.0).then(turn)
     }
 }
 

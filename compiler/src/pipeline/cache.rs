@@ -38,32 +38,33 @@ pub(super) struct Keyed {
     pub(super) segment: Segment,
 }
 
+/// What is to become of the cache file.
+pub(crate) enum CacheFile {
+    Write(Vec<u8>),
+    Keep,
+    Remove,
+}
+
 #[derive(Serialize, Deserialize)]
-pub(super) struct Cache<F> {
+struct Cache<F> {
     facts: Vec<F>,
     /// The key and the checksum of each level's segment, and then of each texture's.
     segments: Vec<(Option<u64>, u64)>,
 }
 
-impl Cache<&Facts> {
-    pub(super) fn encode(facts: &[Arc<Facts>], levels: &[Keyed], textures: &[Keyed]) -> Vec<u8> {
-        let cache = Cache {
-            facts: facts
-                .iter()
-                .map(|facts| &**facts)
-                .filter(|facts| facts.source_key.is_some())
-                .collect(),
-            segments: levels
-                .iter()
-                .chain(textures)
-                .map(|keyed| (keyed.key, keyed.segment.entry.checksum))
-                .collect(),
-        };
-        // A path that is not Unicode cannot be written. The empty cache is then never accepted.
-        let mut bytes = postcard::to_allocvec(&cache).unwrap_or_default();
-        bytes.extend(seal(&bytes));
-        bytes
-    }
+pub(super) fn encode(facts: &[Arc<Facts>], segments: &[Keyed]) -> Vec<u8> {
+    let cache = Cache {
+        facts: facts
+            .iter()
+            .map(|facts| &**facts)
+            .filter(|facts| facts.source_key.is_some())
+            .collect(),
+        segments: segments.iter().map(|keyed| (keyed.key, keyed.segment.entry.checksum)).collect(),
+    };
+    // A path that is not Unicode cannot be written. The empty cache is then never accepted.
+    let mut bytes = postcard::to_allocvec(&cache).unwrap_or_default();
+    bytes.extend(seal(&bytes));
+    bytes
 }
 
 /// Ties the bytes to the program that wrote them. A version number would miss a change of commit.
@@ -76,6 +77,7 @@ fn seal(bytes: &[u8]) -> [u8; 8] {
 #[derive(Default)]
 pub(super) struct Previous {
     pack: Option<Arc<Pack<'static>>>,
+    keys: Vec<Option<u64>>,
     facts: FxHashMap<u64, Arc<Facts>>,
     segments: FxHashMap<u64, (levelpack::Segment, u64)>,
 }
@@ -92,8 +94,10 @@ impl Previous {
         let cache: Cache<Facts> = postcard::from_bytes(bytes).ok()?;
         // Windows does not let a mapped file be replaced.
         let pack = if cfg!(unix) { Pack::map(path) } else { Pack::read(path) }.ok()?;
+        let keys = cache.segments.iter().map(|&(key, _)| key).collect();
         let stored = pack.directory().segments().skip(2).zip(cache.segments);
         Some(Self {
+            keys,
             segments: stored
                 .filter_map(|(which, (key, checksum))| Some((key?, (which, checksum))))
                 .collect(),
@@ -104,6 +108,15 @@ impl Previous {
                 .collect(),
             pack: Some(Arc::new(pack)),
         })
+    }
+
+    pub(super) fn bytes(&self) -> Option<&[u8]> {
+        self.pack.as_deref().map(Pack::as_bytes)
+    }
+
+    /// Whether the cache lists just these segments, in this order.
+    pub(super) fn lists(&self, segments: &[Keyed]) -> bool {
+        self.keys.iter().copied().eq(segments.iter().map(|keyed| keyed.key))
     }
 
     pub(super) fn facts(&self, source_key: u64) -> Option<&Arc<Facts>> {

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use levelpack::{Direction, Id, Vec2};
 use serde::{Deserialize, Serialize};
 
+use super::Shared;
 use super::cache::Keyed;
-use super::{Linked, Shared};
+use super::link::Linked;
 use crate::diagnostic::{Diagnostic, Problems};
 use crate::files::SourcePath;
 use crate::model::{EntityDefId, Level, LevelFile, LevelHead, LevelSource, as_bytes};
@@ -133,7 +134,7 @@ impl Shared<'_> {
         linked: &Linked,
     ) -> Result<Keyed, Diagnostic> {
         let facts = linked.levels[number];
-        let world = &linked.worlds[facts.head.world];
+        let world = &self.worlds[facts.head.world];
         let joined = linked.neighbours[number].iter().filter(|(_, side)| {
             !matches!(side, Direction::Overlapping | Direction::Above | Direction::Below)
         });
@@ -166,12 +167,11 @@ impl Shared<'_> {
         }
 
         let (level, groups) = self.bulk_of(body, facts)?;
-        let picture = LevelPicture::new(&level, self.definitions, linked.atlas)?;
+        let picture = LevelPicture::new(&level, self.definitions, &linked.textures.atlas)?;
         let rims: Vec<&GroupRim> = joined.iter().flat_map(|other| &other.rims).collect();
-        let parts =
-            LevelParts { level: &level, world, picture: &picture, groups: &groups, rims: &rims };
-        let writer = write::level::write(&parts, self.definitions, linked.targets);
-        drop((level, picture));
+        let parts = LevelParts { level: &level, world, picture, groups: &groups, rims: &rims };
+        let writer = write::level::write(parts, self.definitions, &linked.targets);
+
         Ok(Keyed { key, segment: writer.finish(compress, &facts.head.place)? })
     }
 

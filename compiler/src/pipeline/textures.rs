@@ -28,10 +28,9 @@ impl Shared<'_> {
         &self,
         images: &ImageFiles,
         needs: &[&Needs],
-        project: &Place,
         problems: &mut Problems,
     ) -> Option<TexturePlan> {
-        let settings = self.job.settings;
+        let (settings, project) = (self.job.settings, &self.project);
         let mut drawn = BTreeMap::new();
         for (what, place) in needs.iter().flat_map(|needs| &needs.drawn) {
             drawn.entry(what).or_insert(place);
@@ -153,18 +152,16 @@ impl Shared<'_> {
         }
     }
 
-    pub(super) fn write_textures(
-        &self,
-        plan: &TexturePlan,
-        project: &Place,
-    ) -> Result<Vec<Keyed>, Vec<Diagnostic>> {
+    pub(super) fn write_textures(&self, plan: &TexturePlan) -> Vec<Result<Keyed, Diagnostic>> {
         let (atlas, settings) = (&plan.atlas, self.job.settings);
         let content = |(image, file): (&ImageSource, &Option<(Arc<ImageFile>, Place)>)| {
             hash::of(&(image, file.as_ref().map(|(file, _)| file.hash)))
         };
         let contents: Vec<u64> = atlas.images.iter().zip(&plan.files).map(content).collect();
         let reusable = atlas.pages.par_iter().map(|page| {
-            let sources: Vec<u64> = page.blits().iter().map(|blit| contents[blit.image]).collect();
+            let mut sources: Vec<u64> =
+                page.blits().iter().map(|blit| contents[blit.image]).collect();
+            sources.dedup();
             let key = hash::of(&(
                 page,
                 sources,
@@ -187,13 +184,16 @@ impl Shared<'_> {
                 Ok(RgbaImage::default())
             }
         });
-        let images = all(decoded.collect())?;
+        let decoded: Vec<_> = decoded.collect();
+        if decoded.iter().any(Result::is_err) {
+            return decoded.into_iter().filter_map(Result::err).map(Err).collect();
+        }
+        let images: Vec<_> = decoded.into_iter().flatten().collect();
         let written = pages.into_par_iter().map(|(page, key, reused)| {
-            let segment =
-                reused.map_or_else(|| self.write_page(page, atlas, &images, project), Ok)?;
+            let segment = reused.map_or_else(|| self.write_page(page, atlas, &images), Ok)?;
             Ok(Keyed { key: Some(key), segment })
         });
-        let written = all(written.collect());
+        let written = written.collect();
         self.step();
         written
     }
@@ -203,14 +203,13 @@ impl Shared<'_> {
         page: &Page,
         atlas: &Atlas,
         images: &[RgbaImage],
-        project: &Place,
     ) -> Result<write::segment::Segment, Diagnostic> {
         let ([width, height], path) = (page.size().map(usize::from), atlas.path_of(page));
         let mut pixels = vec![[0; 4]; if path.is_some() { 0 } else { width * height }];
         page.blits().iter().for_each(|blit| blit.run(&images[blit.image], &mut pixels, width));
         let (settings, path) = (self.job.settings, path.map_or("", |path| path.as_str()));
-        write::texture::write(page.size(), settings.filter(), pixels.as_flattened(), path)
-            .finish(settings.compress, project)
+        write::texture::write(page.size(), settings.filter(), pixels, path)
+            .finish(settings.compress, &self.project)
     }
 }
 
@@ -236,14 +235,4 @@ fn decode(
             Ok(image)
         }
     }
-}
-
-/// Every value, or else every error.
-fn all<T>(results: Vec<Result<T, Diagnostic>>) -> Result<Vec<T>, Vec<Diagnostic>> {
-    let mut errors = Vec::new();
-    let values = results
-        .into_iter()
-        .filter_map(|result| result.map_err(|error| errors.push(error)).ok())
-        .collect();
-    if errors.is_empty() { Ok(values) } else { Err(errors) }
 }

@@ -1,7 +1,7 @@
 //! A level's segment.
 
 use levelpack::format::{
-    EntitySection, LevelSection, NONE, Span, StoredEntity, StoredLayer, StoredLevel,
+    DrawSection, EntitySection, LevelSection, NONE, Span, StoredEntity, StoredLayer, StoredLevel,
 };
 use levelpack::{Id, LayerKind, Parallax, TileRect, Vec2};
 
@@ -20,18 +20,18 @@ pub(super) const BACKGROUND_LAYERS: u32 = 1;
 pub(crate) struct LevelParts<'a> {
     pub(crate) level: &'a ValidLevel,
     pub(crate) world: &'a World,
-    pub(crate) picture: &'a LevelPicture,
+    pub(crate) picture: LevelPicture,
     pub(crate) groups: &'a [Group],
     /// Of the levels that it is joined to.
     pub(crate) rims: &'a [&'a GroupRim],
 }
 
 pub(crate) fn write(
-    parts: &LevelParts,
+    parts: LevelParts,
     definitions: &Definitions,
     targets: &Targets,
 ) -> SegmentWriter {
-    let &LevelParts { level, world, picture, groups, rims } = parts;
+    let LevelParts { level, world, mut picture, groups, rims } = parts;
     let (mut writer, mut pool) = (SegmentWriter::default(), Pool::new(definitions, targets));
     let head = &level.head;
     let stored = StoredLevel {
@@ -91,8 +91,10 @@ pub(crate) fn write(
     });
     collision::write(groups, head.rect.min(), rims, &mut pool, &mut writer);
     pool.write(&mut writer);
-    // The largest section goes last, so that its bytes are copied only once.
-    writer.add(&picture.section());
+    let quads = std::mem::take(&mut picture.quads);
+    writer.add_holding(quads, |writer, quads| {
+        writer.add(&DrawSection { quads, ..picture.section() })
+    });
     writer
 }
 

@@ -1,6 +1,8 @@
 //! Writes each kind of segment, and the pack that holds them.
 
 pub(crate) mod collision;
+#[cfg(feature = "compress")]
+mod compress;
 pub(crate) mod definitions;
 pub(crate) mod index;
 pub(crate) mod level;
@@ -14,4 +16,11 @@ fn sorted_rows<T, K: Ord>(rows: impl IntoIterator<Item = T>, key: impl Fn(T) -> 
     let mut keyed: Vec<(K, u32)> = rows.into_iter().map(key).zip(0..).collect();
     keyed.sort_unstable();
     keyed.into_iter().map(|(_, row)| row).collect()
+}
+
+#[cfg(not(feature = "compress"))]
+mod compress {
+    pub(super) fn compress<T>(_: &[u8], _: &[T]) -> Result<(Vec<u8>, usize), &'static str> {
+        Err("this build cannot compress; turn on the `compress` feature of levelpack-compiler")
+    }
 }

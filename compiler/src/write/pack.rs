@@ -1,7 +1,7 @@
 //! Puts the header and the directory in front of the segments.
 
 use levelpack::Id;
-use levelpack::format::{Entry, Header, LevelKey, bytes_of, name_key};
+use levelpack::format::{ALIGN, Entry, Header, LevelKey, bytes_of, name_key};
 
 use super::segment::Segment;
 use crate::model::LevelHead;
@@ -33,7 +33,7 @@ impl PackBytes {
         let ids = [Id::default(); 2].into_iter().chain(ids).chain(std::iter::repeat(Id::default()));
         let entries = segments.iter().zip(ids).enumerate().map(|(row, (segment, id))| {
             let entry = Entry { offset: end, id, ..segment.entry }.sealed(row);
-            end += segment.bytes().len() as u64;
+            end += u64::from(entry.stored_len).next_multiple_of(ALIGN as u64);
             entry
         });
         let entries: Vec<_> = entries.collect();
@@ -46,6 +46,18 @@ impl PackBytes {
     }
 
     pub(crate) fn pieces(&self) -> Vec<&[u8]> {
-        [&*self.directory].into_iter().chain(self.segments.iter().map(Segment::bytes)).collect()
+        let all =
+            [&*self.directory].into_iter().chain(self.segments.iter().flat_map(Segment::pieces));
+        all.filter(|piece| !piece.is_empty()).collect()
+    }
+
+    /// Whether these are just the bytes of `other`. Reused segments that stay in place need no look.
+    pub(crate) fn equals(&self, mut other: &[u8]) -> bool {
+        let mut is_next = |piece: &[u8]| {
+            other
+                .split_off(..piece.len())
+                .is_some_and(|next| std::ptr::eq(next, piece) || next == piece)
+        };
+        self.pieces().into_iter().all(&mut is_next) && other.is_empty()
     }
 }

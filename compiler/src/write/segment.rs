@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use levelpack::Pack;
-use levelpack::format::{ALIGN, Entry, Section, SectionEntry, bytes_of, checksum, filter};
+use levelpack::format::{ALIGN, Entry, Plain, Section, SectionEntry, bytes_of, checksum_of_pieces};
 use rkyv::rancor::{Failure, Strategy};
 use rkyv::ser::{Positional, Writer};
 
@@ -19,8 +19,34 @@ pub(crate) struct Segment {
 }
 
 enum Bytes {
-    New(Vec<u8>),
+    New(Vec<u8>, Option<Bulk>),
     Reused(Arc<Pack<'static>>, Range<usize>),
+}
+
+/// A large table that stays in its own memory, and where in the other bytes it belongs.
+struct Bulk {
+    at: usize,
+    records: Box<dyn AsRef<[u8]> + Send + Sync>,
+}
+
+struct Records<T>(Vec<T>);
+
+impl<T: Plain> AsRef<[u8]> for Records<T> {
+    fn as_ref(&self) -> &[u8] {
+        bytes_of(&self.0)
+    }
+}
+
+impl Bytes {
+    fn pieces(&self) -> [&[u8]; 3] {
+        match self {
+            Self::New(bytes, Some(Bulk { at, records })) => {
+                [&bytes[..*at], (**records).as_ref(), &bytes[*at..]]
+            }
+            Self::New(bytes, None) => [bytes, &[], &[]],
+            Self::Reused(pack, range) => [&pack.as_bytes()[range.clone()], &[], &[]],
+        }
+    }
 }
 
 impl Segment {
@@ -38,11 +64,8 @@ impl Segment {
     }
 
     /// With its padding.
-    pub(crate) fn bytes(&self) -> &[u8] {
-        match &self.bytes {
-            Bytes::New(bytes) => bytes,
-            Bytes::Reused(pack, range) => &pack.as_bytes()[range.clone()],
-        }
+    pub(crate) fn pieces(&self) -> [&[u8]; 3] {
+        self.bytes.pieces()
     }
 
     pub(crate) fn is_reused(&self) -> bool {
@@ -53,29 +76,38 @@ impl Segment {
 #[derive(Default)]
 pub(crate) struct SegmentWriter {
     bytes: Vec<u8>,
+    /// The length so far, which counts the bulk.
+    len: usize,
     sections: Vec<SectionEntry>,
-    /// Where the tables of records have gone.
-    tables: Vec<filter::Table>,
+    /// Where each table has gone, and the size of its records.
+    tables: Vec<(Range<usize>, usize)>,
     /// The address and record size of each table of the section being written.
     pending: Vec<(usize, usize)>,
+    /// The address of the table that is not to be copied, and then its place in `bytes`.
+    bulk_address: Option<usize>,
+    bulk_at: Option<usize>,
+    bulk: Option<Bulk>,
     wanted: u64,
 }
 
 impl Positional for SegmentWriter {
     fn pos(&self) -> usize {
-        self.bytes.len()
+        self.len
     }
 }
 
 impl<E> Writer<E> for SegmentWriter {
     fn write(&mut self, bytes: &[u8]) -> Result<(), E> {
-        if let Some(&(_, size)) = self.pending.iter().find(|table| table.0 == bytes.as_ptr().addr())
-            && bytes.len() > size
-        {
-            let (offset, records) = (self.bytes.len() as u32, (bytes.len() / size) as u32);
-            self.tables.push(filter::Table { offset, records, record_size: size as u32 });
+        let address = Some(bytes.as_ptr().addr()).filter(|_| !bytes.is_empty());
+        if let Some(&(_, size)) = self.pending.iter().find(|table| Some(table.0) == address) {
+            self.tables.push((self.len..self.len + bytes.len(), size));
         }
-        self.bytes.extend_from_slice(bytes);
+        if address.is_some() && address == self.bulk_address {
+            self.bulk_at = Some(self.bytes.len());
+        } else {
+            self.bytes.extend_from_slice(bytes);
+        }
+        self.len += bytes.len();
         Ok(())
     }
 }
@@ -86,26 +118,42 @@ impl SegmentWriter {
     where
         S: Section<'a> + rkyv::Serialize<Strategy<Self, Failure>>,
     {
-        let mut len = 0;
+        let (mut len, mut copied) = (0, 0);
         self.pending.clear();
         section.for_each_table(|table, record_size| {
+            let address = table.as_ptr().addr();
             len += table.len();
-            self.pending.extend(
-                (record_size > 1 && !table.is_empty())
-                    .then(|| (table.as_ptr().addr(), record_size)),
-            );
+            copied += if Some(address) == self.bulk_address { 0 } else { table.len() };
+            self.pending.push((address, record_size));
         });
         self.wanted += len as u64;
         if len == 0 || !limits::SEGMENT_BYTES.allows(self.wanted) {
             return;
         }
         // The spare room is for padding, the root, and any small sections that follow.
-        self.bytes.reserve_exact(len + 1024);
-        let offset = self.bytes.len();
+        if self.bytes.capacity() - self.bytes.len() < copied + 256 {
+            self.bytes.reserve_exact(copied + 4096);
+        }
+        let offset = self.len;
         rkyv::api::serialize_using(section, self).expect("the size is within the limit");
-        let len = (self.bytes.len() - offset) as u32;
-        self.sections.push(SectionEntry { tag: S::TAG, offset: offset as u32, len, rows: 0 });
-        pad(&mut self.bytes);
+        let (offset, len) = (offset as u32, (self.len - offset) as u32);
+        self.sections.push(SectionEntry { tag: S::TAG, offset, len, rows: 0 });
+        let padding = self.len.next_multiple_of(ALIGN) - self.len;
+        self.bytes.extend_from_slice(&[0; ALIGN][..padding]);
+        self.len += padding;
+    }
+
+    /// Lets `add` write the section that holds `records`, which are kept and not copied. A segment
+    /// may do this once.
+    pub(crate) fn add_holding<T: Plain + Send + Sync>(
+        &mut self,
+        records: Vec<T>,
+        add: impl FnOnce(&mut Self, &[T]),
+    ) {
+        self.bulk_address = Some(records.as_ptr().addr());
+        add(self, &records);
+        self.bulk_address = None;
+        self.bulk = self.bulk_at.map(|at| Bulk { at, records: Box::new(Records(records)) });
     }
 
     pub(crate) fn finish(mut self, compress: bool, place: &Place) -> Result<Segment, Diagnostic> {
@@ -113,31 +161,23 @@ impl SegmentWriter {
         let rows = self.sections.len() as u32;
         self.sections.iter_mut().for_each(|section| section.rows = rows);
         self.bytes.extend_from_slice(bytes_of(&self.sections));
-        let (mut bytes, inflated_len) = if compress {
-            let filtered = filter::apply(&self.bytes, &self.tables);
-            (deflate(&filtered, place)?, filtered.len() as u32)
-        } else {
-            (self.bytes, 0)
+        let mut entry = Entry {
+            stored_len: (self.len + size_of_val(&*self.sections)) as u32,
+            ..Entry::default()
         };
-        let stored_len = bytes.len() as u32;
-        pad(&mut bytes);
-        let entry =
-            Entry { stored_len, inflated_len, checksum: checksum(&bytes), ..Entry::default() };
-        Ok(Segment { entry, bytes: Bytes::New(bytes) })
+        let mut bytes = Bytes::New(self.bytes, self.bulk);
+        if compress {
+            let compressed = super::compress::compress(&bytes.pieces().concat(), &self.tables);
+            let (mut frame, inflated_len) =
+                compressed.map_err(|error| Diagnostic::error(place, error))?;
+            limits::SEGMENT_BYTES.check(inflated_len as u64, place)?;
+            (entry.stored_len, entry.inflated_len) = (frame.len() as u32, inflated_len as u32);
+            frame.resize(frame.len().next_multiple_of(ALIGN), 0);
+            bytes = Bytes::New(frame, None);
+        }
+        Ok(Segment {
+            entry: Entry { checksum: checksum_of_pieces(&bytes.pieces()), ..entry },
+            bytes,
+        })
     }
-}
-
-fn pad(bytes: &mut Vec<u8>) {
-    bytes.resize(bytes.len().next_multiple_of(ALIGN), 0);
-}
-
-#[cfg(feature = "compress")]
-fn deflate(bytes: &[u8], place: &Place) -> Result<Vec<u8>, Diagnostic> {
-    zstd::bulk::compress(bytes, 19).map_err(|error| Diagnostic::error(place, error))
-}
-
-#[cfg(not(feature = "compress"))]
-fn deflate(_: &[u8], place: &Place) -> Result<Vec<u8>, Diagnostic> {
-    Err(Diagnostic::error(place, "this build of the compiler cannot compress")
-        .help("turn on the `compress` feature of levelpack-compiler"))
 }

@@ -6,7 +6,12 @@ use levelpack::format::{StoredTexture, Strings, Text, TextureSection};
 use super::segment::SegmentWriter;
 
 /// A texture has either pixels or a path.
-pub(crate) fn write(size: [u16; 2], filter: Filter, pixels: &[u8], path: &str) -> SegmentWriter {
+pub(crate) fn write(
+    size: [u16; 2],
+    filter: Filter,
+    pixels: Vec<[u8; 4]>,
+    path: &str,
+) -> SegmentWriter {
     let mut writer = SegmentWriter::default();
     let stored = StoredTexture {
         size: size.map(u32::from),
@@ -14,6 +19,8 @@ pub(crate) fn write(size: [u16; 2], filter: Filter, pixels: &[u8], path: &str) -
         path: Text { start: 0, len: path.len() as u32 },
     };
     writer.add(&Strings { all: path });
-    writer.add(&TextureSection { texture: &[stored], pixels });
+    writer.add_holding(pixels, |writer, pixels| {
+        writer.add(&TextureSection { texture: &[stored], pixels })
+    });
     writer
 }

@@ -55,6 +55,13 @@ pub fn checksum(bytes: &[u8]) -> u64 {
     xxhash_rust::xxh64::xxh64(bytes, 0)
 }
 
+/// The checksum of some pieces, as if they were joined.
+pub fn checksum_of_pieces(pieces: &[&[u8]]) -> u64 {
+    let mut hasher = xxhash_rust::xxh64::Xxh64::new(0);
+    pieces.iter().for_each(|piece| hasher.update(piece));
+    hasher.digest()
+}
+
 /// A name's key. The seed keeps it apart from an id with the same text.
 pub fn name_key(name: &str) -> u64 {
     xxhash_rust::xxh64::xxh64(name.as_bytes(), 1)

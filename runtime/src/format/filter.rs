@@ -1,55 +1,94 @@
-//! A reversible rearrangement that makes a segment's tables compress better.
+//! Undoes the rearrangement that makes a segment's tables compress better.
 //!
-//! Each table of records is stored as byte planes: the first byte of every record, then the
-//! second, and so on. A list of the tables follows the segment.
+//! The filtered form is the segment's length and then a list of steps. Each copies some bytes as they
+//! are and then gives one table, as columns of 32-bit words. The last step's table is empty.
 
 use alloc::vec::Vec;
 
-use super::bytes_of;
+use super::{Plain, from_bytes};
 
 plain! {
-    /// Where a table lies in its segment.
-    pub struct Table {
-        pub offset: u32,
+    /// Followed by the bytes, then the first `head` columns of every record. If there are more
+    /// columns, their `distinct` combinations follow, and then which one each record has.
+    pub struct Step {
+        pub bytes: u32,
         pub records: u32,
-        pub record_size: u32,
+        pub distinct: u32,
+        pub columns: u16,
+        pub head: u16,
     }
 }
 
-/// Filters `segment`, whose `tables` are in order and do not overlap.
-pub fn apply(segment: &[u8], tables: &[Table]) -> Vec<u8> {
-    let mut filtered = segment.to_vec();
-    for table in tables {
-        let (records, size) = (table.records as usize, table.record_size as usize);
-        let range = table.offset as usize..table.offset as usize + records * size;
-        for (plane, bytes) in filtered[range.clone()].chunks_mut(records).enumerate() {
-            for (byte, record) in bytes.iter_mut().zip(segment[range.clone()].chunks(size)) {
-                *byte = record[plane];
-            }
-        }
-    }
-    filtered.extend_from_slice(bytes_of(tables));
-    filtered.extend_from_slice(&(tables.len() as u32).to_le_bytes());
-    filtered
+/// A column is a byte of these flags, and then its words as four planes of bytes.
+///
+/// Each word is the difference from the one before, with the sign in the lowest bit.
+pub const DELTA: u8 = 1;
+/// Each word is an `f32`, given as the whole number that it equals.
+pub const WHOLE_FLOAT: u8 = 2;
+
+/// The length of the segment that `filtered` holds.
+pub fn segment_len(mut filtered: &[u8]) -> Option<u32> {
+    take(&mut filtered)
 }
 
-/// Undoes [`apply`] in place, and returns the length of the segment.
-pub fn undo(filtered: &mut [u8]) -> Option<usize> {
-    let (rest, count) = filtered.split_last_chunk_mut::<4>()?;
-    let count = u32::from_le_bytes(*count) as usize;
-    let len = rest.len().checked_sub(count.checked_mul(size_of::<Table>())?)?;
-    let (segment, tables) = rest.split_at_mut_checked(len)?;
-    let mut end = 0;
-    for table in super::plain::records_at::<Table>(tables, 0, count)? {
-        let (records, size) = (table.records as usize, table.record_size as usize);
-        let start = Some(table.offset as usize).filter(|&start| start >= end)?;
-        end = start.checked_add(records.checked_mul(size).filter(|&len| len > 0)?)?;
-        let bytes = segment.get_mut(start..end)?;
-        for (plane, planar) in bytes.to_vec().chunks(records).enumerate() {
-            for (record, byte) in bytes.chunks_mut(size).zip(planar) {
-                *record.get_mut(plane)? = *byte;
+/// Fills `segment`, which has the length that [`segment_len`] gave.
+pub fn undo(mut filtered: &[u8], mut segment: &mut [u8]) -> Option<()> {
+    let input = &mut filtered;
+    take::<u32>(input)?;
+    while !segment.is_empty() {
+        let step: Step = take(input)?;
+        let [bytes, records, distinct] =
+            [step.bytes, step.records, step.distinct].map(|count| count as usize);
+        segment.split_off_mut(..bytes)?.copy_from_slice(input.split_off(..bytes)?);
+        let (columns, head) = (usize::from(step.columns), usize::from(step.head));
+        let table = segment
+            .split_off_mut(..records.checked_mul(columns)?.checked_mul(4)?)?
+            .as_chunks_mut()
+            .0;
+        for column in 0..head {
+            for (word, value) in table
+                .iter_mut()
+                .skip(column)
+                .step_by(columns.max(1))
+                .zip(read_column(input, records)?)
+            {
+                *word = value.to_le_bytes();
+            }
+        }
+        if head < columns {
+            let tails = (head..columns).map(|_| read_column(input, distinct).map(Vec::from_iter));
+            let tails: Vec<Vec<u32>> = tails.collect::<Option<_>>()?;
+            let low = input.split_off(..records)?;
+            let high = input.split_off(..if distinct > 256 { records } else { 0 })?;
+            for (at, (record, &low)) in table.chunks_mut(columns).zip(low).enumerate() {
+                let tail = usize::from(low) | usize::from(high.get(at).copied().unwrap_or(0)) << 8;
+                for (word, column) in record.iter_mut().skip(head).zip(&tails) {
+                    *word = column.get(tail)?.to_le_bytes();
+                }
             }
         }
     }
-    Some(len)
+    Some(())
+}
+
+fn take<T: Plain>(input: &mut &[u8]) -> Option<T> {
+    from_bytes(input.split_off(..size_of::<T>())?)
+}
+
+fn read_column<'a>(
+    input: &mut &'a [u8],
+    len: usize,
+) -> Option<impl Iterator<Item = u32> + use<'a>> {
+    let flags: u8 = take(input)?;
+    let mut plane = || input.split_off(..len);
+    let planes = plane()?.iter().zip(plane()?).zip(plane()?).zip(plane()?);
+    let mut sum = 0_u32;
+    Some(planes.map(move |(((&a, &b), &c), &d)| {
+        let mut word = u32::from_le_bytes([a, b, c, d]);
+        if flags & DELTA != 0 {
+            sum = sum.wrapping_add((word >> 1) ^ (word & 1).wrapping_neg());
+            word = sum;
+        }
+        if flags & WHOLE_FLOAT != 0 { (word.cast_signed() as f32).to_bits() } else { word }
+    }))
 }

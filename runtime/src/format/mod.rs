@@ -7,12 +7,13 @@ mod plain;
 #[macro_use]
 mod section;
 mod directory;
-#[cfg(any(feature = "std", feature = "zstd"))]
+#[cfg(feature = "zstd")]
 pub mod filter;
 mod table;
 
 pub use directory::{
-    Directory, Entry, Header, LevelKey, MAGIC, MAX_SEGMENT_BYTES, VERSION, checksum, name_key,
+    Directory, Entry, Header, LevelKey, MAGIC, MAX_SEGMENT_BYTES, VERSION, checksum,
+    checksum_of_pieces, name_key,
 };
 pub use plain::{Flat, FlatArray, Plain, bytes_of, from_bytes};
 pub(crate) use section::read_section;

@@ -9,6 +9,7 @@ mod level;
 
 use std::sync::Arc;
 
+use levelpack::format::bytes_of;
 use levelpack::{Color, Layout, Vec2};
 use rayon::prelude::*;
 
@@ -58,7 +59,12 @@ fn read(context: &Context, bytes: Vec<u8>, problems: &mut Problems) -> Option<Pr
                 let (uids, level_place) = (uids.clone(), Place::file(&path));
                 Some(LevelSource::File(LevelFile {
                     named_at: place.named("level", &level.identifier),
-                    context: crate::hash::of_debug(&(uids_hash, placement, &path)),
+                    context: crate::hash::of(&(
+                        uids_hash,
+                        bytes_of(placement.in_line.as_slice()),
+                        placement.world,
+                        &path,
+                    )),
                     path,
                     parse: Box::new(move |bytes, definitions, problems| {
                         let text = problems.ok(files::decode(bytes, &level_place))?;
@@ -123,6 +129,9 @@ fn level_file(context: &Context, written: SourcePath) -> SourcePath {
         let stem = context.source.files[0].stem();
         context.files.find(&SourcePath::new(&format!("{stem}/{}", written.file_name())))
     };
+    if context.files.is_listed(&written) {
+        return written;
+    }
     context.files.find(&written).or_else(beside).unwrap_or_else(|| written.clone())
 }
 

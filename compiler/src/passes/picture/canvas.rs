@@ -1,9 +1,13 @@
 //! Collects one layer's quads in the editor's order, clipped and cut along atlas pieces.
 
 use levelpack::format::{DisplacedTile, NONE};
-use levelpack::{Affine, Color, Orientation, Part, Piece, PixelRect, Quad, Rect, TextureId, Vec2};
+use levelpack::{
+    Affine, Color, Lattice, Orientation, Part, Piece, PixelRect, Quad, Rect, TextureId, Vec2,
+};
 use rustc_hash::FxHashMap;
 
+use super::axis::Axis;
+use super::runs::{Chunking, Extent, Run};
 use super::{LevelPicture, shade};
 use crate::diagnostic::{Diagnostic, Place};
 use crate::limits;
@@ -17,14 +21,6 @@ pub(super) struct BatchKey {
     pub(super) texture: TextureId,
     pub(super) animation: u32,
     pub(super) transform: u32,
-}
-
-/// What decides a quad's batch and chunk.
-#[derive(Clone, Copy)]
-pub(super) struct Slot {
-    pub(super) anchor: Vec2,
-    /// An index into the keys.
-    pub(super) key: u32,
 }
 
 #[derive(Clone, Copy)]
@@ -62,7 +58,8 @@ pub(super) struct Canvas<'a> {
     /// The layer's quads go on the end of the level's, from `first_quad` on.
     pub(super) level: &'a mut LevelPicture,
     pub(super) first_quad: usize,
-    pub(super) slots: Vec<Slot>,
+    pub(super) chunking: Chunking,
+    pub(super) runs: Vec<Run>,
     pub(super) keys: Vec<BatchKey>,
     key_numbers: FxHashMap<BatchKey, u32>,
 }
@@ -71,15 +68,18 @@ impl<'a> Canvas<'a> {
     pub(super) fn new(
         atlas: &'a Atlas,
         definitions: &'a Definitions,
+        lattice: &Lattice,
         level: &'a mut LevelPicture,
     ) -> Self {
+        let chunking = Chunking::new(lattice);
         let (first_quad, key_numbers) = (level.quads.len(), FxHashMap::default());
         Self {
             atlas,
             definitions,
             level,
             first_quad,
-            slots: Vec::new(),
+            chunking,
+            runs: Vec::new(),
             keys: Vec::new(),
             key_numbers,
         }
@@ -89,16 +89,31 @@ impl<'a> Canvas<'a> {
         self.level.quads.len() as u32
     }
 
-    #[inline]
+    #[inline(always)]
     fn push(&mut self, brush: &Brush, texture: TextureId, rect: Rect, source: PixelRect) {
         let &Brush { part, animation, transform, .. } = brush;
         let wanted = BatchKey { part, texture, animation, transform };
-        let key = match self.slots.last() {
+        let key = match self.runs.last() {
             Some(last) if self.keys[last.key as usize] == wanted => last.key,
             _ => self.key_number(wanted),
         };
-        self.slots.push(Slot { anchor: brush.anchor.unwrap_or(rect.center()), key });
+        let anchor = brush.anchor.unwrap_or(rect.center());
+        let extent = self.drawn_extent(key, rect).union(Extent { min: anchor, max: anchor });
+        let (chunk, start) = (self.chunking.chunk_of(anchor), self.next_quad());
+        match self.runs.last_mut() {
+            Some(run) if (run.key, run.chunk) == (key, chunk) => {
+                (run.len, run.extent) = (run.len + 1, run.extent.union(extent))
+            }
+            _ => self.runs.push(Run { pass: 0, key, chunk, start, len: 1, extent }),
+        }
         self.level.quads.push(Quad::new(rect, source, brush.color, brush.orientation));
+    }
+
+    /// Where a quad is drawn, after any transform.
+    #[inline(always)]
+    pub(super) fn drawn_extent(&self, key: u32, rect: Rect) -> Extent {
+        let transform = self.level.transforms.get(self.keys[key as usize].transform as usize);
+        Extent::of(transform.map_or(rect, |transform| turned(transform, rect)))
     }
 
     fn key_number(&mut self, key: BatchKey) -> u32 {
@@ -119,9 +134,11 @@ impl<'a> Canvas<'a> {
         })
     }
 
+    #[inline]
     pub(super) fn add_transform(&mut self, transform: Option<Affine>) -> u32 {
-        self.level.transforms.extend(transform);
-        transform.map_or(NONE, |_| self.level.transforms.len() as u32 - 1)
+        let Some(transform) = transform else { return NONE };
+        self.level.transforms.push(transform);
+        self.level.transforms.len() as u32 - 1
     }
 
     /// The value for a brush that draws this tile.
@@ -154,7 +171,7 @@ impl<'a> Canvas<'a> {
         let shift = layer.tiles.first().map_or(Vec2::ZERO, |tile| style_of(tile).rect.min());
         let half_cell = layer.lattice.cell_size() * 0.5;
         let opaque = shade(Color::WHITE, layer, 1.0);
-        self.slots.reserve(layer.tiles.len());
+
         for tile in &layer.tiles {
             let (style, quad) = (style_of(tile), self.next_quad());
             let opacity = f32::from(tile.alpha) / 255.0;
@@ -171,7 +188,9 @@ impl<'a> Canvas<'a> {
             let rect = style.rect.moved(tile.position);
             let pieces = self.atlas.pieces(brush.sprite);
             match pieces {
-                [whole] if brush.clip.is_none_or(|clip| covers(clip, rect)) => {
+                [whole]
+                    if brush.clip.is_none_or(|clip| Extent::of(clip).holds(Extent::of(rect))) =>
+                {
                     self.push(&brush, whole.texture, rect, whole.source);
                 }
                 _ => {
@@ -263,61 +282,7 @@ impl<'a> Canvas<'a> {
     }
 }
 
-#[inline]
-fn covers(outer: Rect, inner: Rect) -> bool {
-    let (outer_max, inner_max) = (outer.max(), inner.max());
-    outer.x <= inner.x
-        && outer.y <= inner.y
-        && inner_max.x <= outer_max.x
-        && inner_max.y <= outer_max.y
-}
-
-/// Maps one axis of a sprite to one axis of the layer.
-#[derive(Clone, Copy)]
-struct Axis {
-    /// The sprite's coordinate `s` is drawn at `origin + s * scale`.
-    origin: f64,
-    scale: f64,
-    /// The coordinates of the sprite that are seen.
-    seen: [f64; 2],
-}
-
-/// Whole pixels of a piece, and where they are drawn.
-#[derive(Clone, Copy)]
-struct Stretch {
-    first: u16,
-    pixels: u16,
-    from: f32,
-    to: f32,
-}
-
-impl Axis {
-    /// Each pair is a start and a length.
-    fn new(drawn: [f32; 2], source: [f32; 2], flipped: bool, seen: [f32; 2]) -> Self {
-        let [drawn, source, seen] = [drawn, source, seen].map(|pair| pair.map(f64::from));
-        let scale = drawn[1] / source[1] * if flipped { -1.0 } else { 1.0 };
-        let origin = drawn[0] + if flipped { drawn[1] } else { 0.0 } - source[0] * scale;
-        let [a, b] = [seen[0], seen[0] + seen[1]].map(|at| {
-            let exact = (at - origin) / scale;
-            // What is only rounding must not become a sliver.
-            if (exact - exact.round()).abs() < 1e-3 { exact.round() } else { exact }
-        });
-        Self { origin, scale, seen: [a.min(b), a.max(b)] }
-    }
-
-    fn stretches(self, offset: u16, len: u16) -> impl Iterator<Item = Stretch> {
-        let offset = f64::from(offset);
-        let (start, end) = (self.seen[0].max(offset), self.seen[1].min(offset + f64::from(len)));
-        let first_whole = start.ceil().min(end);
-        let last_whole = end.floor().max(first_whole);
-        let parts = [[start, first_whole], [first_whole, last_whole], [last_whole, end]];
-        parts.into_iter().filter(move |[from, to]| start < end && from < to).map(
-            move |[from, to]| {
-                let [a, b] = [from, to].map(|at| (self.origin + at * self.scale) as f32);
-                let (first, pixels) =
-                    ((from.floor() - offset) as u16, (to.ceil() - from.floor()) as u16);
-                Stretch { first, pixels, from: a.min(b), to: a.max(b) }
-            },
-        )
-    }
+#[cold]
+fn turned(transform: &Affine, rect: Rect) -> Rect {
+    Rect::around(rect.corners().map(|corner| transform.apply(corner)))
 }

@@ -1,9 +1,11 @@
 //! Turns everything that the editor shows into quads, in batches that are ready to cull.
 
+mod axis;
 mod batches;
 mod canvas;
 mod entity;
 mod overlap;
+mod runs;
 
 use levelpack::format::{Chunk, DisplacedTile, DrawSection, QuadRun, Span, StoredBatch};
 use levelpack::{Affine, Cell, Color, Lattice, Part, Quad, Rect, TextureId, Vec2};
@@ -25,7 +27,7 @@ pub(crate) struct LevelPicture {
     transforms: Vec<Affine>,
     row_starts: Vec<u32>,
     chunks: Vec<Chunk>,
-    quads: Vec<Quad>,
+    pub(crate) quads: Vec<Quad>,
     /// Sorted by quad.
     pub(crate) displaced_tiles: Vec<DisplacedTile>,
     pub(crate) background: Span,
@@ -58,9 +60,9 @@ impl LevelPicture {
         limits::LEVEL_QUADS.check(quads as u64, place)?;
         picture.quads.reserve(quads + 1);
 
-        let mut canvas = Canvas::new(atlas, definitions, &mut picture);
+        let mut canvas = Canvas::new(atlas, definitions, &Lattice::default(), &mut picture);
         canvas.background(level, place)?;
-        picture.background = canvas.finish(&Lattice::default()).0;
+        picture.background = canvas.finish().0;
         for layer in &level.layers {
             let place = place.named("layer", &definitions.layer(layer.definition).name);
             picture.add_layer(layer, definitions, atlas, &place)?;
@@ -79,7 +81,7 @@ impl LevelPicture {
         place: &Place,
     ) -> Result<(), Diagnostic> {
         let first_displaced = self.displaced_tiles.len();
-        let mut canvas = Canvas::new(atlas, definitions, self);
+        let mut canvas = Canvas::new(atlas, definitions, &layer.lattice, self);
         let period = layer.picture.as_ref().map(|picture| canvas.repeating(picture, layer, place));
         let period = period.transpose()?.unwrap_or_default();
         for (cell, color) in squares(layer, definitions) {
@@ -88,7 +90,7 @@ impl LevelPicture {
         let tile_shift = canvas.tiles(layer, place)?;
         let entities = layer.entities.iter().map(|entity| canvas.entity(entity, layer, place));
         let entities = entities.collect::<Result<Vec<_>, _>>()?;
-        let (batches, moves) = canvas.finish(&layer.lattice);
+        let (batches, moves) = canvas.finish();
 
         for tile in &mut self.displaced_tiles[first_displaced..] {
             tile.quad = moves.new_place(tile.quad).1;

@@ -3,77 +3,85 @@
 //! Quads are drawn by pass, and within a pass by rank. A quad that overlaps an earlier one of a
 //! greater rank moves to the next pass. Overlap is judged on a grid, which can only overestimate it.
 
+use std::ops::Range;
+
 use levelpack::{Rect, Vec2};
 
-/// Orders batches and chunks within a pass.
-pub(super) type Rank = u64;
+use super::runs::{Extent, Rank};
 
-/// The pass of each of some quads, given its bounds and rank.
+/// The pass of each of `count` quads that lie within `whole`. `cell` is any cell of their layer.
 pub(super) fn passes(
-    quads: impl ExactSizeIterator<Item = (Rect, Rank)> + Clone,
-    origin: Vec2,
-    cell_size: Vec2,
+    quads: impl Iterator<Item = (Extent, Rank)> + Clone,
+    count: usize,
+    whole: Extent,
+    cell: Rect,
 ) -> Vec<u32> {
-    let bounds = quads.clone().map(|(rect, _)| rect).reduce(Rect::union).unwrap_or_default();
-    let allowance = 32 * quads.len() as u64 + 1024;
-    let sizes = std::iter::successors(Some(cell_size), |&size| Some(size * 2.0));
-    let mut grids = sizes.map(|size| Grid { origin, size });
-    let grid = grids.find(|grid| {
-        grid.cells(bounds).count() <= allowance / 4
-            && quads.clone().map(|(rect, _)| grid.cells(rect).count()).sum::<u64>() <= allowance
-    });
-    let grid = grid.expect("a coarse enough grid is within the allowance");
+    let sizes = std::iter::successors(Some(cell.size()), |&size| Some(size * 2.0));
+    let mut attempts = sizes
+        .filter_map(|size| passes_on(&Grid::over(whole, cell.min(), size), quads.clone(), count));
+    attempts.next().expect("a coarse enough grid is within the allowance")
+}
 
-    let all = grid.cells(bounds);
-    let width = all.columns.len() + 1;
-    // The last, in drawing order, of the quads so far in each cell. Rounding may add a row or column.
-    let mut topmost = vec![(0_u32, Rank::MIN); width * (all.rows.len() + 1)];
-    let pass_of = |(rect, rank): (Rect, Rank)| {
-        let own = grid.cells(rect);
-        let rows = own.rows.clone().map(|row| {
-            let start = (row - all.rows.start) as usize * width
-                + (own.columns.start - all.columns.start) as usize;
-            start..start + own.columns.len()
-        });
-        let under = rows.clone().flat_map(|row| &topmost[row]);
-        let pass = under.map(|&(pass, other)| pass + u32::from(rank < other)).max().unwrap_or(0);
+/// `None` if the grid is so fine that the work would be out of proportion to the quads.
+fn passes_on(
+    grid: &Grid,
+    quads: impl Iterator<Item = (Extent, Rank)>,
+    count: usize,
+) -> Option<Vec<u32>> {
+    let mut allowance = 32 * count + 1024;
+    let cells = grid.columns.checked_mul(grid.rows).filter(|&cells| cells <= allowance / 4)?;
+    // The last, in drawing order, of the quads so far in each cell.
+    let mut topmost = vec![(0_u32, Rank::MIN); cells];
+    let mut passes = Vec::with_capacity(count);
+    for (extent, rank) in quads {
+        let [columns, rows] = grid.cells(extent);
+        allowance = allowance.checked_sub(columns.len().max(1) * rows.len())?;
+        let rows =
+            rows.map(|row| row * grid.columns + columns.start..row * grid.columns + columns.end);
+        let mut pass = 0;
+        for row in rows.clone() {
+            pass = topmost[row]
+                .iter()
+                .fold(pass, |pass, &(under, other)| pass.max(under + u32::from(rank < other)));
+        }
         rows.for_each(|row| topmost[row].fill((pass, rank)));
-        pass
-    };
-    quads.map(pass_of).collect()
+        passes.push(pass);
+    }
+    Some(passes)
 }
 
 struct Grid {
     origin: Vec2,
     size: Vec2,
-}
-
-struct Covered {
-    columns: std::ops::Range<i32>,
-    rows: std::ops::Range<i32>,
-}
-
-impl Covered {
-    fn count(&self) -> u64 {
-        (self.columns.len() as u64).max(1) * (self.rows.len() as u64).max(1)
-    }
+    columns: usize,
+    rows: usize,
 }
 
 impl Grid {
-    #[inline]
-    fn cells(&self, rect: Rect) -> Covered {
-        let (min, max) = (rect.min() - self.origin, rect.max() - self.origin);
-        let along = |min: f32, max: f32, size: f32| {
-            let first = levelpack::format::floor(min / size);
-            first..if max > min {
-                levelpack::format::floor(-max / size).saturating_neg()
-            } else {
-                first
-            }
-        };
-        Covered {
-            columns: along(min.x, max.x, self.size.x),
-            rows: along(min.y, max.y, self.size.y),
+    /// Has a corner of a cell at `through`.
+    fn over(whole: Extent, through: Vec2, size: Vec2) -> Self {
+        let start =
+            |min: f32, through: f32, size: f32| through + ((min - through) / size).floor() * size;
+        let origin =
+            Vec2::new(start(whole.min.x, through.x, size.x), start(whole.min.y, through.y, size.y));
+        let reach = whole.max - origin;
+        Self {
+            origin,
+            size,
+            columns: (reach.x / size.x) as usize + 1,
+            rows: (reach.y / size.y) as usize + 1,
         }
+    }
+
+    /// The columns and rows whose insides a quad reaches.
+    #[inline]
+    fn cells(&self, extent: Extent) -> [Range<usize>; 2] {
+        let (min, max) = (extent.min - self.origin, extent.max - self.origin);
+        let along = |min: f32, max: f32, size: f32| {
+            let (first, end) = ((min / size) as u32, max / size);
+            let end = end as u32 + u32::from((end as u32 as f32) < end);
+            first as usize..(if max > min { end } else { first }) as usize
+        };
+        [along(min.x, max.x, self.size.x), along(min.y, max.y, self.size.y)]
     }
 }

@@ -1,0 +1,114 @@
+//! Rearranges a segment's tables, as the runtime's `filter` describes, and compresses the result.
+
+use std::ops::Range;
+
+use levelpack::format::bytes_of;
+use levelpack::format::filter::{DELTA, Step, WHOLE_FLOAT};
+use rustc_hash::FxHashMap;
+
+/// A shorter table gains less than its step costs.
+const FEWEST_RECORDS: usize = 12;
+const MOST_DISTINCT: usize = 1 << 16;
+/// The columns that may be left out of a dictionary: none, as for the palette of a texture, or
+/// two, as for the positions of quads.
+const HEADS: [usize; 2] = [0, 2];
+
+/// Gives the zstd frame, and the length of its content. `tables` are in order, with their record sizes.
+pub(super) fn compress(
+    segment: &[u8],
+    tables: &[(Range<usize>, usize)],
+) -> std::io::Result<(Vec<u8>, usize)> {
+    let mut filtered = (segment.len() as u32).to_le_bytes().to_vec();
+    let mut done = 0;
+    for (range, size) in
+        tables.iter().filter(|(range, size)| size % 4 == 0 && range.len() >= FEWEST_RECORDS * size)
+    {
+        let words: Vec<u32> =
+            segment[range.clone()].as_chunks().0.iter().copied().map(u32::from_le_bytes).collect();
+        write_step(&mut filtered, &segment[done..range.start], &words, size / 4);
+        done = range.end;
+    }
+    filtered.extend(bytes_of(&[Step { bytes: (segment.len() - done) as u32, ..Step::default() }]));
+    filtered.extend(&segment[done..]);
+    Ok((zstd::bulk::compress(&filtered, 19)?, filtered.len()))
+}
+
+fn write_step(out: &mut Vec<u8>, bytes: &[u8], words: &[u32], columns: usize) {
+    let records = words.chunks(columns);
+    let heads = HEADS.into_iter().filter(|&head| head < columns);
+    let dictionary =
+        heads.filter_map(|head| Some((head, distinct_tails(records.clone(), head)?))).next();
+    let (head, tails) = dictionary.unwrap_or((columns, Vec::new()));
+    let (count, distinct) = (records.len() as u32, tails.len() as u32);
+    out.extend(bytes_of(&[Step {
+        bytes: bytes.len() as u32,
+        records: count,
+        distinct,
+        columns: columns as u16,
+        head: head as u16,
+    }]));
+    out.extend(bytes);
+    (0..head).for_each(|column| {
+        write_column(out, records.clone().map(|record| record[column]).collect())
+    });
+    if head < columns {
+        (0..columns - head)
+            .for_each(|column| write_column(out, tails.iter().map(|tail| tail[column]).collect()));
+        let numbers: FxHashMap<&[u32], usize> = tails.iter().copied().zip(0..).collect();
+        let numbers: Vec<usize> = records.map(|record| numbers[&record[head..]]).collect();
+        out.extend(numbers.iter().map(|&number| number as u8));
+        out.extend(numbers.iter().filter(|_| distinct > 256).map(|&number| (number >> 8) as u8));
+    }
+}
+
+/// What follows the head of each record, sorted, if that repeats enough to be worth listing.
+fn distinct_tails<'a>(records: std::slice::Chunks<'a, u32>, head: usize) -> Option<Vec<&'a [u32]>> {
+    let most = MOST_DISTINCT.min(records.len() / 2);
+    let mut seen = rustc_hash::FxHashSet::default();
+    for record in records {
+        if seen.insert(&record[head..]) && seen.len() > most {
+            return None;
+        }
+    }
+    let mut tails = Vec::from_iter(seen);
+    tails.sort_unstable_by(|a, b| a.iter().rev().cmp(b.iter().rev()));
+    Some(tails)
+}
+
+/// Writes the form of a column that looks to be the cheapest.
+fn write_column(out: &mut Vec<u8>, words: Vec<u32>) {
+    let whole = |&word: &u32| {
+        Some(f32::from_bits(word) as i32).filter(|&whole| (whole as f32).to_bits() == word)
+    };
+    let whole =
+        words.iter().map(|word| whole(word).map(i32::cast_unsigned)).collect::<Option<Vec<_>>>();
+    let bases = [(0, words)].into_iter().chain(whole.map(|words| (WHOLE_FLOAT, words)));
+    let forms = bases.flat_map(|(flags, words)| {
+        let steps = words
+            .iter()
+            .zip([0].iter().chain(&words))
+            .map(|(word, before)| word.wrapping_sub(*before).cast_signed());
+        let delta: Vec<u32> = steps.map(|step| (step << 1 ^ step >> 31).cast_unsigned()).collect();
+        [(flags, words), (flags | DELTA, delta)]
+    });
+    let planes = |words: &[u32]| {
+        [0, 8, 16, 24]
+            .map(|shift| words.iter().map(|word| (word >> shift) as u8).collect::<Vec<_>>())
+    };
+    let forms = forms.map(|(flags, words)| (flags, planes(&words)));
+    if let Some((flags, planes)) =
+        forms.min_by_key(|(_, planes)| planes.iter().map(|plane| cost(plane)).sum::<u64>())
+    {
+        out.push(flags);
+        out.extend(planes.concat());
+    }
+}
+
+/// Roughly the bits that some bytes need, in sixteenths. In integers, to be the same on every machine.
+fn cost(bytes: &[u8]) -> u64 {
+    let log = |value: u64| u64::from(value.ilog2()) * 16 + (value << 4 >> value.ilog2()) - 16;
+    let mut counts = [0_u64; 256];
+    bytes.iter().for_each(|&byte| counts[usize::from(byte)] += 1);
+    let present = counts.into_iter().filter(|&count| count > 0);
+    present.map(|count| count * (log(bytes.len() as u64) - log(count)) + 8 * 16).sum()
+}

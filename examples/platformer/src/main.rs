@@ -1,0 +1,41 @@
+//! A small platformer. Arrows move, Space jumps and swims, Up opens a door, X breaks a crate, and M
+//! shows the map. Run `levelpack watch examples/world` beside it, and it follows the editor.
+
+mod draw;
+mod game;
+mod player;
+
+use levelpack::reload::Reloader;
+use macroquad::prelude::*;
+
+levelpack::include_levels!(world);
+
+fn window() -> Conf {
+    Conf {
+        window_title: "levelpack".into(),
+        window_width: 960,
+        window_height: 540,
+        ..Conf::default()
+    }
+}
+
+#[macroquad::main(window)]
+async fn main() -> Result<(), levelpack::Error> {
+    let mut game = game::Game::new(world::open()?)?;
+    let mut painter = draw::Painter::default();
+    let mut reloader = Reloader::new(world::WATCHED).checked_by(world::check);
+    loop {
+        match reloader.poll(&mut game.pack) {
+            Ok(Some(changes)) => {
+                painter.forget(&changes.textures);
+                game.reopen()?;
+            }
+            Ok(None) => {}
+            // The game goes on with the pack that it has.
+            Err(error) => eprintln!("{error}"),
+        }
+        game.update(get_frame_time().min(0.05))?;
+        painter.draw(&game)?;
+        next_frame().await;
+    }
+}
