@@ -24,6 +24,7 @@ use levelpack::{CollisionKind, Group};
 
 pub use hooks::{DropThrough, LevelHooks};
 
+use crate::space::global_transform;
 use crate::{BodyNode, CollisionNode, ToBevy};
 use corners::Corners;
 
@@ -98,6 +99,15 @@ fn wake_resting(
         if let Some(body) = other {
             commands.queue_silenced(WakeBody(body));
         }
+    }
+}
+
+/// Moves a body to its new `Transform`, which interpolation would otherwise overwrite.
+pub(crate) fn teleport(world: &mut World, entity: Entity) {
+    if let Some(place) = global_transform(world, entity)
+        && let Some(mut position) = world.get_mut::<Position>(entity)
+    {
+        position.0 = place.translation().truncate();
     }
 }
 

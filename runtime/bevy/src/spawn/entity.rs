@@ -111,6 +111,8 @@ impl Builder<'_> {
             && let Some(mut transform) = self.world.get_mut::<Transform>(entity)
         {
             *transform = to.with_translation(to.translation.with_z(transform.translation.z));
+            #[cfg(feature = "avian")]
+            crate::avian::teleport(self.world, entity);
         }
         if before.is_visible() != after.is_visible() {
             self.insert(entity, visibility(after.is_visible()));

@@ -35,6 +35,8 @@ pub struct Player {
 
 fn make(entity: &mut EntityWorldMut, data: levelpack::Entity) {
     let lives = world::entities::Player::new(data).map_or(1, |player| player.lives());
+    // In front of the other things in its layer.
+    entity.entry::<Transform>().and_modify(|mut transform| transform.translation.z = 0.99);
     entity.insert((
         (Player { lives, checkpoint: None }, EditorSprite, Roaming),
         (RigidBody::Dynamic, LockedAxes::ROTATION_LOCKED, SleepingDisabled, TransformInterpolation),
