@@ -1,0 +1,14 @@
+//! The plugin in an app with no window, on the example world.
+
+mod support;
+
+mod assets;
+#[cfg(feature = "dev")]
+mod dev;
+mod drawing;
+mod entities;
+mod levels;
+#[cfg(feature = "avian")]
+mod physics;
+mod reload;
+mod scripts;
