@@ -2,4 +2,10 @@
 
 mod support;
 
-mod references;
+mod collision;
+mod command;
+mod drawing;
+mod ldtk;
+mod runtime;
+mod studio;
+mod tile_map;

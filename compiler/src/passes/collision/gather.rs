@@ -91,7 +91,7 @@ impl<'a> Gatherer<'a> {
                 Entry::Occupied(known) => known.into_mut(),
                 Entry::Vacant(vacant) => {
                     let roles = self.rule.roles_of_value(value);
-                    let targets = roles.map(|role| Ok((self.source(role, value)?, role.fill)));
+                    let targets = roles.map(|(own, role)| Ok((self.source(role, own)?, role.fill)));
                     vacant.insert(targets.collect::<Result<_, Diagnostic>>()?)
                 }
             };
