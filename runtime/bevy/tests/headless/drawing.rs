@@ -62,7 +62,10 @@ fn tiles_are_quads_of_a_few_meshes_with_y_up() {
 
 #[test]
 fn a_large_layer_is_split_so_that_it_can_be_culled() {
-    let tile = |at: u32| json!({"px": [at % 200 * 16, at / 200 * 16], "src": [0, 0], "f": 0, "t": 0, "a": 1});
+    let tile = |at: u32| {
+        let position = [at % 200 * 16, at / 200 * 16];
+        json!({"px": position, "src": [0, 0], "f": 0, "t": 0, "a": 1})
+    };
     let size = |level: &mut serde_json::Value| {
         (level["pxWid"], level["pxHei"]) = (json!(3200), json!(1600))
     };

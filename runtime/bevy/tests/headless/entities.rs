@@ -74,7 +74,10 @@ fn registered_code_makes_entities_unless_the_rule_says_otherwise() {
 #[test]
 fn a_component_rule_spawns_a_scene_whose_parts_reach_the_editors_data() {
     let folder = tempfile::tempdir().unwrap();
-    let scene = r#"(resources: {}, entities: {4294967295: (components: {"headless::entities::Glow": (9)})})"#;
+    let scene = r#"(
+        resources: {},
+        entities: {4294967295: (components: {"headless::entities::Glow": (9)})},
+    )"#;
     fs::create_dir(folder.path().join("maps")).unwrap();
     fs::write(folder.path().join("maps/sign.scn.ron"), scene).unwrap();
     let rule = "[entities.Sign]\ncomponent = 'sign.scn.ron'";
