@@ -116,6 +116,27 @@ fn peek<T: serde::de::DeserializeOwned>(root: &Path, file: &SourcePath) -> Optio
     serde_json::from_str(&crate::files::decode(&bytes, &Place::default()).ok()?).ok()
 }
 
+/// The option that `written` names. The first is the default, also for a name that is unknown.
+fn choice<T: Copy>(
+    key: &str,
+    written: Option<&str>,
+    options: &[(&str, T)],
+    place: &Place,
+    problems: &mut Problems,
+) -> T {
+    let (default_name, default) = options[0];
+    let Some(written) = written else { return default };
+    options.iter().find(|(name, _)| *name == written).map_or_else(
+        || {
+            let message =
+                format!("`{key}` is {written:?}, which is unknown; using {default_name:?}");
+            problems.push(Diagnostic::warning(place, message));
+            default
+        },
+        |&(_, option)| option,
+    )
+}
+
 /// Reads `#rgb`, `#rgba`, `#rrggbb` or `#rrggbbaa`.
 pub(crate) fn hex_color(text: &str) -> Option<Color> {
     let digits = text.strip_prefix('#')?.chars().map(|digit| Some(digit.to_digit(16)? as u8));

@@ -1,7 +1,8 @@
 //! What collides, and how.
 
-use levelpack::{Body, CollisionKind, Vec2};
+use levelpack::{Body, CollisionKind, EntityShape, Rect, Vec2};
 
+use super::rotation_axes;
 use crate::geometry::Fill;
 
 /// What the cells, tiles or entities of a layer become. Stated by the editor or by the settings.
@@ -94,4 +95,25 @@ pub(crate) struct Collider {
     pub(crate) points: Vec<Vec2>,
     /// Whether it is a polygon rather than an open line.
     pub(crate) closed: bool,
+}
+
+/// The points around the capsule, or else the ellipse, that fills a rectangle.
+pub(crate) fn round_outline(shape: EntityShape, rect: Rect) -> Vec<Vec2> {
+    const CIRCLE_SIDES: u16 = 16;
+    let radii = match shape {
+        EntityShape::Capsule => Vec2::ONE * (rect.width.min(rect.height) * 0.5),
+        _ => rect.size() * 0.5,
+    };
+    let centers = Rect::at(rect.min() + radii, rect.size() - radii * 2.0).corners();
+    let mut points = Vec::new();
+    for (quarter, center) in (0..).zip(centers) {
+        for step in 0..=CIRCLE_SIDES / 4 {
+            let degrees = 180.0
+                + f32::from(quarter * CIRCLE_SIDES / 4 + step) * 360.0 / f32::from(CIRCLE_SIDES);
+            points.push(center + rotation_axes(degrees, Vec2::ONE)[0] * radii);
+        }
+    }
+    points.dedup();
+    points.pop_if(|last| *last == centers[0] - Vec2::new(radii.x, 0.0));
+    points
 }

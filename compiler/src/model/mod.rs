@@ -12,7 +12,7 @@ mod level;
 pub(crate) mod paths;
 
 pub(crate) use art::{Art, ImageSource, Picture, Sheet, TileInfo, TileNumber, Tileset};
-pub(crate) use collision::{Collider, CollisionRule, Role, SOLID, Selector};
+pub(crate) use collision::{Collider, CollisionRule, Role, SOLID, Selector, round_outline};
 pub(crate) use definitions::{
     Definitions, EntityDef, EntityDefId, EnumDef, EnumValue, FieldDef, FieldType, GridValue,
     LayerDef, LayerDefId,

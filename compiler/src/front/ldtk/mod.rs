@@ -12,7 +12,7 @@ use std::sync::Arc;
 use levelpack::{Color, Layout, Vec2};
 use rayon::prelude::*;
 
-use super::{Context, Front, Source, hex_color};
+use super::{Context, Front, Source, choice, hex_color};
 use crate::diagnostic::{Diagnostic, Place, Problems};
 use crate::files::{self, SourcePath};
 use crate::model::{Definitions, LevelFile, LevelSource, Project, World};
@@ -183,27 +183,6 @@ fn lower_worlds(
 
 fn pair(x: Option<f32>, y: Option<f32>) -> Vec2 {
     Vec2::new(x.unwrap_or(0.0), y.unwrap_or(0.0))
-}
-
-/// The option that `written` names. The first is the default, also for a name that is unknown.
-fn choice<T: Copy>(
-    key: &str,
-    written: Option<&str>,
-    options: &[(&str, T)],
-    place: &Place,
-    problems: &mut Problems,
-) -> T {
-    let (default_name, default) = options[0];
-    let Some(written) = written else { return default };
-    options.iter().find(|(name, _)| *name == written).map_or_else(
-        || {
-            let message =
-                format!("`{key}` is {written:?}, which is unknown; using {default_name:?}");
-            problems.push(Diagnostic::warning(place, message));
-            default
-        },
-        |&(_, option)| option,
-    )
 }
 
 fn color(written: Option<&str>, default: Color, place: &Place, problems: &mut Problems) -> Color {

@@ -3,12 +3,11 @@
 use levelpack::{Arrangement, Cell, EntityShape, Lattice, Orientation, Rect, Vec2};
 
 use crate::geometry::Fill;
-use crate::model::{Entity, rotation_axes};
+use crate::model::{Entity, round_outline};
 
 /// The slopes, in the order of `Rect::corners`.
 const SLOPES: [Fill; 4] = [Fill::TopLeft, Fill::TopRight, Fill::BottomRight, Fill::BottomLeft];
 const UNIT: Rect = Rect::new(0.0, 0.0, 1.0, 1.0);
-const CIRCLE_SIDES: u16 = 16;
 
 /// Where a point of a picture of `size` lands when the picture is drawn on `rect`.
 pub(super) fn place(point: Vec2, size: Vec2, orientation: Orientation, rect: Rect) -> Vec2 {
@@ -90,8 +89,7 @@ pub(super) fn entity_outline(entity: &Entity, fill: Fill) -> Option<(Vec<Vec2>, 
         }
         _ if rect.width == 0.0 || rect.height == 0.0 => return None,
         EntityShape::Point => return None,
-        EntityShape::Ellipse => rounded(rect, rect.size() * 0.5),
-        EntityShape::Capsule => rounded(rect, Vec2::ONE * (rect.width.min(rect.height) * 0.5)),
+        EntityShape::Ellipse | EntityShape::Capsule => round_outline(entity.shape, rect),
         _ => {
             let absent =
                 SLOPES.iter().position(|&slope| slope == fill).map(|corner| (corner + 2) % 4);
@@ -103,20 +101,4 @@ pub(super) fn entity_outline(entity: &Entity, fill: Fill) -> Option<(Vec<Vec2>, 
     };
     let transform = entity.transform().unwrap_or(levelpack::Affine::IDENTITY);
     Some((points.into_iter().map(|point| transform.apply(point)).collect(), true))
-}
-
-/// A rectangle whose corners are quarters of an ellipse.
-pub(crate) fn rounded(rect: Rect, radii: Vec2) -> Vec<Vec2> {
-    let centers = Rect::at(rect.min() + radii, rect.size() - radii * 2.0).corners();
-    let mut points = Vec::new();
-    for (quarter, center) in (0..).zip(centers) {
-        for step in 0..=CIRCLE_SIDES / 4 {
-            let degrees = 180.0
-                + f32::from(quarter * CIRCLE_SIDES / 4 + step) * 360.0 / f32::from(CIRCLE_SIDES);
-            points.push(center + rotation_axes(degrees, Vec2::ONE)[0] * radii);
-        }
-    }
-    points.dedup();
-    points.pop_if(|last| *last == centers[0] - Vec2::new(radii.x, 0.0));
-    points
 }
