@@ -151,6 +151,8 @@ pub(crate) struct Entity {
     pub(crate) art_orientation: Orientation,
     /// Moves the art, before the scale and rotation.
     pub(crate) art_offset: Vec2,
+    /// The size that the art fills about the pivot, if it is not the entity's.
+    pub(crate) art_size: Option<Vec2>,
     pub(crate) opacity: f32,
     pub(crate) fields: Vec<Field>,
 }
@@ -174,6 +176,7 @@ impl Entity {
             art: None,
             art_orientation: Orientation::default(),
             art_offset: Vec2::ZERO,
+            art_size: None,
             opacity: 1.0,
             fields: Vec::new(),
         }
@@ -182,6 +185,12 @@ impl Entity {
     /// Before the scale and rotation.
     pub(crate) fn rect(&self) -> Rect {
         Rect::at(self.position - self.pivot * self.size, self.size)
+    }
+
+    /// Where its art goes, before the scale and rotation.
+    pub(crate) fn art_rect(&self) -> Rect {
+        let size = self.art_size.unwrap_or(self.size);
+        Rect::at(self.position - self.pivot * size, size).moved(self.art_offset)
     }
 
     /// The scale and rotation, if there is any.

@@ -217,11 +217,7 @@ impl<'a> Gatherer<'a> {
             let is_scenery =
                 matches!(def.make, Make::Auto | Make::Rectangle) && def.component.is_none();
             if role.is_some() || self.rule.keeps_editor_shapes && is_scenery {
-                let placed = (
-                    entity.rect().moved(entity.art_offset),
-                    entity.art_orientation,
-                    entity.transform(),
-                );
+                let placed = (entity.art_rect(), entity.art_orientation, entity.transform());
                 self.add_picture_shapes(number, own, listed, placed)?;
             }
         } else if let Some(role) = role {

@@ -33,7 +33,7 @@ impl Canvas<'_> {
         if let Art::Tile(number) = art {
             brush.animation = self.animation(*number);
         }
-        let (rect, tile) = (entity.rect().moved(entity.art_offset), brush.sprite.size());
+        let (rect, tile) = (entity.art_rect(), brush.sprite.size());
         let ratio = Vec2::new(rect.width / tile.x, rect.height / tile.y);
         let whole = Rect::at(Vec2::ZERO, tile);
         // The part of the tile that is used, and the size that it is drawn at.
