@@ -23,6 +23,14 @@ pub(crate) const LEVELS: Limit = Limit { most: 65_536, unit: "levels" };
 pub(crate) const NEIGHBOURS: Limit = Limit { most: 4096, unit: "levels that touch one level" };
 pub(crate) const LAYERS: Limit = Limit { most: 1024, unit: "layers in a level" };
 pub(crate) const LAYER_CELLS: Limit = Limit { most: 1 << 24, unit: "cells in a layer" };
+pub(crate) const LEVEL_CELLS: Limit =
+    Limit { most: 1 << 26, unit: "cells in all the layers of a level" };
+pub(crate) const TILE_STYLES: Limit =
+    Limit { most: u16::MAX as u64, unit: "sizes and flips of tiles in a layer" };
+pub(crate) const EXPANDED_BYTES: Limit = Limit {
+    most: 1 << 28,
+    unit: "bytes of properties and points in a file, with defaults and templates filled in,",
+};
 pub(crate) const COLLISION_CELLS: Limit =
     Limit { most: 1 << 28, unit: "cells in all the collision groups of a layer" };
 pub(crate) const COLLISION_POINTS: Limit =

@@ -98,6 +98,26 @@ impl<'a> Files<'a> {
         paths
     }
 
+    /// The files with this extension in the nearest folder that has any, from the project's own up
+    /// to the root of its repository. No folder is noted: Cargo would watch all that is under it.
+    pub(crate) fn nearest_above(&self, extension: &str) -> Vec<SourcePath> {
+        let own = self.root.join(".").canonicalize().unwrap_or_default();
+        for (steps, folder) in own.ancestors().enumerate() {
+            let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+            let is_wanted = |name: &PathBuf| {
+                name.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+            };
+            let names = entries.map(|entry| PathBuf::from(entry.file_name())).filter(is_wanted);
+            let climb = |name: PathBuf| format!("{}{}", "../".repeat(steps), name.display());
+            let mut found: Vec<_> = names.map(|name| SourcePath::new(&climb(name))).collect();
+            if !found.is_empty() || folder.join(".git").exists() {
+                found.sort();
+                return found;
+            }
+        }
+        Vec::new()
+    }
+
     fn listing(&self, folder: PathBuf) -> Arc<Listing> {
         let list = |folder: &PathBuf| {
             let mut listing = Listing::default();

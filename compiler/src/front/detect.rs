@@ -54,6 +54,10 @@ pub(crate) fn detect<B: AsRef<[u8]>>(
     match &*path.extension() {
         "ldtk" => return Ok(Detected::Source(Format::Ldtk)),
         "tmx" | "tmj" => return Ok(Detected::Source(Format::Tiled)),
+        "tiled-project" => {
+            let help = "build a map, a world, or the project's folder";
+            return Ok(Detected::Other("a Tiled project, which holds no levels", help));
+        }
         _ => {}
     }
     let content = content()?;
@@ -74,6 +78,10 @@ pub(crate) fn detect<B: AsRef<[u8]>>(
     let complete = serde_json::Deserializer::from_str(&text).deserialize_map(&mut keys).is_ok();
     match keys.certain() {
         Some(format) => Ok(Detected::Source(format)),
+        // A world that is written by hand may not state its type.
+        None if path.extension() == "world" && (keys.has(&["maps"]) || keys.has(&["patterns"])) => {
+            Ok(Detected::Source(Format::Tiled))
+        }
         None if complete => Ok(keys.best_guess()),
         None => files::parse_json::<IgnoredAny>(&text, place).map(|_| UNKNOWN),
     }
