@@ -1,1 +1,113 @@
-pub(super) const FRONT: super::Front = super::ldtk::FRONT;
+//! Tiled maps and worlds, up to version 1.12.
+//!
+//! `document` reads both spellings into one set of structs, `lower` turns each map into a level on
+//! its own, and `link` gives the levels their shared definitions.
+
+mod document;
+mod fields;
+mod grid;
+mod library;
+mod link;
+mod lower;
+mod packs;
+mod shape;
+mod tileset;
+mod types;
+mod world;
+
+use levelpack::{Color, Layout, Vec2};
+use rayon::prelude::*;
+
+use super::{Context, Front, hex_color};
+use crate::diagnostic::{Diagnostic, Place, Problems};
+use crate::files::SourcePath;
+use crate::limits;
+use crate::model::{Project, World};
+use fields::{FieldMaker, Owner};
+use library::Library;
+use types::Types;
+use world::{Member, WorldFile};
+
+pub(super) const FRONT: Front = Front { pack_name: super::stem, group: packs::group, read };
+
+fn read(context: &Context, first: Vec<u8>, problems: &mut Problems) -> Option<Project> {
+    let (files, file) = (context.files, &context.source.files[0]);
+    let place = Place::file(file);
+    let listed = problems.ok(WorldFile::parse(file, &first, &place))?;
+    let members = match &listed {
+        Some(world) => world.members(file, files, problems),
+        None => context.source.files.iter().cloned().map(Member::loose).collect(),
+    };
+    problems.ok(limits::LEVELS.check(members.len() as u64, &place))?;
+    let types = Types::load(files, problems);
+    let library = Library::new(context, &types);
+
+    let lower = |member: &Member| {
+        let (mut problems, path) = (Problems::default(), &member.path);
+        let parse = |bytes: &[u8]| document::parse(bytes, &Place::file(path));
+        let map = if path == file {
+            parse(&first)
+        } else {
+            let bytes = files.read(path).map_err(|why| why.at(&place, format_args!("map {path}")));
+            bytes.and_then(|bytes| parse(&bytes))
+        };
+        let map = problems.ok(map);
+        (map.and_then(|map| lower::map(map, member, &library, &mut problems)), problems)
+    };
+    let (maps, found): (Vec<_>, Vec<_>) = members.par_iter().map(lower).unzip();
+    problems.extend(found.into_iter().flatten());
+    // With a map left out, settings that name its layers would be reported too.
+    let mut maps: Vec<_> = maps.into_iter().collect::<Option<_>>()?;
+
+    if listed.is_none() && maps.len() > 1 {
+        let mut next = Vec2::ZERO;
+        for rect in maps.iter_mut().map(|map| &mut map.level.head.rect) {
+            (rect.x, rect.y) = (next.x, next.y);
+            next.x += rect.width;
+        }
+    }
+    let world = lower_world(listed, file, &types, problems);
+    let (definitions, levels) = problems.ok(link::link(maps, &types))?;
+    Some(Project { definitions, worlds: vec![world], levels })
+}
+
+fn lower_world(
+    listed: Option<WorldFile>,
+    file: &SourcePath,
+    types: &Types,
+    problems: &mut Problems,
+) -> World {
+    // Loose maps do not take their folder's name, which a copy of the project may not keep.
+    let (name, layout) = match listed {
+        Some(_) => (file.stem(), Layout::Free),
+        None => ("World", Layout::LinearHorizontal),
+    };
+    let listed = listed.unwrap_or_default();
+    let owners = [types.project(), Owner::new("", &listed.properties, file)];
+    World {
+        name: name.into(),
+        id: name.into(),
+        layout,
+        grid_size: Vec2::new(listed.grid_width, listed.grid_height),
+        color: Color::default(),
+        fields: FieldMaker::new(types, None).fields(&owners, &|| Place::file(file), problems),
+    }
+}
+
+/// Reads `#rrggbb` or `#aarrggbb`, with or without the `#`.
+fn parse_color(text: &str) -> Option<Color> {
+    let digits = text.trim_start_matches('#');
+    let color = hex_color(&format!("#{digits}"))?;
+    let Color { r: a, g: r, b: g, a: b } = color;
+    Some(if matches!(digits.len(), 4 | 8) { Color { r, g, b, a } } else { color })
+}
+
+/// A colour that may be unset.
+fn color(written: &str, place: &Place, problems: &mut Problems) -> Option<Color> {
+    let color = parse_color(written);
+    if color.is_none() && !written.is_empty() {
+        let message = format!("{written:?} is not a colour; using none");
+        problems.push(Diagnostic::warning(place, message));
+    }
+    color
+}

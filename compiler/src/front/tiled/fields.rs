@@ -1,0 +1,254 @@
+//! Turns properties into fields, with all that they inherit and their classes' defaults.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::document::{CustomType, Property, Written};
+use super::parse_color;
+use super::types::Types;
+use crate::diagnostic::{Diagnostic, Place, Problems};
+use crate::files::SourcePath;
+use crate::limits;
+use crate::model::{Field, Value};
+
+/// Something that has properties, or hands them down.
+#[derive(Clone, Copy)]
+pub(super) struct Owner<'a> {
+    class: &'a str,
+    properties: &'a [Property],
+    /// What its paths are relative to.
+    file: &'a SourcePath,
+}
+
+impl<'a> Owner<'a> {
+    pub(super) fn new(class: &'a str, properties: &'a [Property], file: &'a SourcePath) -> Self {
+        Self { class, properties, file }
+    }
+}
+
+/// A property, and the file that sets it.
+type Setting<'a> = (&'a Property, &'a SourcePath);
+
+/// Makes the fields of one file.
+pub(super) struct FieldMaker<'a> {
+    types: &'a Types,
+    /// The id of the level whose objects are referred to. A tileset or a world has none.
+    level: Option<&'a str>,
+    spent: u64,
+    /// Those that have been warned of.
+    unknown_types: BTreeSet<String>,
+    /// For the field that is being made.
+    warnings: Vec<String>,
+}
+
+impl<'a> FieldMaker<'a> {
+    pub(super) fn new(types: &'a Types, level: Option<&'a str>) -> Self {
+        Self { types, level, spent: 0, unknown_types: BTreeSet::new(), warnings: Vec::new() }
+    }
+
+    /// Sorted by name. Each owner overrides its class, and the owners before it.
+    pub(super) fn fields(
+        &mut self,
+        owners: &[Owner],
+        place: &dyn Fn() -> Place,
+        problems: &mut Problems,
+    ) -> Vec<Field> {
+        if self.is_exhausted() {
+            return Vec::new();
+        }
+        let mut fields = Vec::new();
+        for (name, settings) in by_name(owners, self.types) {
+            let place = || place().named("field", name);
+            let field = self.field(&settings, 0);
+            problems
+                .extend(self.warnings.drain(..).map(|text| Diagnostic::warning(&place(), text)));
+            fields.extend(problems.ok(field.map_err(|text| Diagnostic::error(&place(), text))));
+            if self.is_exhausted() {
+                break;
+            }
+        }
+        fields
+    }
+
+    /// Counts memory that is about to be used. Classes and templates multiply what a file holds.
+    pub(super) fn spend(&mut self, bytes: usize) -> Result<(), String> {
+        self.spent += bytes as u64;
+        if self.is_exhausted() {
+            Err(limits::EXPANDED_BYTES.excess(self.spent).to_string())
+        } else {
+            Ok(())
+        }
+    }
+
+    pub(super) fn is_exhausted(&self) -> bool {
+        !limits::EXPANDED_BYTES.allows(self.spent)
+    }
+
+    /// The last setting has the value, and the last one that states a type has the type.
+    fn field(&mut self, settings: &[Setting], depth: u64) -> Result<Field, String> {
+        let (own, file) = settings[settings.len() - 1];
+        let typed = settings.iter().rfind(|(property, _)| !property.kind.is_empty());
+        let Property { kind, propertytype: custom, .. } = typed.map_or(own, |(typed, _)| typed);
+        let (text, evident) = match &own.value {
+            Written::Plain(text, kind) => (&**text, *kind),
+            Written::Members(_) => ("", "class"),
+            Written::Items(_) => ("", "list"),
+            Written::Nothing => ("", "string"),
+        };
+        let kind = if kind.is_empty() { evident } else { kind };
+        let type_name = if custom.is_empty() { kind } else { custom };
+        let paths = file.as_str().len() + self.level.map_or(0, str::len);
+        self.spend(
+            settings.len() * size_of::<Field>()
+                + own.name.len()
+                + type_name.len()
+                + text.len()
+                + paths,
+        )?;
+        if !limits::NESTING.allows(depth) {
+            let excess = limits::NESTING.excess(depth);
+            return Err(format!("{excess}; does class {type_name:?} contain itself?"));
+        }
+
+        let value = match (kind, &own.value) {
+            ("class", Written::Members(_) | Written::Nothing) => {
+                Some(self.members(custom, settings, depth)?)
+            }
+            ("list", Written::Items(items)) => {
+                let values =
+                    items.iter().map(|item| Ok(self.field(&[(item, file)], depth + 1)?.value));
+                Some(Value::Array(values.collect::<Result<_, String>>()?))
+            }
+            ("list", Written::Nothing) => Some(Value::Array(Vec::new())),
+            ("class" | "list", _) | (_, Written::Members(_) | Written::Items(_)) => None,
+            _ if custom.is_empty() => self.plain(kind, text, file),
+            _ => self.enumerated(custom, kind, text)?,
+        };
+        let value = value.unwrap_or_else(|| {
+            self.warnings.push(format!("{text:?} is no usable {type_name}; using null"));
+            Value::Null
+        });
+        Ok(Field::new(&*own.name, type_name, value))
+    }
+
+    fn members(&mut self, class: &str, settings: &[Setting], depth: u64) -> Result<Value, String> {
+        if self.types.class(class).is_none() {
+            self.warn_of_unknown(class, "members left at their defaults are missing");
+        }
+        let mut owners = vec![Owner::new(class, &[], settings[0].1)];
+        for &(property, file) in settings {
+            if let Written::Members(members) = &property.value
+                && (property.kind.is_empty() || property.propertytype == class)
+            {
+                owners.push(Owner::new("", members, file));
+            }
+        }
+        let members = by_name(&owners, self.types).into_values();
+        let fields = members.map(|settings| self.field(&settings, depth + 1));
+        fields.collect::<Result<_, _>>().map(Value::Struct)
+    }
+
+    fn plain(&mut self, kind: &str, text: &str, file: &SourcePath) -> Option<Value> {
+        let number = || if text.is_empty() { Some(0.0) } else { text.trim().parse::<f64>().ok() };
+        let whole = || {
+            let exact = || number().filter(|number| *number == (*number as i64) as f64);
+            text.parse().ok().or_else(|| exact().map(|number| number as i64))
+        };
+        Some(match kind {
+            "string" => Value::String(text.into()),
+            "int" => Value::Int(whole()?),
+            "float" => Value::Float(number()?),
+            "bool" => match text {
+                "true" | "1" => Value::Bool(true),
+                "false" | "0" | "" => Value::Bool(false),
+                _ => return None,
+            },
+            "color" | "file" if text.is_empty() => Value::Null,
+            "color" => Value::Color(parse_color(text)?),
+            "file" if text.contains("://") => Value::String(text.into()),
+            "file" => Value::File(file.sibling(text)),
+            "object" => match (whole()?, self.level) {
+                (0, _) => Value::Null,
+                (id, Some(level)) => Value::Entity(entity_id(level, id)),
+                (id, None) => Value::Int(id),
+            },
+            _ => {
+                self.warnings.push(format!("its type {kind:?} is unknown; keeping it as text"));
+                Value::String(text.into())
+            }
+        })
+    }
+
+    /// An enum is stored as names or as a number, and holds one value or a set of them.
+    fn enumerated(&mut self, name: &str, kind: &str, text: &str) -> Result<Option<Value>, String> {
+        let Some(listed) = self.types.enumeration(name) else {
+            if kind == "string" {
+                return Ok(Some(Value::Enum(text.into())));
+            }
+            self.warn_of_unknown(name, "its values are kept as numbers");
+            return Ok(text.parse().ok().map(Value::Int));
+        };
+        let Some(names) = picked_names(listed, kind, text) else { return Ok(None) };
+        self.spend(names.iter().map(|name| size_of::<Value>() + name.len()).sum())?;
+        if let Some(stray) = names.iter().find(|&name| !listed.values.iter().any(|own| own == name))
+        {
+            self.warnings.push(format!("enum {name:?} has no value {stray:?}"));
+        }
+        let mut values = names.into_iter().map(|name| Value::Enum(name.into()));
+        Ok(if listed.values_as_flags {
+            Some(Value::Array(values.collect()))
+        } else {
+            values.next()
+        })
+    }
+
+    fn warn_of_unknown(&mut self, name: &str, effect: &str) {
+        if !name.is_empty() && self.unknown_types.insert(name.into()) {
+            let cause = "is in no .tiled-project in or above the map's folder";
+            self.warnings.push(format!("type {name:?} {cause}, so {effect}"));
+        }
+    }
+}
+
+fn picked_names<'a>(listed: &'a CustomType, kind: &str, text: &'a str) -> Option<Vec<&'a str>> {
+    let name = |index: usize| listed.values.get(index).map(String::as_str);
+    match (kind, listed.values_as_flags) {
+        ("int", true) => {
+            let bits = text.parse::<i64>().ok()? as u32;
+            (0..32).filter(|bit| bits >> bit & 1 == 1).map(name).collect()
+        }
+        ("int", false) => Some(vec![name(text.parse().ok()?)?]),
+        (_, true) => Some(text.split(',').filter(|name| !name.is_empty()).collect()),
+        (_, false) => Some(vec![text]),
+    }
+}
+
+/// The settings of each property, weakest first.
+fn by_name<'a>(owners: &[Owner<'a>], types: &'a Types) -> BTreeMap<&'a str, Vec<Setting<'a>>> {
+    let mut settings = BTreeMap::<_, Vec<_>>::new();
+    for owner in owners {
+        let defaults = types.class(owner.class).map(|class| (&class.members[..], &class.file));
+        for (properties, file) in defaults.into_iter().chain([(owner.properties, owner.file)]) {
+            for property in properties {
+                settings.entry(&*property.name).or_default().push((property, file));
+            }
+        }
+    }
+    settings
+}
+
+pub(super) fn entity_id(level: &str, object: impl std::fmt::Display) -> String {
+    format!("{level}#{object}")
+}
+
+/// Adds a field for something that Tiled stores itself. A property of that name keeps the name.
+pub(super) fn add_built_in(fields: &mut Vec<Field>, name: &str, type_name: &str, value: Value) {
+    let prefix = if fields.iter().any(|field| field.name == name) { "tiled:" } else { "" };
+    fields.push(Field::new(format!("{prefix}{name}"), type_name, value));
+}
+
+/// The same for text, unless it is empty.
+pub(super) fn add_built_in_text(fields: &mut Vec<Field>, name: &str, text: &str) {
+    if !text.is_empty() {
+        add_built_in(fields, name, "string", Value::String(text.into()));
+    }
+}

@@ -1,0 +1,213 @@
+//! Where a map's cells and objects lie, and the order in which its cells are drawn.
+//!
+//! Tiled has three kinds of coordinates: cells, the "pixels" in which objects are stored, and the
+//! screen. The last two differ only in isometric maps.
+
+use std::ops::Range;
+
+use levelpack::{Arrangement, Lattice, Rect, Vec2};
+
+use super::document::Map;
+use crate::diagnostic::{Diagnostic, Place, Problems};
+use crate::front::choice;
+
+/// A rectangle of cells.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) struct Block {
+    pub(super) min: [i64; 2],
+    pub(super) size: [i64; 2],
+}
+
+impl Block {
+    pub(super) fn area(self) -> u64 {
+        (self.size[0] as u64).saturating_mul(self.size[1] as u64)
+    }
+
+    pub(super) fn union(self, other: Self) -> Self {
+        let end = |block: Self, axis: usize| block.min[axis] + block.size[axis];
+        let min = [0, 1].map(|axis| self.min[axis].min(other.min[axis]));
+        Self { min, size: [0, 1].map(|axis| end(self, axis).max(end(other, axis)) - min[axis]) }
+    }
+}
+
+/// Takes the coordinates of objects to the screen.
+#[derive(Clone, Copy)]
+pub(super) struct Projection {
+    /// Where the coordinates 0, 0 land.
+    pub(super) origin: Vec2,
+    /// If it is isometric, the width of a cell over its height.
+    pub(super) aspect: Option<f32>,
+}
+
+impl Projection {
+    pub(super) fn vector(self, Vec2 { x, y }: Vec2) -> Vec2 {
+        self.aspect.map_or(Vec2::new(x, y), |aspect| Vec2::new((x - y) * aspect, x + y) * 0.5)
+    }
+
+    pub(super) fn point(self, point: Vec2) -> Vec2 {
+        self.origin + self.vector(point)
+    }
+}
+
+pub(super) struct Grid {
+    arrangement: Arrangement,
+    /// Whether rows, and then columns, are drawn from the last to the first.
+    reversed: [bool; 2],
+    /// The top-left corner of the level's first cell, before any stagger.
+    origin: Vec2,
+    side: f32,
+    /// The tile size that the map states.
+    pub(super) tile_size: Vec2,
+    /// The same, but made even where cells interlock.
+    pub(super) cell_size: Vec2,
+    pub(super) is_hexagonal: bool,
+    /// The map's cells that the level covers.
+    pub(super) cells: Block,
+    /// The level on Tiled's screen.
+    pub(super) bounds: Rect,
+    /// To level pixels.
+    pub(super) projection: Projection,
+}
+
+impl Grid {
+    pub(super) fn new(
+        map: &Map,
+        cells: Block,
+        place: &Place,
+        problems: &mut Problems,
+    ) -> Result<Self, Diagnostic> {
+        let tile_size = Vec2::new(map.tilewidth as f32, map.tileheight as f32);
+        let orientation = map.orientation.as_deref().unwrap_or("orthogonal");
+        let least = if matches!(orientation, "staggered" | "hexagonal") { 2 } else { 1 };
+        if map.tilewidth.min(map.tileheight) < least {
+            let message = format!("its tiles are {} by {} pixels", map.tilewidth, map.tileheight);
+            return Err(
+                Diagnostic::error(place, message).help("set the tile size in the map's properties")
+            );
+        }
+        let [corner, count] =
+            [cells.min, cells.size].map(|pair| Vec2::from(pair.map(|at| at as f32)));
+        let mut grid = Self {
+            arrangement: Arrangement::Orthogonal,
+            reversed: [false; 2],
+            origin: Vec2::ZERO,
+            side: 0.0,
+            tile_size,
+            cell_size: tile_size,
+            is_hexagonal: orientation == "hexagonal",
+            cells,
+            bounds: Rect::at(corner * tile_size, count * tile_size),
+            projection: Projection { origin: Vec2::ZERO, aspect: None },
+        };
+        match orientation {
+            "orthogonal" => {
+                let orders = [
+                    ("right-down", [false, false]),
+                    ("right-up", [true, false]),
+                    ("left-down", [false, true]),
+                    ("left-up", [true, true]),
+                ];
+                grid.reversed =
+                    choice("renderorder", map.renderorder.as_deref(), &orders, place, problems);
+            }
+            "isometric" => grid.make_isometric(map.height as f32, corner, count),
+            "staggered" | "hexagonal" => grid.stagger(map, place, problems),
+            other => {
+                return Err(Diagnostic::error(
+                    place,
+                    format_args!("{other:?} maps are not supported"),
+                )
+                .help("make it orthogonal, isometric, staggered or hexagonal"));
+            }
+        }
+        grid.projection.origin += -grid.bounds.min();
+        Ok(grid)
+    }
+
+    fn make_isometric(&mut self, stated_rows: f32, corner: Vec2, count: Vec2) {
+        let half = self.tile_size * 0.5;
+        // Even in an infinite map, the stated height decides where cell 0, 0 is.
+        let top = Vec2::new((stated_rows * half.x).floor(), 0.0);
+        let first = top + Vec2::new(corner.x - corner.y, corner.x + corner.y) * half;
+        let min = Vec2::new((first.x - count.y * half.x).ceil(), first.y.floor());
+        let size = half * (count.x + count.y);
+        self.arrangement = Arrangement::Isometric;
+        self.bounds = Rect::new(min.x, min.y, size.x.floor(), size.y.floor());
+        self.origin = first - Vec2::new(half.x, 0.0) - min;
+        self.projection = Projection { origin: top, aspect: Some(half.x / half.y) };
+    }
+
+    fn stagger(&mut self, map: &Map, place: &Place, problems: &mut Problems) {
+        let axis = choice(
+            "staggeraxis",
+            map.staggeraxis.as_deref(),
+            &[("y", 1), ("x", 0)],
+            place,
+            problems,
+        );
+        let indexes = [("odd", 1), ("even", 0)];
+        let shifted =
+            choice("staggerindex", map.staggerindex.as_deref(), &indexes, place, problems);
+        // The level's first line may be an odd one of the map.
+        self.arrangement = match (axis, (shifted ^ self.cells.min[axis]) & 1) {
+            (0, 0) => Arrangement::EvenColumns,
+            (0, _) => Arrangement::OddColumns,
+            (_, 0) => Arrangement::EvenRows,
+            _ => Arrangement::OddRows,
+        };
+        let size = [map.tilewidth, map.tileheight].map(|side| i64::from(side & !1));
+        let side = if self.is_hexagonal { i64::from(map.hexsidelength).max(0) } else { 0 };
+        let slant = (size[axis] - side) / 2;
+        let (mut pitch, mut overhang) = (size, [0; 2]);
+        (pitch[axis], overhang[axis]) = (slant + side, slant);
+        overhang[1 - axis] = if self.cells.size[axis] > 1 { size[1 - axis] / 2 } else { 0 };
+
+        let pixels = |pair: [i64; 2]| Vec2::from(pair.map(|at| at as f32));
+        self.cell_size = pixels(size);
+        self.side = (2 * pitch[axis] - size[axis]) as f32;
+        let extent = pixels(self.cells.size) * pixels(pitch) + pixels(overhang);
+        self.bounds = Rect::at(pixels(self.cells.min) * pixels(pitch), extent);
+    }
+
+    pub(super) fn lattice(&self, offset: Vec2) -> Lattice {
+        Lattice::new(self.arrangement, self.origin + offset, self.cell_size, self.side)
+    }
+
+    /// Visits the cells in these columns and rows of the level, back to front.
+    pub(super) fn in_draw_order(
+        &self,
+        columns: Range<i32>,
+        rows: Range<i32>,
+        mut visit: impl FnMut(i32, i32),
+    ) {
+        match self.arrangement {
+            Arrangement::Isometric => {
+                for sum in columns.start + rows.start..columns.end + rows.end - 1 {
+                    for x in
+                        columns.start.max(sum - rows.end + 1)..columns.end.min(sum - rows.start + 1)
+                    {
+                        visit(x, sum - x);
+                    }
+                }
+            }
+            Arrangement::OddColumns | Arrangement::EvenColumns => {
+                let upper = i32::from(self.arrangement == Arrangement::EvenColumns);
+                for y in rows {
+                    for parity in [upper, 1 - upper] {
+                        columns.clone().filter(|x| x & 1 == parity).for_each(|x| visit(x, y));
+                    }
+                }
+            }
+            _ => {
+                let pick = |range: &Range<i32>, at: i32, reversed: bool| {
+                    if reversed { range.start + range.end - 1 - at } else { at }
+                };
+                for y in rows.clone().map(|y| pick(&rows, y, self.reversed[0])) {
+                    for x in columns.clone() {
+                        visit(pick(&columns, x, self.reversed[1]), y);
+                    }
+                }
+            }
+        }
+    }
+}

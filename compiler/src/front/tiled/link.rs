@@ -1,0 +1,98 @@
+//! Gives the maps of a pack one set of definitions, and renumbers each to use it.
+//!
+//! Tilesets and layers are in the order in which the maps first use them, and entity types by name.
+
+use std::collections::hash_map::Entry;
+use std::collections::{BTreeMap, BTreeSet};
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::lower::{LoweredMap, UsedTileset};
+use super::types::Types;
+use crate::diagnostic::Diagnostic;
+use crate::model::{Art, Definitions, EntityDef, EntityDefId, Level, LevelSource, TileNumber};
+
+/// Takes a map's own numbers to the pack's.
+struct Renumbering {
+    /// The first number of each tileset in the map and in the pack, sorted by the former.
+    tilesets: Vec<[u32; 2]>,
+    entity_types: Vec<EntityDefId>,
+}
+
+pub(super) fn link(
+    maps: Vec<LoweredMap>,
+    types: &Types,
+) -> Result<(Definitions, Vec<LevelSource>), Diagnostic> {
+    let mut definitions = Definitions { enums: types.enum_definitions(), ..Definitions::default() };
+    let names: BTreeSet<String> =
+        maps.iter().flat_map(|map| map.entity_types.keys().cloned()).collect();
+    let define = |name: String| {
+        let mut def = EntityDef::named(&name);
+        def.color = types.class(&name).and_then(|class| class.color).unwrap_or(def.color);
+        (name, definitions.add_entity(def))
+    };
+    let entity_ids: BTreeMap<_, _> = names.into_iter().map(define).collect();
+
+    let (mut first_numbers, mut layer_ids) = (FxHashMap::default(), FxHashMap::default());
+    let mut levels = Vec::with_capacity(maps.len());
+    for LoweredMap { mut level, tilesets, layers, entity_types } in maps {
+        for (layer, mut def) in level.layers.iter_mut().zip(layers) {
+            let collision = def.collision.take();
+            let id = layer_ids.entry((def.name.clone(), def.kind as u32));
+            layer.definition = *id.or_insert_with(|| definitions.add_layer(def));
+            let shared = &mut definitions.layers[layer.definition.0 as usize].collision;
+            *shared = shared.take().or(collision);
+        }
+        let firsts = |used: &UsedTileset| {
+            Ok([used.first_number, first_number(used, &mut first_numbers, &mut definitions)?])
+        };
+        let tilesets = tilesets.iter().map(firsts).collect::<Result<_, Diagnostic>>()?;
+        let mut ids = vec![EntityDefId::default(); entity_types.len()];
+        entity_types.iter().for_each(|(name, own)| ids[own.0 as usize] = entity_ids[name]);
+        levels.push((level, Renumbering { tilesets, entity_types: ids }));
+    }
+    let levels = levels.into_par_iter().map(|(level, renumbering)| renumbering.apply(level).into());
+    Ok((definitions, levels.collect()))
+}
+
+/// Adds a tileset to the definitions, unless it or its equal is there.
+fn first_number(
+    used: &UsedTileset,
+    known: &mut FxHashMap<u64, u32>,
+    definitions: &mut Definitions,
+) -> Result<u32, Diagnostic> {
+    match known.entry(used.loaded.key) {
+        Entry::Occupied(known) => Ok(*known.get()),
+        Entry::Vacant(vacant) => {
+            let mut tileset = std::mem::take(&mut *used.loaded.model.lock().expect("no panics"));
+            tileset.uid = definitions.tilesets.len() as i32;
+            let (id, excess) = definitions.add_tileset(tileset);
+            excess.map_or(Ok(*vacant.insert(definitions.tileset(id).first_number.0)), Err)
+        }
+    }
+}
+
+impl Renumbering {
+    fn apply(&self, mut level: Level) -> Level {
+        let moves_tiles = self.tilesets.iter().any(|[own, shared]| own != shared);
+        for layer in &mut level.layers {
+            if moves_tiles {
+                layer.tiles.iter_mut().for_each(|tile| self.renumber(&mut tile.number));
+            }
+            for entity in &mut layer.entities {
+                entity.definition = self.entity_types[entity.definition.0 as usize];
+                if let Some(Art::Tile(number)) = &mut entity.art {
+                    self.renumber(number);
+                }
+            }
+        }
+        level
+    }
+
+    fn renumber(&self, number: &mut TileNumber) {
+        let [own, shared] =
+            self.tilesets[self.tilesets.partition_point(|&[own, _]| own <= number.0) - 1];
+        number.0 = number.0 - own + shared;
+    }
+}

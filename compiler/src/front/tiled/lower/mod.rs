@@ -1,0 +1,112 @@
+//! Lowers one map to a level whose tiles, layers and entity types still have the map's own numbers.
+
+mod layer;
+mod object;
+mod palette;
+mod tiles;
+
+use levelpack::Vec2;
+use rustc_hash::FxHashMap;
+
+pub(super) use palette::UsedTileset;
+
+use super::document::Map;
+use super::fields::{FieldMaker, Owner, add_built_in_text};
+use super::grid::{Block, Grid};
+use super::library::Library;
+use super::packs::without_extension;
+use super::world::Member;
+use crate::diagnostic::{Diagnostic, Place, Problems};
+use crate::files::SourcePath;
+use crate::limits;
+use crate::model::{EntityDefId, LayerDef, Level, LevelHead};
+use palette::Palette;
+use tiles::Painted;
+
+pub(super) struct LoweredMap {
+    pub(super) level: Level,
+    pub(super) tilesets: Vec<UsedTileset>,
+    /// One for each layer.
+    pub(super) layers: Vec<LayerDef>,
+    pub(super) entity_types: FxHashMap<String, EntityDefId>,
+}
+
+/// What lowering the parts of a map needs.
+struct Lowering<'a> {
+    library: &'a Library<'a>,
+    file: &'a SourcePath,
+    level_id: &'a str,
+    grid: &'a Grid,
+    /// In level pixels.
+    parallax_origin: Vec2,
+    palette: Palette,
+    fields: FieldMaker<'a>,
+    layers: Vec<LayerDef>,
+    entity_types: FxHashMap<String, EntityDefId>,
+    problems: &'a mut Problems,
+}
+
+pub(super) fn map(
+    mut map: Map,
+    member: &Member,
+    library: &Library,
+    problems: &mut Problems,
+) -> Option<LoweredMap> {
+    let (file, place) = (&member.path, Place::file(&member.path));
+    if let Some(kind) = map.kind.as_deref().filter(|&kind| kind != "map") {
+        problems
+            .push(Diagnostic::error(&place, format_args!("the file holds a {kind:?}, not a map")));
+        return None;
+    }
+    let stated = Block { min: [0; 2], size: [map.width, map.height].map(i64::from) };
+    let mut painted = Vec::new();
+    layer::for_each_leaf(&mut map.layers, &mut |layer| {
+        painted.push(Painted::take_from(layer, stated, place.named("layer", &layer.name)));
+    });
+    problems.ok(limits::LAYERS.check(painted.len() as u64, &place))?;
+    let cells = problems.ok(tiles::extent(&painted, stated, &place))?;
+    let grid = Grid::new(&map, cells, &place, problems);
+    let grid = problems.ok(grid)?;
+    let palette = Palette::new(std::mem::take(&mut map.tilesets), file, library, problems);
+    let palette = problems.ok(palette)?;
+
+    let level_id = without_extension(file);
+    let mut lowering = Lowering {
+        library,
+        file,
+        level_id,
+        grid: &grid,
+        parallax_origin: Vec2::new(map.parallaxoriginx, map.parallaxoriginy) - grid.bounds.min(),
+        palette,
+        fields: FieldMaker::new(library.types, Some(level_id)),
+        layers: Vec::new(),
+        entity_types: FxHashMap::default(),
+        problems,
+    };
+    let head = lowering.head(&map, member.position, place);
+    let mut layers = lowering.layers(&map.layers, &head.place);
+    drop(map);
+    lowering.paint(painted, &mut layers, &head.place);
+
+    let Lowering { palette, layers: definitions, entity_types, .. } = lowering;
+    problems.extend(palette.warn_of_unused(problems));
+    let level = Level { head, background: None, layers };
+    Some(LoweredMap { level, tilesets: palette.used, layers: definitions, entity_types })
+}
+
+impl Lowering<'_> {
+    fn head(&mut self, map: &Map, position: Vec2, place: Place) -> LevelHead {
+        let owner = Owner::new(&map.class, &map.properties, self.file);
+        let mut fields = self.fields.fields(&[owner], &|| place.clone(), self.problems);
+        add_built_in_text(&mut fields, "class", &map.class);
+        LevelHead {
+            name: self.file.stem().to_owned(),
+            id: self.level_id.to_owned(),
+            rect: self.grid.bounds.moved(position),
+            color: super::color(&map.backgroundcolor, &place, self.problems).unwrap_or_default(),
+            fields,
+            place,
+            ..LevelHead::default()
+        }
+    }
+}

@@ -1,0 +1,199 @@
+//! Lowers the objects of a layer to entities.
+
+use levelpack::{Color, EntityShape, Rect, Vec2};
+
+use super::Lowering;
+use super::palette::FoundTile;
+use crate::diagnostic::{Diagnostic, Place};
+use crate::front::choice;
+use crate::front::tiled::document::{self, Object, Text};
+use crate::front::tiled::fields::{Owner, add_built_in, entity_id};
+use crate::front::tiled::grid::{Grid, Projection};
+use crate::front::tiled::shape::Completed;
+use crate::front::tiled::tileset::Gid;
+use crate::front::tiled::{color, parse_color};
+use crate::model::{Art, CollisionRule, Entity, EntityDefId, Field, Layer, LayerDef, Value};
+
+/// The type of an object that has no class.
+const UNCLASSED: &str = "Object";
+/// What the editor draws an object in if neither its class nor its layer has a colour.
+const GREY: Color = Color::new(0xa0, 0xa0, 0xa4, 255);
+
+/// What the objects of a layer share.
+struct Shared<'a> {
+    projection: Projection,
+    color: Color,
+    layer_id: &'a str,
+    place: &'a Place,
+}
+
+impl Lowering<'_> {
+    pub(super) fn add_objects(
+        &mut self,
+        own: &document::Layer,
+        layer: &mut Layer,
+        def: &mut LayerDef,
+        place: &Place,
+    ) {
+        let origin = self.grid.projection.origin + layer.offset;
+        let shared = Shared {
+            projection: Projection { origin, ..self.grid.projection },
+            color: color(&own.color, place, self.problems).unwrap_or(GREY),
+            layer_id: &layer.id,
+            place,
+        };
+        let mut objects: Vec<_> = own.objects.iter().enumerate().collect();
+        let orders = [("topdown", true), ("index", false)];
+        if choice("draworder", own.draworder.as_deref(), &orders, place, self.problems) {
+            objects.sort_by(|(_, a), (_, b)| (a.y + 0.0).total_cmp(&(b.y + 0.0)));
+        }
+        layer.entities.reserve(objects.len());
+        for (index, object) in objects {
+            let lowered = self.entity(object, index, &shared, def);
+            layer.entities.extend(self.problems.ok(lowered).flatten());
+        }
+    }
+
+    /// `None` once the map is past its limit.
+    fn entity(
+        &mut self,
+        own: &Object,
+        index: usize,
+        layer: &Shared,
+        def: &mut LayerDef,
+    ) -> Result<Option<Entity>, Diagnostic> {
+        let place = || layer.place.at(format_args!("object {} at ({}, {})", own.id, own.x, own.y));
+        let template = self.library.template_of(own, self.file, layer.place)?;
+        let template = template.as_deref();
+        let object = Completed::new(own, template.map(|template| &template.object));
+        if !self.spend(object.bytes(), layer.place) {
+            return Ok(None);
+        }
+        let tile = match (Gid(own.gid), template) {
+            (gid, _) if gid.number() != 0 => Some((
+                self.palette.tile(gid).ok_or_else(|| self.palette.explain(gid, &place()))?,
+                gid,
+            )),
+            (_, Some(template)) if Gid(template.object.gid).number() != 0 => {
+                let tile = self.palette.template_tile(template, self.library, self.problems)?;
+                Some((tile, Gid(template.object.gid)))
+            }
+            _ => None,
+        };
+
+        let heritage = tile.and_then(|(tile, _)| {
+            let tileset = &tile.tileset.loaded;
+            tileset
+                .heritage
+                .get(&tile.id)
+                .map(|(class, properties)| (class, Owner::new("", properties, &tileset.file)))
+        });
+        let class =
+            heritage.filter(|_| object.class.is_empty()).map_or(object.class, |(class, _)| class);
+        let mut owners = vec![Owner::new(class, &[], self.file)];
+        owners.extend(
+            heritage
+                .map(|(_, owner)| owner)
+                .into_iter()
+                .chain(template.map(|template| template.owner())),
+        );
+        owners.push(Owner::new("", &own.properties, self.file));
+
+        let type_name = if class.is_empty() { UNCLASSED } else { class };
+        let next = EntityDefId(self.entity_types.len() as u32);
+        let definition = self.entity_types.get(type_name).copied();
+        let definition = definition
+            .unwrap_or_else(|| *self.entity_types.entry(type_name.into()).or_insert(next));
+        // Objects have had ids since Tiled 0.11.
+        let id = match own.id {
+            0 => entity_id(self.level_id, format_args!("{}.{index}", layer.layer_id)),
+            id => entity_id(self.level_id, id),
+        };
+        let mut entity = Entity {
+            label: object.name.to_owned(),
+            rotation: object.rotation,
+            opacity: object.opacity,
+            visible: object.visible,
+            color: self
+                .library
+                .types
+                .class(class)
+                .and_then(|class| class.color)
+                .unwrap_or(layer.color),
+            fields: self.fields.fields(&owners, &place, self.problems),
+            ..Entity::new(definition, id, layer.projection.point(object.position), object.size)
+        };
+        match tile {
+            Some((tile, gid)) => {
+                if !show_tile(&mut entity, tile, gid, self.grid) {
+                    let message =
+                        "its tile is turned by hexagonal flags, which an object cannot keep";
+                    self.problems.push(
+                        Diagnostic::warning(&place(), message).help("rotate the object instead"),
+                    );
+                }
+                if tile.facts.collides {
+                    def.collision.get_or_insert_with(CollisionRule::default);
+                }
+            }
+            None => give_shape(&mut entity, &object, layer.projection),
+        }
+        Ok(Some(entity))
+    }
+}
+
+/// Returns whether the picture is as the editor draws it.
+fn show_tile(entity: &mut Entity, tile: FoundTile, gid: Gid, grid: &Grid) -> bool {
+    let (look, size) = (&tile.tileset.loaded.look, tile.size());
+    let or_own = |stated: f32, own: f32| if stated == 0.0 { own } else { stated };
+    let stated = Vec2::new(or_own(entity.size.x, size.x), or_own(entity.size.y, size.y));
+    // A negative size mirrors the picture about the pivot.
+    entity.scale = Vec2::new(stated.x.signum(), stated.y.signum());
+    entity.size = stated * entity.scale;
+    let usual_pivot = Vec2::new(if grid.projection.aspect.is_some() { 0.5 } else { 0.0 }, 1.0);
+    entity.pivot = look.pivot.unwrap_or(usual_pivot);
+
+    let style = look.style(size, Rect::at(Vec2::ZERO, entity.size), gid, grid.is_hexagonal);
+    entity.art = Some(Art::Tile(tile.number()));
+    entity.art_orientation = style.orientation;
+    entity.art_size = Some(style.rect.size());
+    entity.art_offset = style.rect.min() + entity.pivot * (style.rect.size() - entity.size);
+    style.rotation == 0.0
+}
+
+fn give_shape(entity: &mut Entity, object: &Completed, projection: Projection) {
+    entity.shape = object.shape;
+    if let Some(text) = object.text {
+        add_built_in(&mut entity.fields, "text", "string", Value::String(text.text.clone()));
+        add_built_in(&mut entity.fields, "text_style", "class", text_style(text));
+    } else if matches!(object.shape, EntityShape::Polygon | EntityShape::Polyline) {
+        entity.points = object.outline(projection);
+    } else if projection.aspect.is_some() {
+        // On an isometric screen, a box is a parallelogram.
+        entity.points = object.outline(projection);
+        if !entity.points.is_empty() {
+            entity.shape = EntityShape::Polygon;
+        }
+    }
+}
+
+fn text_style(text: &Text) -> Value {
+    let word = |name, written: &Option<String>, default: &str| {
+        Field::new(name, "string", Value::String(written.as_deref().unwrap_or(default).into()))
+    };
+    let flag = |name, value| Field::new(name, "bool", Value::Bool(value));
+    let color = parse_color(&text.color).unwrap_or(Color::new(0, 0, 0, 255));
+    Value::Struct(vec![
+        word("fontfamily", &text.fontfamily, "sans-serif"),
+        Field::new("pixelsize", "int", Value::Int(text.pixelsize.unwrap_or(16).into())),
+        Field::new("color", "color", Value::Color(color)),
+        flag("wrap", text.wrap),
+        flag("bold", text.bold),
+        flag("italic", text.italic),
+        flag("underline", text.underline),
+        flag("strikeout", text.strikeout),
+        flag("kerning", text.kerning.unwrap_or(true)),
+        word("halign", &text.halign, "left"),
+        word("valign", &text.valign, "top"),
+    ])
+}

@@ -1,0 +1,191 @@
+//! Turns the data of tile layers into placed tiles.
+
+use std::mem::take;
+
+use levelpack::{Cell, Rect};
+use rayon::prelude::*;
+
+use super::Lowering;
+use super::palette::{FoundTile, Palette};
+use crate::diagnostic::{Diagnostic, Place};
+use crate::front::tiled::document::{self, Cells, Encoding};
+use crate::front::tiled::grid::{Block, Grid};
+use crate::front::tiled::tileset::Gid;
+use crate::limits;
+use crate::model::{CollisionRule, Layer, Tile, TileStyle};
+
+/// The data of a layer, still encoded. Other kinds of layer have no pieces.
+pub(super) struct Painted {
+    pieces: Vec<(Block, Cells)>,
+    is_chunked: bool,
+    encoding: Result<Encoding, String>,
+    place: Place,
+}
+
+/// The gids of a layer, row by row.
+struct Decoded {
+    block: Block,
+    gids: Vec<u32>,
+    filled: usize,
+    place: Place,
+}
+
+impl Painted {
+    pub(super) fn take_from(layer: &mut document::Layer, map: Block, place: Place) -> Self {
+        let block = |x: i32, y: i32, size: [i64; 2]| Block { min: [x, y].map(i64::from), size };
+        let is_chunked = !layer.chunks.is_empty();
+        let chunks = take(&mut layer.chunks).into_iter().map(|chunk| {
+            (block(chunk.x, chunk.y, [chunk.width, chunk.height].map(i64::from)), chunk.data)
+        });
+        let size = [
+            layer.width.map_or(map.size[0], i64::from),
+            layer.height.map_or(map.size[1], i64::from),
+        ];
+        // An empty layer of an infinite map has data with nothing in it.
+        let whole = layer.data.take().filter(|data| !data.is_blank());
+        let pieces =
+            chunks.chain(whole.map(|data| (block(layer.x, layer.y, size), data))).collect();
+        Self {
+            pieces,
+            is_chunked,
+            encoding: Encoding::new(&layer.encoding, &layer.compression),
+            place,
+        }
+    }
+
+    fn bounds(&self) -> Option<Block> {
+        self.pieces.iter().map(|&(block, _)| block).reduce(Block::union)
+    }
+
+    fn decode(self) -> Result<Decoded, Diagnostic> {
+        let block = self.bounds().unwrap_or_default();
+        let Self { pieces, is_chunked, encoding, place } = self;
+        let decode = |piece: Block, cells: Cells| {
+            let gids =
+                encoding.clone().and_then(|encoding| cells.decode(encoding, piece.area() as usize));
+            gids.map_err(|message| {
+                let [x, y] = piece.min;
+                let place = if is_chunked {
+                    place.at(format_args!("chunk ({x}, {y})"))
+                } else {
+                    place.clone()
+                };
+                Diagnostic::error(&place, message)
+                    .help("restore the file, or save it again from Tiled")
+            })
+        };
+        let mut gids = Vec::new();
+        for (piece, cells) in pieces {
+            let own = decode(piece, cells)?;
+            if piece == block {
+                gids = own;
+                continue;
+            }
+            gids.resize(block.area() as usize, 0);
+            let [x, top] = [0, 1].map(|axis| (piece.min[axis] - block.min[axis]) as usize);
+            for (y, row) in (top..).zip(own.chunks(piece.size[0].max(1) as usize)) {
+                gids[y * block.size[0] as usize + x..][..row.len()].copy_from_slice(row);
+            }
+        }
+        let filled = gids.iter().filter(|&&gid| Gid(gid).number() != 0).count();
+        Ok(Decoded { block, gids, filled, place })
+    }
+}
+
+/// The cells that the level covers: those of the chunks, if there are any. Once this has passed,
+/// all the layers fit in memory, and their cells can be counted from the level's corner in an `i32`.
+pub(super) fn extent(layers: &[Painted], stated: Block, map: &Place) -> Result<Block, Diagnostic> {
+    let painted = layers.iter().filter_map(Painted::bounds).reduce(Block::union);
+    let extent = painted.filter(|_| layers.iter().any(|layer| layer.is_chunked)).unwrap_or(stated);
+    let reach = painted.map_or(extent, |painted| painted.union(extent));
+    let [columns, rows] = reach.size;
+    let area = Block { size: [columns.max(1), rows.max(1)], ..reach }.area();
+    limits::LAYER_CELLS.check(area, map).map_err(|error| {
+        error.help(format_args!(
+            "the map is {columns} by {rows} cells; split it into the maps of a world"
+        ))
+    })?;
+    let cells = layers.iter().map(|layer| {
+        let stored: u64 = layer.pieces.iter().map(|(piece, _)| piece.area()).sum();
+        stored.max(layer.bounds().map_or(0, Block::area))
+    });
+    limits::LEVEL_CELLS.check(cells.sum(), map)?;
+    Ok(extent)
+}
+
+impl Lowering<'_> {
+    pub(super) fn paint(&mut self, painted: Vec<Painted>, layers: &mut [Layer], map: &Place) {
+        let decoded: Vec<_> = painted.into_par_iter().map(Painted::decode).collect();
+        let tiles = decoded.iter().flatten().map(|layer| layer.filled as u64).sum();
+        if self.problems.ok(limits::LEVEL_QUADS.check(tiles, map)).is_none() {
+            return;
+        }
+        let (palette, grid) = (&self.palette, self.grid);
+        let place = |(decoded, layer): (Result<Decoded, _>, _)| {
+            place_tiles(&decoded?, layer, palette, grid)
+        };
+        let placed: Vec<_> = decoded.into_par_iter().zip(layers).map(place).collect();
+        for (collides, def) in placed.into_iter().zip(&mut self.layers) {
+            if self.problems.ok(collides) == Some(true) {
+                def.collision = Some(CollisionRule::default());
+            }
+        }
+    }
+}
+
+/// Returns whether any of the tiles has a collision shape.
+fn place_tiles(
+    decoded: &Decoded,
+    layer: &mut Layer,
+    palette: &Palette,
+    grid: &Grid,
+) -> Result<bool, Diagnostic> {
+    const UNMADE: u16 = u16::MAX;
+    if decoded.filled == 0 {
+        return Ok(false);
+    }
+    let [left, top] = [0, 1].map(|axis| (decoded.block.min[axis] - grid.cells.min[axis]) as i32);
+    let [columns, rows] = decoded.block.size.map(|count| count as i32);
+    let mut style_numbers = vec![UNMADE; palette.size_count * Gid::FLAG_COMBINATIONS];
+    let (mut tiles, mut styles) = (Vec::with_capacity(decoded.filled), Vec::new());
+    let (mut collides, mut lost, lattice) = (false, None, layer.lattice);
+    grid.in_draw_order(left..left + columns, top..top + rows, |x, y| {
+        let gid = Gid(decoded.gids[((y - top) * columns + x - left) as usize]);
+        if gid.number() == 0 {
+            return;
+        }
+        let Some(tile) = palette.tile(gid) else {
+            lost.get_or_insert((gid, x, y));
+            return;
+        };
+        let style = &mut style_numbers[tile.size_number() * Gid::FLAG_COMBINATIONS + gid.flags()];
+        if *style == UNMADE {
+            *style = styles.len() as u16 % UNMADE;
+            styles.push(style_of(tile, gid, grid));
+        }
+        collides |= tile.facts.collides;
+        let position = lattice.cell_rect(Cell::new(x, y)).min();
+        tiles.push(Tile { position, number: tile.number(), style: *style, alpha: u8::MAX });
+    });
+    if let Some((gid, x, y)) = lost {
+        let (x, y) = (i64::from(x) + grid.cells.min[0], i64::from(y) + grid.cells.min[1]);
+        let others = match decoded.filled - tiles.len() - 1 {
+            0 => String::new(),
+            others => format!(" and {others} more"),
+        };
+        return Err(
+            palette.explain(gid, &decoded.place.at(format_args!("cell ({x}, {y}){others}")))
+        );
+    }
+    limits::TILE_STYLES.check(styles.len() as u64, &decoded.place)?;
+    (layer.tiles, layer.styles) = (tiles, styles);
+    Ok(collides)
+}
+
+/// A tile stands on the bottom-left corner of its cell's box.
+fn style_of(tile: FoundTile, gid: Gid, grid: &Grid) -> TileStyle {
+    let look = &tile.tileset.loaded.look;
+    let size = if look.fills_cell { grid.tile_size } else { tile.size() };
+    let within = Rect::new(0.0, grid.cell_size.y - size.y, size.x, size.y);
+    look.style(tile.size(), within, gid, grid.is_hexagonal)
+}

@@ -1,0 +1,103 @@
+//! Sorts the maps and worlds that a scan found into packs.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use rayon::prelude::*;
+
+use super::document::{self, MapHead};
+use super::world::WorldFile;
+use crate::diagnostic::{Place, Problems};
+use crate::files::{self, Files, Overlay, SourcePath};
+use crate::front::{Source, folder_name, stem};
+
+/// Of a map in several spellings, the earliest is taken for the original.
+pub(super) const MAP_EXTENSIONS: [&str; 4] = ["tmx", "tmj", "xml", "json"];
+
+/// The tileset inside the editor, which only automapping rules use.
+const RULE_TILESET: &str = "/automap-tiles.tsx\"";
+
+enum Found {
+    World { members: Vec<SourcePath> },
+    Map { exported_to: Option<SourcePath> },
+    Rules,
+}
+
+pub(super) fn group(root: &Path, mut found: Vec<SourcePath>, _: &mut Problems) -> Vec<Source> {
+    found.sort_by_cached_key(spelling_rank);
+    let overlay = Overlay::default();
+    let files = Files::new(root, &overlay);
+    let kinds: Vec<_> = found.par_iter().map(|file| look_at(file, &files)).collect();
+
+    let (mut sources, mut maps, mut in_worlds) = (Vec::new(), Vec::new(), BTreeSet::new());
+    for (file, kind) in found.iter().zip(&kinds) {
+        match kind {
+            Found::World { members } => {
+                in_worlds.extend(members.iter().map(without_extension));
+                sources.push(Source { name: stem(file), files: vec![file.clone()] });
+            }
+            // A copy names itself as the target.
+            Found::Map { exported_to } => {
+                maps.push((file, exported_to.as_ref().filter(|&to| to != file)))
+            }
+            Found::Rules => {}
+        }
+    }
+    let mut copies = BTreeSet::new();
+    for &(file, exported_to) in &maps {
+        if !copies.contains(file) {
+            copies.extend(exported_to);
+        }
+    }
+    // A world that lists one form of a map has the other too.
+    let mut taken = in_worlds.clone();
+    for &(file, exported_to) in &maps {
+        if exported_to.is_some_and(|to| in_worlds.contains(without_extension(to))) {
+            taken.insert(without_extension(file));
+        }
+    }
+    let mut loose = BTreeMap::<SourcePath, Vec<SourcePath>>::new();
+    for (file, _) in maps {
+        if !copies.contains(file) && taken.insert(without_extension(file)) {
+            loose.entry(file.folder()).or_default().push(file.clone());
+        }
+    }
+    sources.extend(loose.into_values().map(|mut files| {
+        files.sort_by(|a, b| a.stem().cmp(b.stem()));
+        Source { name: folder_name(root, &files[0]), files }
+    }));
+    sources
+}
+
+/// A file's problems are left for its build to report.
+fn look_at(file: &SourcePath, files: &Files) -> Found {
+    let (bytes, place) = (files.read(file).unwrap_or_default(), Place::file(file));
+    match WorldFile::parse(file, &bytes, &place) {
+        Ok(Some(world)) => {
+            let members = world.members(file, files, &mut Problems::default());
+            return Found::World {
+                members: members.into_iter().map(|member| member.path).collect(),
+            };
+        }
+        Err(_) if file.extension() == "world" => return Found::World { members: Vec::new() },
+        _ => {}
+    }
+    let text = files::decode(&bytes, &place).unwrap_or_default();
+    if text.contains(RULE_TILESET) {
+        return Found::Rules;
+    }
+    let head = text.contains("editorsettings").then(|| document::parse::<MapHead>(&bytes, &place));
+    let target = head.and_then(Result::ok).map(|head| head.editorsettings.export.target);
+    Found::Map { exported_to: target.map(|target| files.locate(&file.sibling(&target))) }
+}
+
+pub(super) fn spelling_rank(file: &SourcePath) -> usize {
+    let extension = file.extension();
+    MAP_EXTENSIONS.iter().take_while(|&&known| known != extension).count()
+}
+
+/// What the spellings of one map share, which is also its level's id.
+pub(super) fn without_extension(file: &SourcePath) -> &str {
+    let path = file.as_str();
+    &path[..path.len() - (file.file_name().len() - file.stem().len())]
+}

@@ -1,0 +1,101 @@
+//! How a tile is drawn in the box that a cell or an object gives it.
+
+use levelpack::{Orientation, Rect, Vec2};
+
+use crate::diagnostic::{Place, Problems};
+use crate::front::choice;
+use crate::front::tiled::document::Tileset;
+use crate::model::TileStyle;
+
+/// A tile's number in a map, under four bits that flip and turn it.
+#[derive(Clone, Copy)]
+pub(crate) struct Gid(pub(crate) u32);
+
+impl Gid {
+    pub(crate) const FLAG_COMBINATIONS: usize = 16;
+
+    /// 0 for an empty cell.
+    pub(crate) fn number(self) -> u32 {
+        self.0 & 0x0fff_ffff
+    }
+
+    pub(crate) fn flags(self) -> usize {
+        (self.0 >> 28) as usize
+    }
+}
+
+/// What a tileset says about drawing its tiles.
+#[derive(Debug)]
+pub(crate) struct Look {
+    offset: Vec2,
+    keeps_aspect: bool,
+    /// Whether a tile in a layer takes the size of its cell rather than its own.
+    pub(crate) fills_cell: bool,
+    /// The point of a tile object that is at its position. By default the map decides.
+    pub(crate) pivot: Option<Vec2>,
+}
+
+impl Look {
+    pub(super) fn new(tileset: &Tileset, place: &Place, problems: &mut Problems) -> Self {
+        let at = |x, y| Some(Vec2::new(x, y));
+        let pivots = [
+            ("unspecified", None),
+            ("topleft", at(0.0, 0.0)),
+            ("top", at(0.5, 0.0)),
+            ("topright", at(1.0, 0.0)),
+            ("left", at(0.0, 0.5)),
+            ("center", at(0.5, 0.5)),
+            ("right", at(1.0, 0.5)),
+            ("bottomleft", at(0.0, 1.0)),
+            ("bottom", at(0.5, 1.0)),
+            ("bottomright", at(1.0, 1.0)),
+        ];
+        let sizes = [("tile", false), ("grid", true)];
+        let fills = [("stretch", false), ("preserve-aspect-fit", true)];
+        let Tileset { tileoffset, fillmode, tilerendersize, objectalignment, .. } = tileset;
+        Self {
+            offset: Vec2::new(tileoffset.x, tileoffset.y),
+            keeps_aspect: choice("fillmode", fillmode.as_deref(), &fills, place, problems),
+            fills_cell: choice(
+                "tilerendersize",
+                tilerendersize.as_deref(),
+                &sizes,
+                place,
+                problems,
+            ),
+            pivot: choice("objectalignment", objectalignment.as_deref(), &pivots, place, problems),
+        }
+    }
+
+    /// For a picture of `size` in the box `within`.
+    pub(crate) fn style(
+        &self,
+        size: Vec2,
+        within: Rect,
+        gid: Gid,
+        is_hexagonal: bool,
+    ) -> TileStyle {
+        let [flip_x, flip_y, diagonal, third_turn] = [8, 4, 2, 1].map(|bit| gid.flags() & bit != 0);
+        let mut scale = Vec2::new(within.width / size.x.max(1.0), within.height / size.y.max(1.0));
+        let mut drawn = within.size();
+        if self.keeps_aspect {
+            scale = Vec2::ONE * scale.x.min(scale.y);
+            drawn = size * scale;
+        }
+        let mut corner = within.min() + (within.size() - drawn) * 0.5;
+        let (mut transpose, mut rotation) = (false, 0.0);
+        if is_hexagonal {
+            rotation = f32::from(60 * u8::from(diagonal) + 120 * u8::from(third_turn));
+        } else if diagonal {
+            // The swapped box keeps its bottom-left corner.
+            let margin = corner - within.min();
+            corner = Vec2::new(within.x + margin.y, within.max().y - within.width + margin.x);
+            (transpose, drawn) = (true, Vec2::new(drawn.y, drawn.x));
+        }
+        TileStyle {
+            rect: Rect::at(corner + self.offset * scale, drawn),
+            orientation: Orientation { flip_x, flip_y, transpose },
+            rotation,
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! The classes and enums of the `.tiled-project` that the maps belong to.
+
+use levelpack::Color;
+use rustc_hash::FxHashMap;
+use serde::Deserialize;
+
+use super::document::{self, CustomType, ObjectTypes, Property};
+use super::fields::Owner;
+use super::parse_color;
+use crate::diagnostic::{Diagnostic, Place, Problems, Severity};
+use crate::files::{self, Files, SourcePath};
+use crate::model::{EnumDef, EnumValue};
+
+/// Empty if there is no project.
+#[derive(Default)]
+pub(super) struct Types {
+    file: SourcePath,
+    properties: Vec<Property>,
+    classes: FxHashMap<String, Class>,
+    enums: FxHashMap<String, CustomType>,
+}
+
+pub(super) struct Class {
+    pub(super) members: Vec<Property>,
+    /// What the paths among its defaults are relative to.
+    pub(super) file: SourcePath,
+    pub(super) color: Option<Color>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct ProjectFile {
+    property_types: Vec<CustomType>,
+    properties: Vec<Property>,
+    object_types_file: String,
+}
+
+impl Types {
+    pub(super) fn load(files: &Files, problems: &mut Problems) -> Self {
+        let found = files.nearest_above("tiled-project");
+        let Some(file) = found.first() else { return Self::default() };
+        let place = Place::file(file);
+        if let Some(other) = found.get(1) {
+            let message =
+                format!("classes and enums are taken from this project, not from {other}");
+            problems
+                .push(Diagnostic::warning(&place, message).help("keep one project in a folder"));
+        }
+        let bytes = files.read(file).map_err(|why| why.at(&place, "the file"));
+        let project =
+            bytes.and_then(|bytes| files::parse_json(&files::decode(&bytes, &place)?, &place));
+        let project: ProjectFile = problems.ok(project).unwrap_or_default();
+
+        let mut types =
+            Self { file: file.clone(), properties: project.properties, ..Self::default() };
+        if !project.object_types_file.is_empty() {
+            let path = files.locate(&file.sibling(&project.object_types_file));
+            let listed = problems.ok(object_types(&path, files, &place));
+            types.add(listed.unwrap_or_default(), &path);
+        }
+        types.add(project.property_types, file);
+        types
+    }
+
+    fn add(&mut self, listed: Vec<CustomType>, file: &SourcePath) {
+        for custom in listed.into_iter().filter(|custom| !custom.name.is_empty()) {
+            if custom.kind == "enum" || !custom.values.is_empty() {
+                self.enums.insert(custom.name.clone(), custom);
+            } else {
+                let (members, color) = (custom.members, parse_color(&custom.color));
+                self.classes.insert(custom.name, Class { members, file: file.clone(), color });
+            }
+        }
+    }
+
+    pub(super) fn class(&self, name: &str) -> Option<&Class> {
+        self.classes.get(name)
+    }
+
+    pub(super) fn enumeration(&self, name: &str) -> Option<&CustomType> {
+        self.enums.get(name)
+    }
+
+    /// The project's own properties.
+    pub(super) fn project(&self) -> Owner<'_> {
+        Owner::new("", &self.properties, &self.file)
+    }
+
+    pub(super) fn enum_definitions(&self) -> Vec<EnumDef> {
+        let value = |name: &String| EnumValue { name: name.clone(), ..EnumValue::default() };
+        let definition = |listed: &CustomType| EnumDef {
+            name: listed.name.clone(),
+            uid: listed.id,
+            values: listed.values.iter().map(value).collect(),
+        };
+        let mut all: Vec<_> = self.enums.values().map(definition).collect();
+        all.sort_by(|a, b| a.name.cmp(&b.name));
+        all
+    }
+}
+
+fn object_types(
+    path: &SourcePath,
+    files: &Files,
+    named_at: &Place,
+) -> Result<Vec<CustomType>, Diagnostic> {
+    let bytes = files.read(path).map_err(|why| {
+        // The editor opens the project without them.
+        let severity = if why.is_missing { Severity::Warning } else { Severity::Error };
+        why.at(named_at, format_args!("object types file {path}")).with_severity(severity)
+    })?;
+    document::parse(&bytes, &Place::file(path)).map(|ObjectTypes(listed)| listed)
+}
