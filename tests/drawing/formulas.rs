@@ -76,10 +76,11 @@ fn large_tiles_follow_the_pivot_as_the_editor_does() {
 fn parallax_with_scaling_shrinks_about_the_corner() {
     let project = tiles(json!({"parallaxFactorX": 0.5, "parallaxFactorY": 0.5, "parallaxScaling": true, "pxOffsetX": 8}), [256, 256]).tile(0, [96, 64], 5);
     // (104, 64) is drawn at (100, 60) * 0.5 + (104, 64) * 0.5 = (102, 62). The view starts at (68, 28).
+    // At half size each sample falls between two texels, and takes the first.
     let picture = project.render("", "--camera 100,60 --view 64x64");
     assert_eq!(
         [picture[(33, 34)], picture[(34, 34)], picture[(41, 41)], picture[(42, 41)]],
-        [BLACK, texel(17, 17), texel(31, 31), BLACK]
+        [BLACK, texel(16, 16), texel(30, 30), BLACK]
     );
     assert_eq!(project.render("", "")[(104, 64)], texel(16, 16));
 

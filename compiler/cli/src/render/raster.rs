@@ -4,7 +4,8 @@ use image::{Rgba, RgbaImage};
 use levelpack::{Color, Filter, Vec2, Vertex};
 
 /// Settles a sample that falls just on the line between two pixels, whatever the rounding.
-const NUDGE: f64 = 1.0 / 1024.0;
+/// With this sign, a picture that starts at half a pixel is drawn where Tiled draws it.
+const NUDGE: f64 = -1.0 / 1024.0;
 
 type Point = [f64; 2];
 
