@@ -9,3 +9,4 @@ mod ldtk;
 mod runtime;
 mod studio;
 mod tile_map;
+mod tiled;

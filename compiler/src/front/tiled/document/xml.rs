@@ -37,6 +37,11 @@ pub(super) fn parse<T: FromXml>(text: &str, place: &Place) -> Result<T, Diagnost
     T::from_xml(&mut root)
 }
 
+/// The outer errors only say what kind of error is inside them.
+fn invalid(error: &(dyn std::error::Error + 'static)) -> String {
+    error.source().map_or_else(|| format!("invalid XML: {error}"), invalid)
+}
+
 struct Cursor<'a> {
     reader: Reader<&'a [u8]>,
     text: &'a str,
@@ -62,7 +67,7 @@ impl<'a> Cursor<'a> {
             _ => false,
         };
         let offset = self.reader.error_position() as usize;
-        self.error(offset, ended_early, format_args!("invalid XML: {error}"))
+        self.error(offset, ended_early, invalid(error))
     }
 
     fn error(&self, offset: usize, ended_early: bool, message: impl Display) -> Diagnostic {
@@ -103,7 +108,7 @@ impl Element<'_, '_> {
         });
         let filled = attributes::fill(pairs);
         match malformed {
-            Some(error) => Err(self.error(format_args!("invalid XML: {error}"))),
+            Some(error) => Err(self.error(invalid(&error))),
             None => {
                 filled.map_err(|error| self.error(format_args!("in <{}>, {error}", self.name())))
             }
@@ -156,10 +161,8 @@ impl Element<'_, '_> {
                 ((_, Event::Text(part)), Some(text)) => text.push_str(&part.xml10_content()),
                 ((_, Event::CData(part)), Some(text)) => text.push_str(&part.xml10_content()),
                 ((offset, Event::GeneralRef(name)), Some(text)) => {
-                    let invalid = |error| {
-                        self.cursor.error(offset, false, format_args!("invalid XML: {error}"))
-                    };
-                    text.push_str(&unescape(&format!("&{};", &*name)).map_err(invalid)?);
+                    let unknown = |error| self.cursor.error(offset, false, invalid(&error));
+                    text.push_str(&unescape(&format!("&{};", &*name)).map_err(unknown)?);
                 }
                 _ => {}
             }

@@ -1,0 +1,167 @@
+//! Properties, and the classes and enums of a project.
+
+use serde_json::{Value, json};
+
+use super::{level, map, object_layer, sandbox};
+use crate::support::Sandbox;
+
+fn fields(sandbox: &Sandbox, properties: &str) -> Value {
+    let content =
+        format!("<properties>{properties}</properties>{}", object_layer(r#"<object id="7"/>"#));
+    level(sandbox, &map(1, 1, &content))["fields"].take()
+}
+
+fn json_fields(sandbox: &Sandbox, properties: Value) -> Value {
+    let layer = json!({"type": "objectgroup", "objects": [{"id": 7}]});
+    sandbox.write(
+        "map.tmj",
+        json!({"tilewidth": 8, "tileheight": 8, "layers": [layer], "properties": properties})
+            .to_string(),
+    );
+    sandbox.dump("map.tmj", "--deny-warnings")["worlds"][0]["levels"][0]["fields"].take()
+}
+
+fn project() -> String {
+    let types = json!([
+        {"type": "enum", "name": "Side", "storageType": "string", "values": ["Left", "Right"]},
+        {"type": "enum", "name": "Layers", "storageType": "int", "values": ["A", "B", "C"], "valuesAsFlags": true},
+        {"type": "class", "name": "Body", "members": [
+            {"name": "mass", "type": "float", "value": 1},
+            {"name": "hits", "type": "int", "propertyType": "Layers", "value": 1},
+            {"name": "glow", "type": "color", "value": ""},
+        ]},
+        {"type": "class", "name": "Enemy", "color": "#ff102030", "members": [
+            {"name": "body", "type": "class", "propertyType": "Body", "value": {"mass": 5}},
+            {"name": "faces", "type": "string", "propertyType": "Side", "value": "Left"},
+            {"name": "art", "type": "file", "value": "sheet.png"},
+        ]},
+    ]);
+    json!({"propertyTypes": types, "properties": [{"name": "title", "type": "string", "value": "Game"}]}).to_string()
+}
+
+#[test]
+fn every_plain_type_has_its_value() {
+    let fields = fields(
+        &sandbox(),
+        r##"<property name="s" value="12"/><property name="empty"/>
+        <property name="i" type="int" value="-4"/><property name="f" type="float" value="1e-2"/>
+        <property name="b" type="bool" value="true"/><property name="c" type="color" value="#11223344"/>
+        <property name="unset" type="color" value=""/><property name="file" type="file" value="x/../sheet.png"/>
+        <property name="o" type="object" value="7"/><property name="nobody" type="object" value="0"/>"##,
+    );
+    assert_eq!(
+        fields,
+        json!({
+            "s": "12", "empty": "", "i": -4, "f": 0.01, "b": true, "c": "#22334411", "unset": null,
+            "file": "sheet.png", "o": {"entity": "map#7"}, "nobody": null,
+        })
+    );
+}
+
+#[test]
+fn text_of_several_lines_keeps_its_spaces_and_has_plain_line_ends() {
+    let fields = fields(
+        &sandbox(),
+        "<property name='a'>  one &amp;\r\n\ttwo \n</property><property name='b' value='x&#10;y'/>",
+    );
+    assert_eq!(fields, json!({"a": "  one &\n\ttwo \n", "b": "x\ny"}));
+}
+
+#[test]
+fn members_left_at_their_defaults_come_from_the_project_in_both_spellings() {
+    let sandbox = sandbox();
+    sandbox.write("game.tiled-project", project());
+    let expected = json!({"boss": {"art": "sheet.png", "faces": "Left", "body": {"mass": 5.0, "hits": ["A", "C"], "glow": null}}});
+    let xml = r#"<property name="boss" type="class" propertytype="Enemy"><properties>
+        <property name="body" type="class" propertytype="Body"><properties>
+        <property name="hits" type="int" propertytype="Layers" value="5"/></properties></property></properties></property>"#;
+    assert_eq!(fields(&sandbox, xml), expected);
+    let json = json!([{"name": "boss", "type": "class", "propertytype": "Enemy", "value": {"body": {"hits": 5}}}]);
+    assert_eq!(json_fields(&sandbox, json), expected);
+}
+
+#[test]
+fn enums_are_names_however_they_are_stored() {
+    let sandbox = sandbox();
+    sandbox.write("game.tiled-project", project());
+    let fields = fields(
+        &sandbox,
+        r#"<property name="a" type="int" propertytype="Side" value="1"/>
+        <property name="b" propertytype="Layers" value="B,C"/><property name="c" propertytype="Layers" value=""/>"#,
+    );
+    assert_eq!(fields, json!({"a": "Right", "b": ["B", "C"], "c": []}));
+    assert_eq!(
+        sandbox.pack("map.tmx").definitions().enums().map(|own| own.name()).collect::<Vec<_>>(),
+        ["Layers", "Side"]
+    );
+}
+
+#[test]
+fn lists_hold_values_of_any_type_in_both_spellings() {
+    let sandbox = sandbox();
+    sandbox.write("game.tiled-project", project());
+    let expected = json!({"all": [1, "two", [{"entity": "map#7"}], {"mass": 1.0, "hits": ["A"], "glow": null}], "none": []});
+    let xml = r#"<property name="none" type="list"/><property name="all" type="list"><item type="int" value="1"/><item value="two"/>
+        <item type="list"><item type="object" value="7"/></item><item type="class" propertytype="Body"/></property>"#;
+    assert_eq!(fields(&sandbox, xml), expected);
+    let items = json!([
+        {"type": "int", "value": 1}, {"type": "string", "value": "two"},
+        {"type": "list", "value": [{"type": "object", "value": 7}]},
+        {"type": "class", "propertytype": "Body", "value": {}},
+    ]);
+    let json = json!([{"name": "all", "type": "list", "value": items}, {"name": "none", "type": "list", "value": []}]);
+    assert_eq!(json_fields(&sandbox, json), expected);
+}
+
+#[test]
+fn the_project_is_found_above_the_map_but_not_above_its_repository() {
+    let sandbox = sandbox();
+    sandbox.write("game.tiled-project", project());
+    let map = map(1, 1, &object_layer(r#"<object id="1" type="Enemy"/>"#))
+        .replace("sheet.tsx", "../../sheet.tsx");
+    sandbox.write("a/b/map.tmx", map);
+    let world = sandbox.dump("a/b/map.tmx", "--deny-warnings")["worlds"][0].take();
+    let entity = &world["levels"][0]["layers"][0]["entities"][0];
+    assert_eq!(
+        [&entity["fields"]["art"], &entity["color"], &world["fields"]["title"]],
+        ["../../sheet.png", "#102030ff", "Game"]
+    );
+
+    let report = levelpack_compiler::Compiler::new(sandbox.path("a/b/map.tmx")).check();
+    assert!(report.inputs().iter().any(|input| input.ends_with("game.tiled-project")));
+    assert!(!report.inputs().iter().any(|input| input.is_dir()));
+
+    sandbox.write("a/.git", "");
+    assert_eq!(sandbox.dump("a/b/map.tmx", "")["worlds"][0]["fields"], json!({}));
+}
+
+#[test]
+fn object_types_from_before_classes_give_defaults() {
+    let sandbox = sandbox();
+    sandbox.write("types.xml", r#"<objecttypes><objecttype name="Coin"><property name="worth" type="int" default="3"/></objecttype></objecttypes>"#);
+    sandbox.write(
+        "types.json",
+        json!([{"name": "Coin", "properties": [{"name": "worth", "type": "int", "value": 3}]}])
+            .to_string(),
+    );
+    for file in ["types.xml", "types.json"] {
+        sandbox.write("game.tiled-project", json!({"objectTypesFile": file}).to_string());
+        let level = level(&sandbox, &map(1, 1, &object_layer(r#"<object id="1" type="Coin"/>"#)));
+        assert_eq!(level["layers"][0]["entities"][0]["fields"], json!({"worth": 3}));
+    }
+}
+
+#[test]
+fn what_the_editor_tolerates_is_a_warning() {
+    let sandbox = sandbox();
+    sandbox.write("game.tiled-project", project());
+    sandbox.write("map.tmx", map(1, 1, r#"<properties><property name="a" type="int" value="many"/>
+        <property name="b" type="class" propertytype="Gone"/><property name="c" propertytype="Side" value="Up"/>
+        <property name="d" type="object" value="9"/></properties>"#));
+    sandbox.build("map.tmx", "").ok().says(&[
+        r#"map.tmx, field "a": "many" is no usable int"#,
+        r#"field "b": type "Gone" is in no .tiled-project"#,
+        r#"field "c": enum "Side" has no value "Up""#,
+        r#"field "d": it refers to entity "map#9""#,
+    ]);
+}
