@@ -56,6 +56,7 @@ fn bad_tile_data_names_its_layer() {
     let sandbox = sandbox();
     for (attributes, text, phrase) in [
         (r#"encoding="csv""#, "1", ": the data ends after 1 of its 2 cells"),
+        (r#"encoding="csv""#, "", ": the data ends after 0 of its 2 cells"),
         (r#"encoding="csv""#, "1,2,3", ": the data holds more than its 2 cells"),
         (r#"encoding="csv""#, "1,x", ": value 2 of the data"),
         (r#"encoding="csv""#, "4294967296,1", ": value 1 of the data"),

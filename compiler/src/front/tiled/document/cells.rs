@@ -73,6 +73,12 @@ fn from_csv(mut text: &[u8], count: usize) -> Result<Vec<u32>, String> {
     let mut gids = Vec::with_capacity(count.min(text.len()));
     text = text.trim_ascii();
     while !text.is_empty() && gids.len() <= count {
+        // Most cells of most layers are empty.
+        if let [b'0', b',', b'0', b',', b'0', b',', b'0', b',', rest @ ..] = text {
+            gids.extend([0; 4]);
+            text = rest.trim_ascii_start();
+            continue;
+        }
         let (mut gid, before) = (0_u64, text.len());
         while let [digit @ b'0'..=b'9', rest @ ..] = text
             && gid <= u32::MAX as u64

@@ -65,6 +65,7 @@ pub(super) struct Map {
     pub(super) height: u32,
     pub(super) tilewidth: u32,
     pub(super) tileheight: u32,
+    pub(super) infinite: bool,
     pub(super) hexsidelength: i32,
     pub(super) staggeraxis: Option<String>,
     pub(super) staggerindex: Option<String>,

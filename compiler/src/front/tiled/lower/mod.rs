@@ -61,7 +61,12 @@ pub(super) fn map(
     let stated = Block { min: [0; 2], size: [map.width, map.height].map(i64::from) };
     let mut painted = Vec::new();
     layer::for_each_leaf(&mut map.layers, &mut |layer| {
-        painted.push(Painted::take_from(layer, stated, place.named("layer", &layer.name)));
+        painted.push(Painted::take_from(
+            layer,
+            stated,
+            map.infinite,
+            place.named("layer", &layer.name),
+        ));
     });
     problems.ok(limits::LAYERS.check(painted.len() as u64, &place))?;
     let cells = problems.ok(tiles::extent(&painted, stated, &place))?;

@@ -31,7 +31,12 @@ struct Decoded {
 }
 
 impl Painted {
-    pub(super) fn take_from(layer: &mut document::Layer, map: Block, place: Place) -> Self {
+    pub(super) fn take_from(
+        layer: &mut document::Layer,
+        map: Block,
+        is_infinite: bool,
+        place: Place,
+    ) -> Self {
         let block = |x: i32, y: i32, size: [i64; 2]| Block { min: [x, y].map(i64::from), size };
         let is_chunked = !layer.chunks.is_empty();
         let chunks = take(&mut layer.chunks).into_iter().map(|chunk| {
@@ -41,8 +46,9 @@ impl Painted {
             layer.width.map_or(map.size[0], i64::from),
             layer.height.map_or(map.size[1], i64::from),
         ];
-        // An empty layer of an infinite map has data with nothing in it.
-        let whole = layer.data.take().filter(|data| !data.is_blank());
+        // Where there are chunks, or could be, the data itself has nothing in it.
+        let may_be_blank = is_infinite || is_chunked;
+        let whole = layer.data.take().filter(|data| !(may_be_blank && data.is_blank()));
         let pieces =
             chunks.chain(whole.map(|data| (block(layer.x, layer.y, size), data))).collect();
         Self {

@@ -3,7 +3,7 @@
 mod colliders;
 mod look;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Mutex;
 
 use levelpack::{PixelRect, Vec2};
@@ -20,7 +20,7 @@ use crate::model::{ImageSource, Sheet, TileInfo, Tileset};
 use crate::{hash, limits};
 
 pub(super) struct LoadedTileset {
-    /// The same for equal tilesets, so that one that is embedded in many maps is stored once.
+    /// Stands for its file, or else its content, so that one embedded in many maps is stored once.
     pub(super) key: u64,
     pub(super) name: String,
     pub(super) file: SourcePath,
@@ -62,7 +62,8 @@ pub(super) fn load(
     let mut model = lowering.tileset(&parsed, &place)?;
     let mut problems = lowering.problems;
     let look = Look::new(&parsed, &place, &mut problems);
-    let key = hash::of_debug(&(&model, &look));
+    let is_embedded = place != Place::file(&file);
+    let key = if is_embedded { hash::of_debug(&(&model, &look)) } else { hash::of(&file) };
     model.place = place;
 
     let (mut sizes, mut size_numbers) = (Vec::new(), FxHashMap::default());
@@ -130,7 +131,7 @@ impl Lowering<'_> {
             tiles.insert(tile.id, info);
         }
         let tags = tiles.values().flat_map(|tile| tile.tags.iter().cloned());
-        tileset.tags = std::collections::BTreeSet::from_iter(tags).into_iter().collect();
+        tileset.tags = BTreeSet::from_iter(tags).into_iter().collect();
         Ok(Tileset { tiles, ..tileset })
     }
 
