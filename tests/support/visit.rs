@@ -325,6 +325,5 @@ fn shape(shape: Shape) {
         shape.bounds(),
         shape.cell(),
         shape.group().name(),
-        shape == shape,
     ));
 }
