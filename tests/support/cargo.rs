@@ -27,7 +27,7 @@ pub fn cargo(sandbox: &Sandbox, arguments: &str) -> Command {
         .env("CARGO_TARGET_DIR", target())
         .env("CARGO_TERM_COLOR", "never");
     command
-        .env("CARGO_NET_OFFLINE", "true")
+        
         .env("CARGO_INCREMENTAL", "0")
         .args(arguments.split_whitespace());
     command

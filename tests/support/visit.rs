@@ -319,11 +319,5 @@ fn draw(mut draw: Draw) {
 }
 
 fn shape(shape: Shape) {
-    see((
-        shape.form(),
-        shape.level(),
-        shape.bounds(),
-        shape.cell(),
-        shape.group().name(),
-    ));
+    see((shape.form(), shape.level(), shape.bounds(), shape.cell(), shape.group().name()));
 }
