@@ -26,9 +26,6 @@ pub fn cargo(sandbox: &Sandbox, arguments: &str) -> Command {
         .current_dir(sandbox.path("game"))
         .env("CARGO_TARGET_DIR", target())
         .env("CARGO_TERM_COLOR", "never");
-    command
-        
-        .env("CARGO_INCREMENTAL", "0")
-        .args(arguments.split_whitespace());
+    command.env("CARGO_INCREMENTAL", "0").args(arguments.split_whitespace());
     command
 }

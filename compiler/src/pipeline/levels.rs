@@ -166,8 +166,8 @@ impl Shared<'_> {
             return Ok(Keyed { key, segment });
         }
 
-        let (level, groups) = self.bulk_of(body, facts)?;
-        let picture = LevelPicture::new(&level, self.definitions, &linked.textures.atlas)?;
+        let (mut level, groups) = self.bulk_of(body, facts)?;
+        let picture = LevelPicture::new(&mut level, self.definitions, &linked.textures.atlas)?;
         let rims: Vec<&GroupRim> = joined.iter().flat_map(|other| &other.rims).collect();
         let parts = LevelParts { level: &level, world, picture, groups: &groups, rims: &rims };
         let writer = write::level::write(parts, self.definitions, &linked.targets);

@@ -19,6 +19,13 @@ impl Deref for ValidLevel {
     }
 }
 
+impl ValidLevel {
+    /// Frees a layer's tiles once they have become quads, so that a huge level is not held twice.
+    pub(crate) fn release_tiles(&mut self, layer: usize) {
+        self.0.layers[layer].tiles = Vec::new();
+    }
+}
+
 pub(crate) fn validate_level(
     level: Level,
     definitions: &Definitions,

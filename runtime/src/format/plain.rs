@@ -69,6 +69,7 @@ macro_rules! coded {
         }
 
         impl $name {
+            #[inline]
             pub(crate) fn from_code(code: u32) -> Self {
                 match code {
                     $($code => Self::$variant,)*

@@ -41,11 +41,13 @@ impl Lattice {
     }
 
     /// How the cells are laid out.
+    #[inline]
     pub fn arrangement(&self) -> Arrangement {
         Arrangement::from_code(self.arrangement)
     }
 
     /// The size of the box around a cell.
+    #[inline]
     pub fn cell_size(&self) -> Vec2 {
         self.cell_size
     }
@@ -71,6 +73,7 @@ impl Lattice {
     }
 
     /// The cell that holds a point. It may lie outside the layer.
+    #[inline]
     pub fn cell_at(&self, point: Vec2) -> Cell {
         use Arrangement::*;
         let (local, size) = (point - self.origin, self.cell_size);

@@ -265,6 +265,7 @@ pub(super) struct SparseCell {
 #[derive(Deserialize)]
 pub(super) struct Tile {
     pub(super) px: [f32; 2],
+    #[serde(default)]
     pub(super) src: [i32; 2],
     #[serde(default)]
     pub(super) f: u8,

@@ -1,28 +1,26 @@
-//! Sorts a layer's cells, tiles and shapes by role. Whatever follows the grid is painted on it, so
-//! that it merges with its neighbours.
+//! Decides the role of each of a layer's cells, tiles, entities and shapes.
 
 use std::collections::hash_map::Entry;
 
-use levelpack::{Arrangement, Cell, CollisionKind, Make, Orientation, Rect, Vec2};
+use levelpack::{Arrangement, Make, Orientation, Rect, Vec2};
 use rustc_hash::FxHashMap;
 
 use super::shapes;
+use super::sources::{Source, Sources};
 use crate::diagnostic::{Diagnostic, Place, Problems};
-use crate::geometry::{Cells, Fill};
-use crate::limits;
+use crate::geometry::Fill;
 use crate::model::{
     Art, Collider, CollisionRule, Definitions, Entity, Layer, Role, SOLID, Selector, Tile,
     TileNumber,
 };
 
-/// All that has one role, before it is merged.
-pub(super) struct Source {
-    pub(super) role: Role,
-    /// The grid value that it comes from, if it is just one.
-    pub(super) value: u32,
-    pub(super) cells: Cells,
-    pub(super) polygons: Vec<Vec<Vec2>>,
-    pub(super) lines: Vec<Vec<Vec2>>,
+/// What every tile of one number and style does, worked out once for the common cases.
+#[derive(Clone, Copy)]
+enum Effect {
+    Nothing,
+    /// Fills its cell in this source.
+    Fills(usize),
+    Varies,
 }
 
 struct Gatherer<'a> {
@@ -30,8 +28,7 @@ struct Gatherer<'a> {
     rule: &'a CollisionRule,
     definitions: &'a Definitions,
     place: &'a Place,
-    sources: Vec<Source>,
-    points: u64,
+    sources: Sources<'a>,
 }
 
 pub(super) fn gather(
@@ -41,17 +38,18 @@ pub(super) fn gather(
     place: &Place,
     problems: &mut Problems,
 ) -> Result<Vec<Source>, Diagnostic> {
-    let mut gatherer = Gatherer { layer, rule, definitions, place, sources: Vec::new(), points: 0 };
+    let mut gatherer =
+        Gatherer { layer, rule, definitions, place, sources: Sources::new(layer, place) };
     gatherer.add_grid()?;
     gatherer.add_tiles()?;
     for entity in &layer.entities {
         gatherer.add_entity(entity, problems)?;
     }
     for collider in layer.colliders.iter().filter(|_| rule.keeps_editor_shapes) {
-        gatherer.add_shape(&collider.role, collider.points.clone(), collider.closed)?;
+        gatherer.sources.add_shape(&collider.role, collider.points.clone(), collider.closed)?;
     }
     // The order must not depend on what happens to be painted first.
-    let mut sources = gatherer.sources;
+    let mut sources = gatherer.sources.all;
     sources.sort_by_cached_key(|source| {
         (source.role.kind, source.role.separate, source.value, source.role.name.clone())
     });
@@ -59,29 +57,6 @@ pub(super) fn gather(
 }
 
 impl<'a> Gatherer<'a> {
-    fn source(&mut self, role: &Role, value: u32) -> Result<usize, Diagnostic> {
-        let same = |source: &Source| {
-            (source.role.kind, source.role.separate, &source.role.name)
-                == (role.kind, role.separate, &role.name)
-        };
-        if let Some(found) = self.sources.iter().position(same) {
-            return Ok(found);
-        }
-        let [columns, rows] = self.layer.cells.map(|count| count as usize);
-        limits::COLLISION_CELLS
-            .check(((self.sources.len() + 1) * (columns * rows).max(1 << 16)) as u64, self.place)?;
-        let cells = Cells { columns, rows, fills: vec![Fill::Empty; columns * rows] };
-        let value = if role.name.is_empty() { 0 } else { value };
-        self.sources.push(Source {
-            role: role.clone(),
-            value,
-            cells,
-            polygons: Vec::new(),
-            lines: Vec::new(),
-        });
-        Ok(self.sources.len() - 1)
-    }
-
     fn add_grid(&mut self) -> Result<(), Diagnostic> {
         let mut by_value = FxHashMap::<u32, Vec<(usize, Fill)>>::default();
         let mut start = 0;
@@ -91,12 +66,13 @@ impl<'a> Gatherer<'a> {
                 Entry::Occupied(known) => known.into_mut(),
                 Entry::Vacant(vacant) => {
                     let roles = self.rule.roles_of_value(value);
-                    let targets = roles.map(|(own, role)| Ok((self.source(role, own)?, role.fill)));
+                    let targets = roles
+                        .map(|(own, role)| Ok((self.sources.find_or_add(role, own)?, role.fill)));
                     vacant.insert(targets.collect::<Result<_, Diagnostic>>()?)
                 }
             };
             for &(source, fill) in &*targets {
-                self.sources[source].cells.fills[start..][..run.len()].fill(fill);
+                self.sources.all[source].cells.fills[start..][..run.len()].fill(fill);
             }
             start += run.len();
         }
@@ -128,8 +104,20 @@ impl<'a> Gatherer<'a> {
         if self.layer.grid.is_some() && !self.rule.roles.iter().any(has_tile_roles) {
             return Ok(());
         }
-        let mut listed = Vec::new();
+        let (mut listed, mut known) = (Vec::new(), FxHashMap::default());
         for tile in &self.layer.tiles {
+            let effect = match known.entry((tile.number, tile.style)) {
+                Entry::Occupied(known) => *known.get(),
+                Entry::Vacant(vacant) => *vacant.insert(self.effect_of(tile, fills_cells)?),
+            };
+            match (effect, self.sources.index_at(tile.position)) {
+                (Effect::Nothing, _) => continue,
+                (Effect::Fills(source), Some(at)) => {
+                    self.sources.all[source].cells.fills[at] = Fill::Full;
+                    continue;
+                }
+                _ => {}
+            }
             let count = listed.len();
             listed.extend(self.listed_roles(tile.number).map(|role| (tile, role)));
             if listed.len() > count {
@@ -150,9 +138,9 @@ impl<'a> Gatherer<'a> {
             if !own.is_empty() && role.fill == Fill::Full {
                 self.add_tile_shapes(tile, own, Some(role))?;
             } else if let Some(block) =
-                self.block_of(drawn, role.fill).filter(|_| !self.rule.whole_tiles)
+                self.sources.block_of(drawn, role.fill).filter(|_| !self.rule.whole_tiles)
             {
-                self.paint(role, block, true)?;
+                self.sources.paint(role, block, true)?;
             } else {
                 self.fill_cell(tile, role)?;
             }
@@ -160,15 +148,52 @@ impl<'a> Gatherer<'a> {
         Ok(())
     }
 
+    fn effect_of(&mut self, tile: &Tile, fills_cells: bool) -> Result<Effect, Diagnostic> {
+        let style = &self.layer.styles[usize::from(tile.style)];
+        let cell = Rect::at(Vec2::ZERO, self.layer.lattice.cell_size());
+        let role = match self.own_shapes(tile.number) {
+            _ if self.listed_roles(tile.number).next().is_some() => return Ok(Effect::Varies),
+            [] if fills_cells => &SOLID,
+            own if own.is_empty() || !self.rule.keeps_editor_shapes => return Ok(Effect::Nothing),
+            [only] if only.closed && style.rotation == 0.0 => {
+                let points = self.placed(tile.number, only, style.orientation, style.rect);
+                let fills =
+                    shapes::fill_of(&points) == Some(Fill::Full) && Rect::around(points) == cell;
+                if fills { &only.role } else { return Ok(Effect::Varies) }
+            }
+            _ => return Ok(Effect::Varies),
+        };
+        self.sources.find_or_add(role, 0).map(Effect::Fills)
+    }
+
+    /// Where a tile's shape lies when the tile is drawn on `rect`.
+    fn placed(
+        &self,
+        number: TileNumber,
+        collider: &Collider,
+        orientation: Orientation,
+        rect: Rect,
+    ) -> Vec<Vec2> {
+        let (tileset, id) = self.definitions.tile(number);
+        let tileset = self.definitions.tileset(tileset);
+        let size =
+            tileset.picture(id).map_or(tileset.tile_size, |(_, rect)| [rect.width, rect.height]);
+        collider
+            .points
+            .iter()
+            .map(|&point| shapes::place(point, size.map(f32::from).into(), orientation, rect))
+            .collect()
+    }
+
     fn fill_cell(&mut self, tile: &Tile, role: &Role) -> Result<(), Diagnostic> {
         let lattice = &self.layer.lattice;
         let cell = lattice.cell_at(tile.position + lattice.cell_size() * 0.5);
         if lattice.arrangement() != Arrangement::Orthogonal {
-            return self.add_shape(role, shapes::cell_outline(lattice, cell), true);
+            return self.sources.add_shape(role, shapes::cell_outline(lattice, cell), true);
         }
         // Tiles outside the layer are not drawn, and do not collide.
-        let block = self.block_of(lattice.cell_rect(cell), role.fill);
-        block.map_or(Ok(()), |block| self.paint(role, block, true))
+        let block = self.sources.block_of(lattice.cell_rect(cell), role.fill);
+        block.map_or(Ok(()), |block| self.sources.paint(role, block, true))
     }
 
     fn add_tile_shapes(
@@ -191,16 +216,11 @@ impl<'a> Gatherer<'a> {
         (rect, orientation, transform): (Rect, Orientation, Option<levelpack::Affine>),
     ) -> Result<(), Diagnostic> {
         for collider in own {
-            let (tileset, id) = self.definitions.tile(number);
-            let tileset = self.definitions.tileset(tileset);
-            let size = tileset
-                .picture(id)
-                .map_or(tileset.tile_size, |(_, rect)| [rect.width, rect.height]);
-            let placed = collider.points.iter().map(|&point| {
-                let point = shapes::place(point, size.map(f32::from).into(), orientation, rect);
-                transform.map_or(point, |transform| transform.apply(point))
-            });
-            self.add_shape(role.unwrap_or(&collider.role), placed.collect(), collider.closed)?;
+            let mut points = self.placed(number, collider, orientation, rect);
+            if let Some(transform) = transform {
+                points.iter_mut().for_each(|point| *point = transform.apply(*point));
+            }
+            self.sources.add_shape(role.unwrap_or(&collider.role), points, collider.closed)?;
         }
         Ok(())
     }
@@ -222,7 +242,7 @@ impl<'a> Gatherer<'a> {
             }
         } else if let Some(role) = role {
             match shapes::entity_outline(entity, role.fill) {
-                Some((points, closed)) => self.add_shape(role, points, closed)?,
+                Some((points, closed)) => self.sources.add_shape(role, points, closed)?,
                 None => {
                     let Vec2 { x, y } = entity.position;
                     let message = format!(
@@ -234,122 +254,5 @@ impl<'a> Gatherer<'a> {
             }
         }
         Ok(())
-    }
-
-    fn add_shape(
-        &mut self,
-        role: &Role,
-        points: Vec<Vec2>,
-        closed: bool,
-    ) -> Result<(), Diagnostic> {
-        let fill = shapes::fill_of(&points).filter(|_| closed && !role.separate);
-        if let Some(fill) = fill
-            && let Some(block) = self.block_of(Rect::around(points.iter().copied()), fill)
-            && self.paint_is_union(role, block, fill)?
-        {
-            return self.paint(&Role { fill, ..role.clone() }, block, false);
-        }
-        self.points += points.len() as u64;
-        limits::COLLISION_POINTS.check(self.points, self.place)?;
-        crate::validate::in_reach(
-            "a shape",
-            points.iter().copied(),
-            2.0 * limits::LEVEL_PIXELS - 1.0,
-            || self.place.clone(),
-        )?;
-        let source = self.source(role, 0)?;
-        let source = &mut self.sources[source];
-        if closed { &mut source.polygons } else { &mut source.lines }.push(points);
-        Ok(())
-    }
-
-    /// The cells that a rectangle covers, if it covers them exactly and `fill` can be painted there.
-    fn block_of(&self, rect: Rect, fill: Fill) -> Option<Block> {
-        let lattice = &self.layer.lattice;
-        let inset = lattice.cell_size() * 0.5;
-        let (first, last) =
-            (lattice.cell_at(rect.min() + inset), lattice.cell_at(rect.max() - inset));
-        let index =
-            |at: i32, count: u32| usize::try_from(at).ok().filter(|&at| at < count as usize);
-        let [columns, rows] = self.layer.cells;
-        let (x, y) = (index(first.x, columns)?, index(first.y, rows)?);
-        let width = (index(last.x, columns)? + 1).checked_sub(x)?;
-        let height = (index(last.y, rows)? + 1).checked_sub(y)?;
-        let is_exact = lattice.arrangement() == Arrangement::Orthogonal
-            && lattice.cell_rect(first).min() == rect.min()
-            && lattice.cell_rect(Cell::new(last.x + 1, last.y + 1)).min() == rect.max();
-        let fits = width > 0 && height > 0 && (fill == Fill::Full || width == height);
-        (is_exact && fits).then_some(Block { x, y, width, height })
-    }
-
-    /// Whether painting loses nothing, which two different slopes in one cell would.
-    fn paint_is_union(
-        &mut self,
-        role: &Role,
-        block: Block,
-        fill: Fill,
-    ) -> Result<bool, Diagnostic> {
-        let source = self.source(role, 0)?;
-        let cells = &self.sources[source].cells;
-        let is_slope = |fill: Fill| !matches!(fill, Fill::Empty | Fill::Full);
-        let clashes = |(at, new): (usize, Fill)| {
-            is_slope(new) && is_slope(cells.fills[at]) && cells.fills[at] != new
-        };
-        Ok(fill == Fill::Full || !block.fills(fill, cells.columns).any(clashes))
-    }
-
-    /// With `replaces`, a role that blocks takes its cells from every other one that does.
-    fn paint(&mut self, role: &Role, block: Block, replaces: bool) -> Result<(), Diagnostic> {
-        let own = self.source(role, 0)?;
-        let blocks = |role: &Role| role.kind != CollisionKind::Area;
-        self.points += (block.width * block.height) as u64 / 64;
-        limits::COLLISION_POINTS.check(self.points, self.place)?;
-        for (at, fill) in block.fills(role.fill, self.layer.cells[0] as usize) {
-            for source in self
-                .sources
-                .iter_mut()
-                .filter(|source| replaces && blocks(role) && blocks(&source.role))
-            {
-                source.cells.fills[at] = Fill::Empty;
-            }
-            let cell = &mut self.sources[own].cells.fills[at];
-            if *cell != Fill::Full && fill != Fill::Empty {
-                *cell = fill;
-            }
-        }
-        Ok(())
-    }
-}
-
-#[derive(Clone, Copy)]
-struct Block {
-    x: usize,
-    y: usize,
-    width: usize,
-    height: usize,
-}
-
-impl Block {
-    /// The index and the fill of each cell, when `fill` is stretched over the whole block.
-    fn fills(self, fill: Fill, columns: usize) -> impl Iterator<Item = (usize, Fill)> {
-        let cells = (0..self.height).flat_map(move |y| (0..self.width).map(move |x| (x, y)));
-        cells.map(move |(x, y)| {
-            let mirrored = self.width - 1 - x;
-            let inside = match fill {
-                Fill::BottomLeft => y.cmp(&x),
-                Fill::BottomRight => y.cmp(&mirrored),
-                Fill::TopRight => x.cmp(&y),
-                Fill::TopLeft => mirrored.cmp(&y),
-                Fill::Empty | Fill::Full => std::cmp::Ordering::Equal,
-            };
-            let own = if inside.is_eq() {
-                fill
-            } else if inside.is_gt() {
-                Fill::Full
-            } else {
-                Fill::Empty
-            };
-            ((self.y + y) * columns + self.x + x, own)
-        })
     }
 }

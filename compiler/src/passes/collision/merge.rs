@@ -2,7 +2,7 @@
 
 use levelpack::{Cell, CollisionKind, Rect, Vec2};
 
-use super::gather::Source;
+use super::sources::Source;
 use super::{Group, to_pixels, to_units};
 use crate::diagnostic::{Diagnostic, Place};
 use crate::geometry::{self, Cells, Fill, Point};

@@ -4,6 +4,7 @@ mod gather;
 mod merge;
 mod seams;
 mod shapes;
+mod sources;
 
 use levelpack::{Body, Cell, CollisionKind, Rect, Vec2};
 

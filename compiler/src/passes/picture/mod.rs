@@ -47,12 +47,12 @@ pub(crate) struct LayerPicture {
 
 impl LevelPicture {
     pub(crate) fn new(
-        level: &ValidLevel,
+        level: &mut ValidLevel,
         definitions: &Definitions,
         atlas: &Atlas,
     ) -> Result<Self, Diagnostic> {
         let mut picture = Self::default();
-        let place = &level.head.place;
+        let place = &level.head.place.clone();
         let drawn = |layer: &Layer| {
             layer.tiles.len() + layer.entities.len() + squares(layer, definitions).count()
         };
@@ -63,9 +63,11 @@ impl LevelPicture {
         let mut canvas = Canvas::new(atlas, definitions, &Lattice::default(), &mut picture);
         canvas.background(level, place)?;
         picture.background = canvas.finish().0;
-        for layer in &level.layers {
+        for number in 0..level.layers.len() {
+            let layer = &level.layers[number];
             let place = place.named("layer", &definitions.layer(layer.definition).name);
             picture.add_layer(layer, definitions, atlas, &place)?;
+            level.release_tiles(number);
         }
         picture.displaced_tiles.sort_unstable_by_key(|tile| tile.quad);
         picture.textures.sort_unstable();
