@@ -1,7 +1,10 @@
 //! What a game's `build.rs` calls.
 
+use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, SystemTime};
 use std::{env, fs};
 
 use crate::diagnostic::{Diagnostic, Error, Place, Printable, Severity};
@@ -78,6 +81,7 @@ impl BuildScript {
                 .help("call this from build.rs; tools use `Compiler`")
         })?;
         let (module, all_modules) = (self.module_name(), out_dir.join("levelpack"));
+        self.claim(&module)?;
         let folder = all_modules.join(&module);
         let packs = match &self.output {
             Output::Embedded => &folder,
@@ -85,7 +89,15 @@ impl BuildScript {
             Output::BesideExecutable => out_dir.ancestors().nth(3).unwrap_or(&out_dir),
             Output::Folder(folder) => folder,
         };
+        let start = SystemTime::now();
         let mut report = self.compiler.build_to(|found| packs.join(found.output_name()));
+        if !matches!(self.output, Output::Embedded) {
+            report
+                .packs()
+                .iter()
+                .filter_map(Compiled::output)
+                .for_each(|pack| watch_output(pack, start));
+        }
         let watched = watch(&self.compiler.path, &report.inputs, &folder, &out_dir);
         let finished = if report.is_ok() {
             watched.and_then(|()| self.finish(&report, &module, &folder))
@@ -108,6 +120,20 @@ impl BuildScript {
         let full = path.canonicalize().unwrap_or_default();
         let name = path.file_name().or(full.file_name()).unwrap_or_default().to_string_lossy();
         generate::identifier(name.split('.').next().unwrap_or_default(), Case::Snake)
+    }
+
+    /// Two inputs with one module name would overwrite each other's code.
+    fn claim(&self, module: &str) -> Result<(), Diagnostic> {
+        static INPUTS: Mutex<BTreeMap<String, PathBuf>> = Mutex::new(BTreeMap::new());
+        let (mut inputs, path) =
+            (INPUTS.lock().unwrap_or_else(PoisonError::into_inner), &self.compiler.path);
+        let first = inputs.entry(module.to_owned()).or_insert_with(|| path.clone());
+        if first == path {
+            return Ok(());
+        }
+        let message = format!("it and {} would both be the module `{module}`", first.display());
+        Err(Diagnostic::error(&Place::given(path), message)
+            .help("rename one, or build the folder that holds both"))
     }
 
     fn finish(&self, report: &Report, module: &str, folder: &Path) -> Result<(), Diagnostic> {
@@ -215,6 +241,21 @@ fn watch(
         return Err(error.help("keep the levels in a folder of their own"));
     }
     Ok(())
+}
+
+/// Tells Cargo to run the script again if a pack outside `OUT_DIR` is deleted. Cargo takes a file
+/// that is newer than the script's start for an edit, so the pack is dated just before that.
+fn watch_output(pack: &Path, start: SystemTime) {
+    let before = start - Duration::from_secs(1);
+    let backdate = || -> std::io::Result<()> {
+        if pack.metadata()?.modified()? > before {
+            fs::File::options().write(true).open(pack)?.set_modified(before)?;
+        }
+        Ok(())
+    };
+    if backdate().is_ok() {
+        tell_cargo("rerun-if-changed", format_args!("{}", pack.display()));
+    }
 }
 
 /// What to watch in place of files that do not exist, which would make Cargo run the script every

@@ -168,7 +168,9 @@ impl Compiler {
             }
             return Err(Error(problems.into_iter().collect()));
         };
-        let path = self.settings.clone().unwrap_or_else(|| found.root.join(settings::FILE_NAME));
+        let own = Some(found.root.join(found.own_settings_name())).filter(|own| own.exists());
+        let path =
+            self.settings.clone().or(own).unwrap_or_else(|| found.root.join(settings::FILE_NAME));
         if path.symlink_metadata().is_ok() {
             return Err(Diagnostic::error(&Place::given(&path), "the file exists already")
                 .help("edit it, or delete it first")
@@ -224,6 +226,9 @@ impl Compiler {
             };
             projects.into_par_iter().map(run).collect()
         };
+        if self.settings.is_none() && !problems.has_errors() {
+            problems.extend(unused_settings(&inputs, &outcomes));
+        }
         self.report(outcomes, problems, inputs)
     }
 
@@ -260,10 +265,9 @@ impl Compiler {
         tried: &mut Vec<PathBuf>,
     ) -> Result<Option<Settings>, Diagnostic> {
         let beside = |name: &str| files.on_disk(&files.locate(&SourcePath::new(name)));
-        let own_name = format!("{}.{}", found.source.name, settings::FILE_NAME);
         let candidates = match &self.settings {
             Some(file) => vec![file.clone()],
-            None => vec![beside(&own_name), beside(settings::FILE_NAME)],
+            None => vec![beside(&found.own_settings_name()), beside(settings::FILE_NAME)],
         };
         for path in candidates {
             tried.push(path.clone());
@@ -344,6 +348,15 @@ impl Compiler {
     }
 }
 
+fn unused_settings(seen: &[PathBuf], outcomes: &[Outcome]) -> impl Iterator<Item = Diagnostic> {
+    let is_used =
+        |path: &PathBuf| outcomes.iter().any(|outcome| outcome.settings_files.contains(path));
+    seen.iter().filter(move |path| settings::is_settings_file(path) && !is_used(path)).map(|path| {
+        Diagnostic::warning(&Place::given(path), "no project uses these settings")
+            .help("a project uses `<pack name>.levelpack.toml`, or else `levelpack.toml`, from its own folder")
+    })
+}
+
 fn first_bytes(
     known: Option<Vec<u8>>,
     found: &Found,
@@ -366,6 +379,7 @@ fn write_pack(built: &Built, path: &Path, inputs: &[PathBuf]) -> Result<(), Diag
             .help("name another file"));
     }
     if !built.is_written {
+        output::check_kind(path, "lpk", &levelpack::format::MAGIC)?;
         output::replace(path, &built.bytes.pieces())?;
     }
     // The cache only saves time, so failing to write it is no fault.

@@ -14,6 +14,21 @@ pub(crate) fn replace(path: &Path, pieces: &[&[u8]]) -> Result<(), Diagnostic> {
     Staged::new(path, pieces)?.map_or(Ok(()), Staged::commit)
 }
 
+/// Refuses an output that would replace a file of another kind, going by its name and its start.
+pub(crate) fn check_kind(path: &Path, extension: &str, magic: &[u8]) -> Result<(), Diagnostic> {
+    let mut start = Vec::new();
+    if path.is_file() && !path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension)) {
+        let read =
+            File::open(path).and_then(|file| file.take(magic.len() as u64).read_to_end(&mut start));
+        read.map_err(|error| cannot_write(path, &error))?;
+    }
+    if magic.starts_with(&start) {
+        return Ok(());
+    }
+    let message = format!("the output would replace a file that is not a .{extension}");
+    Err(Diagnostic::error(&Place::given(path), message).help("name another file"))
+}
+
 /// New content that is complete on disk, under a temporary name. Dropping it removes it.
 pub(crate) struct Staged {
     temporary: TempPath,

@@ -9,6 +9,7 @@ use walkdir::{DirEntry, WalkDir};
 use crate::diagnostic::{Diagnostic, Place, Problems, Severity};
 use crate::files::{self, Files, Overlay, SourcePath};
 use crate::front::{self, Detected, Format, Source};
+use crate::{export, settings};
 
 /// A project, and where it is.
 pub(crate) struct Found {
@@ -25,6 +26,11 @@ pub(crate) struct Found {
 impl Found {
     pub(crate) fn main_file(&self) -> PathBuf {
         self.root.join(self.source.files[0].as_str())
+    }
+
+    /// The name of the settings file that is for this project alone.
+    pub(crate) fn own_settings_name(&self) -> String {
+        format!("{}.{}", self.source.name, settings::FILE_NAME)
     }
 
     /// Where its pack goes if no output is named.
@@ -55,13 +61,16 @@ pub(crate) fn identify(path: &Path, overlay: &Overlay) -> Result<Found, Diagnost
     }
 }
 
-/// The projects under a folder, in the order of their outputs. Also gives the folders looked in.
+/// The projects under a folder, in the order of their outputs. Also gives the folders looked in,
+/// and the settings files seen there.
 pub(crate) fn scan(root: &Path, problems: &mut Problems) -> (Vec<Found>, Vec<PathBuf>) {
-    let (mut candidates, mut folders) = (Vec::new(), Vec::new());
+    let (mut candidates, mut seen) = (Vec::new(), Vec::new());
     let walk = WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter();
     for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_skipped(entry)) {
         match entry {
-            Ok(entry) if entry.file_type().is_dir() => folders.push(entry.into_path()),
+            Ok(entry) if entry.file_type().is_dir() || settings::is_settings_file(entry.path()) => {
+                seen.push(entry.into_path())
+            }
             Ok(entry) => {
                 let relative = entry.path().strip_prefix(root).unwrap_or(entry.path());
                 candidates.extend(
@@ -89,15 +98,12 @@ pub(crate) fn scan(root: &Path, problems: &mut Problems) -> (Vec<Found>, Vec<Pat
         })
     };
     let detected: Vec<_> = candidates.par_iter().map(detect).collect();
-    let mut by_format = BTreeMap::<Format, Vec<SourcePath>>::new();
+    let (mut by_format, mut unreadable) = (BTreeMap::<Format, Vec<SourcePath>>::new(), Vec::new());
     for (file, detected) in candidates.into_iter().zip(detected) {
         match detected {
             Ok(Detected::Source(format)) => by_format.entry(format).or_default().push(file),
             Ok(_) => {}
-            Err(error) => {
-                let help = "the scan cannot tell whether this is a level, and passes over it";
-                problems.push(error.with_severity(Severity::Warning).help(help));
-            }
+            Err(error) => unreadable.push((file.folder(), error)),
         }
     }
 
@@ -110,11 +116,33 @@ pub(crate) fn scan(root: &Path, problems: &mut Problems) -> (Vec<Found>, Vec<Pat
             Found { root: root.join(subfolder.as_str()), subfolder, format, source, first: None }
         }));
     }
+    let found = without_gaps(found, unreadable, problems);
     if found.is_empty() && !problems.has_errors() {
         let error = Diagnostic::error(&Place::given(root), "the folder holds no project or map");
         problems.push(error.help("hidden folders, `target` and editors' backups are not searched"));
     }
-    (without_clashes(found, problems), folders)
+    (without_clashes(found, problems), seen)
+}
+
+/// Leaves out each pack that an unreadable file beside its own may be a level of.
+fn without_gaps(
+    mut found: Vec<Found>,
+    unreadable: Vec<(SourcePath, Diagnostic)>,
+    problems: &mut Problems,
+) -> Vec<Found> {
+    let may_lack = |project: &Found, folder: &SourcePath| {
+        project.format.joins_files() && project.subfolder == *folder
+    };
+    for (folder, error) in &unreadable {
+        problems.push(if found.iter().any(|project| may_lack(project, folder)) {
+            error.clone().help("it may be one of this folder's levels; mend it, or move it away")
+        } else {
+            let help = "the scan cannot tell whether this is a level, and passes over it";
+            error.clone().with_severity(Severity::Warning).help(help)
+        });
+    }
+    found.retain(|project| !unreadable.iter().any(|(folder, _)| may_lack(project, folder)));
+    found
 }
 
 /// Names that differ only in case clash too, since they would on Windows and macOS.
@@ -153,6 +181,7 @@ fn is_skipped(entry: &DirEntry) -> bool {
         || entry.file_type().is_dir()
             && (matches!(&*name, "target" | "node_modules")
                 || has_backup_stamp(&name)
+                || entry.path().join(export::MANIFEST).is_file()
                 || is_ldtk_output())
 }
 

@@ -8,7 +8,7 @@ use image::{ImageFormat, RgbaImage};
 use crate::diagnostic::{Diagnostic, Place};
 use crate::geometry::{self, Cells, Fill};
 use crate::images::ImageFile;
-use crate::{files, output};
+use crate::{files, front, output, settings};
 
 /// Decodes an external texture as the compiler would.
 pub fn read_image(path: &Path) -> Result<RgbaImage, Diagnostic> {
@@ -18,11 +18,21 @@ pub fn read_image(path: &Path) -> Result<RgbaImage, Diagnostic> {
 
 /// Replaces a file with a picture, whole.
 pub fn write_png(path: &Path, image: &RgbaImage) -> Result<(), Diagnostic> {
+    output::check_kind(path, "png", b"\x89PNG")?;
     let mut bytes = Cursor::new(Vec::new());
     image
         .write_to(&mut bytes, ImageFormat::Png)
         .map_err(|error| Diagnostic::error(&Place::given(path), error))?;
     output::replace(path, &[bytes.get_ref()])
+}
+
+/// Whether a new entry in a scanned folder could change what the scan finds.
+pub fn concerns_a_scan(path: &Path) -> bool {
+    let name = files::SourcePath::new(&path.file_name().unwrap_or_default().to_string_lossy());
+    front::may_be_source(&name)
+        || name.extension() == "tiled-project"
+        || settings::is_settings_file(path)
+        || path.is_dir()
 }
 
 /// How many rectangles and outlines a grid of solid cells has. The benchmarks time merging with it.

@@ -88,6 +88,10 @@ impl fmt::Display for Error {
                  renamed or changed; rebuild the game"
             ),
             #[cfg(feature = "std")]
+            Self::Io(std::io::ErrorKind::NotFound) => {
+                f.write_str("cannot read the pack: the file is missing")
+            }
+            #[cfg(feature = "std")]
             Self::Io(kind) => write!(f, "cannot read the pack: {kind}"),
         }
     }

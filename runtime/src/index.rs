@@ -107,7 +107,9 @@ impl_view!(IndexTables);
 
 impl Tables for IndexTables<'static> {
     fn read(segment: &[u8]) -> Option<IndexTables<'_>> {
-        let (section, buckets) = (read_section(segment)?, read_section(segment)?);
+        let section = read_section(segment)?;
+        let buckets =
+            read_section(segment).filter(|buckets: &BucketSection| buckets.starts.is_sorted())?;
         Some(IndexTables { pool: Pool::read(segment)?, section, buckets })
     }
 }

@@ -106,6 +106,23 @@ fn a_folder_is_followed_and_every_way_gives_the_same_bytes() {
     std::fs::remove_file(sandbox.path("game/levels/added.ldtk")).unwrap();
     run(&sandbox).ok();
     assert!(!added.exists());
+
+    assert!(!run(&sandbox).ok().stderr.contains("Compiling folder"));
+    std::fs::remove_file(target().join("debug/one/world.lpk")).unwrap();
+    assert_eq!(run(&sandbox).ok().stdout, "true");
+    assert!(!run(&sandbox).ok().stderr.contains("Compiling folder"));
+}
+
+#[test]
+fn two_inputs_with_one_module_name_are_refused() {
+    let both =
+        r#"levelpack_compiler::build("a/world.ldtk")?; levelpack_compiler::build("b/world.ldtk")"#;
+    let sandbox = game("clash", both);
+    sandbox.write("game/src/main.rs", "fn main() {}");
+    for folder in ["game/a", "game/b"] {
+        sandbox.copy_folder(example_world().parent().unwrap(), folder);
+    }
+    run(&sandbox).says(&["b/world.ldtk", "would both be the module `world`"]);
 }
 
 /// A project whose names are as awkward as can be, and whose values are those of a careless designer.

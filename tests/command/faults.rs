@@ -118,3 +118,15 @@ fn a_closed_pipe_is_no_panic() {
         assert_eq!(ended.code(), Some(status), "{line}");
     }
 }
+
+#[test]
+fn an_output_never_replaces_a_file_of_another_kind() {
+    let sandbox = Sandbox::with_example();
+    sandbox.write("other.ldtk", "{}");
+    sandbox.run("build world.ldtk -o other.ldtk").fails_with(&["not a .lpk"]);
+    assert_eq!(sandbox.read("other.ldtk"), b"{}");
+    sandbox.run("build world.ldtk -o data.bin").ok();
+    sandbox.run("build world.ldtk -o data.bin --compress").ok();
+    sandbox.run("render data.bin --level Meadow -o data.bin").fails_with(&["not a .png"]);
+    sandbox.run("verify data.bin").ok();
+}

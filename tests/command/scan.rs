@@ -92,3 +92,24 @@ fn linked_folders_are_followed_and_loops_end() {
     sandbox.run("build in -o out").ok();
     assert_eq!(outputs(&sandbox), ["linked/a.lpk"]);
 }
+
+#[test]
+fn settings_that_no_project_uses_get_a_warning_and_init_adds_none() {
+    let sandbox = Sandbox::new();
+    sandbox.write("in/sub/a.ldtk", project("Walls"));
+    sandbox.write("in/sub/a.levelpack.toml", "");
+    assert_eq!(sandbox.run("check in").ok().stderr, "");
+    sandbox.run("init in").fails_with(&["a.levelpack.toml", "exists already"]);
+    sandbox.write("in/levelpack.toml", "");
+    sandbox.run("check in").ok().says(&["in/levelpack.toml", "no project uses these settings"]);
+}
+
+#[test]
+fn an_export_inside_the_folder_is_not_scanned() {
+    let sandbox = Sandbox::new();
+    sandbox.write("in/a.ldtk", project("Walls"));
+    for line in ["export in in/dist --sources", "export in in/dist --sources", "build in -o out"] {
+        sandbox.run(line).ok();
+    }
+    assert_eq!(outputs(&sandbox), ["a.lpk"]);
+}

@@ -13,7 +13,6 @@ struct Watch<'a>(Child, &'a Sandbox, Sandbox);
 
 impl<'a> Watch<'a> {
     fn start(sandbox: &'a Sandbox, path: &str) -> Self {
-        // Kept apart, so that writing the log is no change to a watched folder.
         let logs = Sandbox::new();
         let log = File::create(logs.path("log")).unwrap();
         let child = sandbox
@@ -97,4 +96,17 @@ fn a_watched_folder_picks_up_new_projects_and_then_rests() {
         watch.log() == before
     };
     watch.until("a pause", is_still);
+}
+
+#[test]
+fn a_file_that_cannot_be_a_level_causes_no_build() {
+    let sandbox = Sandbox::with_example();
+    let watch = Watch::start(&sandbox, ".");
+    let builds = || watch.log().matches("world.lpk").count();
+    watch.until("the first build", || builds() == 1);
+    sandbox.write("watch.log", "a line");
+    std::thread::sleep(Duration::from_millis(200));
+    sandbox.write("levelpack.toml", "unknown = 1");
+    watch.until("the error", || watch.log().contains("unknown key"));
+    assert_eq!(builds(), 1);
 }

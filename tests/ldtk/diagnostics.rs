@@ -136,6 +136,14 @@ fn settings_suggest_the_nearest_name() {
         ),
         ("[entities.coin]", ["line 1", "no entity type \"coin\"", "did you mean \"Coin\""]),
         (
+            "[[backdrops]]\nimage = 'tiles.png'\nopacity = 5.0",
+            ["levelpack.toml, line 3", "opacity", "from 0 to 1"],
+        ),
+        (
+            "[[backdrops]]\nimage = 'tiles.png'\ndrift = [nan, 0]",
+            ["levelpack.toml, line 3", "number", "finite"],
+        ),
+        (
             "[[backdrops]]\nimage = \"tiles.png\"\nlevels = [\"Rom\"]",
             ["line 3", "no level \"Rom\"", "did you mean \"Room\""],
         ),

@@ -1,5 +1,6 @@
 //! Damaged packs are refused, and hostile ones do no harm.
 
+use levelpack::format::{DrawSection, read_section};
 use levelpack::{Error, Pack, Rect, Segment};
 use serde_json::json;
 
@@ -108,6 +109,21 @@ fn hostile_contents_with_good_checksums_cause_no_panic() {
             .map_or(0, |pack| visit::everything(&pack, Rect::new(8.0, 8.0, 40.0, 30.0)));
     }
     assert!(opened > 100, "only {opened} levels got past validation");
+}
+
+#[test]
+fn a_level_whose_rows_of_chunks_overlap_is_refused() {
+    let pack = Pack::copy_from(FIXTURE).unwrap();
+    let locate = |segment: &[u8]| {
+        let starts = read_section::<DrawSection>(segment).unwrap().row_starts;
+        assert!(starts.len() >= 2);
+        starts.as_ptr().addr() - pack.as_bytes().as_ptr().addr()
+    };
+    let at = pack.with_segment(Segment::Level(0), locate).unwrap();
+    let mut bytes = FIXTURE.to_vec();
+    bytes[at..][..4].copy_from_slice(&1000_u32.to_le_bytes());
+    reseal(&mut bytes).unwrap();
+    assert_eq!(verify(&bytes), Err(Error::Damaged(Segment::Level(0))));
 }
 
 #[test]

@@ -151,3 +151,30 @@ fn settings_pick_materials_by_their_tags() {
     let tile = level.layer(FOREGROUND).unwrap().tiles_at(Cell::new(1, 2)).next().unwrap();
     assert!(tile.data().unwrap().has_tag("plank"));
 }
+
+#[test]
+fn slopes_and_invisible_walls_outlast_any_list_but_an_empty_one() {
+    let cells = json!([{}, {"x": 1, "material": "plank", "shape": 1}]);
+    let wall = json!({"id": "w", "definition": "InvisibleWall", "x": 3});
+    let sandbox = holding(&one_room(json!({"foreground": cells, "objects": [wall]})));
+    let with = |lists: &str| {
+        sandbox.write("levelpack.toml", format!("[collision.ForegroundTiles]\n{lists}"));
+        first_level(sandbox.dump("a.map.json", ""))
+    };
+    let ramp = json!([[[16, 32], [32, 48], [16, 48]]]);
+    for (lists, name) in [
+        ("solid = ['block', 'slope_bottom_left']", "solid"),
+        ("solid = ['block', 'plank']", "solid"),
+        ("one_way = ['plank']", "one_way"),
+        ("areas = ['slope_bottom_left']", "slope_bottom_left"),
+    ] {
+        let room = with(lists);
+        assert_eq!(group(&room, name)["polygons"], ramp, "{lists}");
+        assert_eq!(
+            group(&room, "solid")["rects"],
+            json!([[0, 32, 16, 16], [48, 32, 16, 16]]),
+            "{lists}"
+        );
+    }
+    assert_eq!(with("solid = []")["collision"], json!([]));
+}

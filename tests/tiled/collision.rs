@@ -201,3 +201,44 @@ fn the_names_and_points_among_a_tiles_shapes_are_kept_as_a_field() {
         ["name", "x", "y", "width", "height"]
     );
 }
+
+#[test]
+fn a_separate_tile_knows_its_cell_even_if_it_has_a_shape() {
+    let sandbox = sandbox();
+    write_sheet(&sandbox, "", &shaped_tile(0, r#"type="Crate""#, FULL));
+    sandbox.write("levelpack.toml", "[collision.Tiles]\nseparate = ['Crate']");
+    let level = level(&sandbox, &map(3, 1, &tile_layer("0,1,1")));
+    assert_eq!(level["collision"][0]["cells"], json!([[1, 0], [2, 0]]));
+}
+
+#[test]
+fn a_tile_id_in_the_settings_must_mean_just_one_tile() {
+    let sandbox = sandbox();
+    let second = r#"<tileset firstgid="17" name="second" tilewidth="8" tileheight="8"><image source="sheet.png"/></tileset>"#;
+    sandbox.write("map.tmx", map(3, 1, &format!("{second}{}", tile_layer("1,2,18"))));
+    let check = |id: u32| {
+        sandbox.write("levelpack.toml", format!("[collision.Tiles]\none_way = [{id}]"));
+        sandbox.run("check map.tmx")
+    };
+    check(0).ok();
+    check(1).fails_with(&["tile 1", "\"second\""]);
+    check(16).fails_with(&["levelpack.toml, line 2", "no value 16"]);
+}
+
+#[test]
+fn a_folder_of_maps_is_neither_built_with_a_gap_nor_renamed_by_an_export() {
+    let sandbox = sandbox();
+    let own = map(1, 1, &tile_layer("1")).replace("sheet.tsx", "own.tsx");
+    sandbox.write("rooms/own.tsx", sandbox.read("sheet.tsx"));
+    sandbox.write("rooms/sheet.png", sandbox.read("sheet.png"));
+    sandbox.write("rooms/hall.tmx", own);
+    sandbox.write("rooms/rooms.levelpack.toml", "[collision.Tiles]");
+    sandbox.run("build rooms -o first").ok();
+    sandbox.run("export rooms copy --sources").ok();
+    sandbox.run("build copy -o second").ok();
+    assert!(sandbox.read("first/rooms.lpk") == sandbox.read("second/rooms/rooms.lpk"));
+
+    sandbox.write("rooms/cellar.json", r#"{"height": 1, "layers": ["#);
+    sandbox.run("build rooms -o third").fails_with(&["cellar.json", "one of this folder's levels"]);
+    assert!(!sandbox.path("third").exists());
+}

@@ -39,7 +39,7 @@ pub(crate) enum Command {
         /// The folder to write into
         dir: PathBuf,
         /// Copy the editor's project and its dependencies instead
-        #[arg(long)]
+        #[arg(long, conflicts_with_all = ["collision", "compress"])]
         sources: bool,
     },
     /// Summarise a pack: levels, counts and bytes by section

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
-use levelpack_compiler::{Printable, Report};
+use levelpack_compiler::{Printable, Report, tool};
 use notify::event::{AccessKind, AccessMode};
 use notify::{Event, EventKind, RecursiveMode, Watcher};
 
@@ -57,7 +57,6 @@ struct Watched {
     inputs: BTreeSet<String>,
     /// Folders in which any new file may be a level.
     scanned: BTreeSet<PathBuf>,
-    outputs: BTreeSet<PathBuf>,
 }
 
 impl Watched {
@@ -65,7 +64,6 @@ impl Watched {
     fn follow(&mut self, report: &Report, watcher: &mut impl Watcher) -> notify::Result<bool> {
         let mut folders = BTreeSet::new();
         (self.inputs, self.scanned) = <_>::default();
-        self.outputs.extend(report.packs().iter().filter_map(|pack| pack.output()).map(entry_of));
         for input in report.inputs() {
             // A link and the file behind it can each be replaced.
             for entry in [Some(entry_of(input)), input.canonicalize().ok()].into_iter().flatten() {
@@ -119,10 +117,12 @@ impl Watched {
     fn matters(&self, event: &Event) -> bool {
         let is_read = matches!(event.kind, EventKind::Access(kind) if kind != AccessKind::Close(AccessMode::Write));
         let is_input = |path: &PathBuf| {
-            let is_ours = self.outputs.contains(path)
-                || path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+            let is_hidden =
+                path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
             self.inputs.contains(&path.to_string_lossy().to_lowercase())
-                || !is_ours && path.parent().is_some_and(|folder| self.scanned.contains(folder))
+                || !is_hidden
+                    && path.parent().is_some_and(|folder| self.scanned.contains(folder))
+                    && tool::concerns_a_scan(path)
         };
         event.need_rescan() || !is_read && event.paths.iter().any(is_input)
     }

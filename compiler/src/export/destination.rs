@@ -10,7 +10,7 @@ use crate::diagnostic::{Diagnostic, Place};
 use crate::files::{self, SourcePath};
 use crate::output::{self, Staged};
 
-const MANIFEST: &str = "levelpack-manifest.json";
+pub(crate) const MANIFEST: &str = "levelpack-manifest.json";
 
 pub(super) enum Content<'a> {
     Pieces(Vec<&'a [u8]>),

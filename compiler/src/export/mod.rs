@@ -12,6 +12,7 @@ use crate::diagnostic::{Diagnostic, Place, Problems};
 use crate::files::SourcePath;
 use crate::report::{Compiled, Report};
 use crate::{Compiler, output};
+pub(crate) use destination::MANIFEST;
 use destination::{Content, Destination};
 
 /// A file to write: its path from the scanned folder, what goes in it, and who asked for it.
@@ -40,7 +41,7 @@ impl Compiler {
         self.export_with(folder, |pack, wanted| {
             if let Some(file) = &pack.settings_file {
                 // Settings that were named on the command line go where the copy will find them.
-                let own_name = format!("{}.{}", pack.name(), crate::settings::FILE_NAME);
+                let own_name = pack.found.own_settings_name();
                 let is_own = file.file_name().is_some_and(|name| *name == *own_name);
                 let name =
                     SourcePath::new(if is_own { &own_name } else { crate::settings::FILE_NAME });
@@ -81,7 +82,13 @@ impl Compiler {
             }
         }
         let base = if self.path.is_dir() { &*self.path } else { output::folder_of(&self.path) };
-        let files = problems.ok(nest(wanted, base)).filter(|_| !problems.has_errors());
+        // The copy of a pack's sources must be in a folder of the same name, if the pack has that name.
+        let needs_its_folder = |pack: &Compiled| {
+            let first = &pack.found.source.files[0];
+            wanted.contains_key(first) && pack.found.format.pack_name(first) != pack.name()
+        };
+        let least_depth = usize::from(report.packs.iter().any(needs_its_folder));
+        let files = problems.ok(nest(wanted, base, least_depth)).filter(|_| !problems.has_errors());
         let written =
             files.map(|files| Destination::open(folder, &report.inputs)?.replace_with(files));
         match written {
@@ -104,6 +111,7 @@ impl Compiler {
 fn nest<'a>(
     wanted: Wanted<'a>,
     base: &Path,
+    least_depth: usize,
 ) -> Result<BTreeMap<SourcePath, Content<'a>>, Diagnostic> {
     let climb =
         |path: &SourcePath| path.as_str().split('/').take_while(|&part| part == "..").count();
@@ -113,7 +121,7 @@ fn nest<'a>(
     let names: Vec<_> = real
         .ancestors()
         .filter_map(Path::file_name)
-        .take(depth)
+        .take(depth.max(least_depth))
         .map(|name| name.to_string_lossy())
         .collect();
     if let Some((path, (_, place))) = deepest.filter(|_| names.len() < depth) {

@@ -75,6 +75,11 @@ impl Format {
         self.front(&Place::default()).map_or_else(|_| stem(file), |front| (front.pack_name)(file))
     }
 
+    /// Whether a scan makes one pack from all of a folder's files of this format.
+    pub(crate) fn joins_files(self) -> bool {
+        self != Self::Ldtk
+    }
+
     pub(crate) fn group(
         self,
         root: &Path,

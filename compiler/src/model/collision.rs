@@ -14,6 +14,10 @@ pub(crate) struct CollisionRule {
     pub(crate) others_are_solid: bool,
     /// Whether shapes drawn in the editor count when nothing else gives their owner a role.
     pub(crate) keeps_editor_shapes: bool,
+    /// Whether shapes that are drawn on the layer itself count.
+    pub(crate) keeps_layer_shapes: bool,
+    /// The values that are slopes in the editor. They stay slopes, whatever role they are given.
+    pub(crate) editor_slopes: Vec<(u32, Fill)>,
     /// Whether a tile fills its cell even if it has shapes of its own.
     pub(crate) whole_tiles: bool,
     pub(crate) body: Body,
@@ -26,6 +30,8 @@ impl Default for CollisionRule {
             roles: Vec::new(),
             others_are_solid: false,
             keeps_editor_shapes: true,
+            keeps_layer_shapes: true,
+            editor_slopes: Vec::new(),
             whole_tiles: false,
             body: Body { layer: 1, mask: u64::MAX, friction: 0.5, restitution: 0.0 },
         }
@@ -33,6 +39,14 @@ impl Default for CollisionRule {
 }
 
 impl CollisionRule {
+    /// What a role fills of a cell that holds `value`. Separate cells are always square.
+    pub(crate) fn fill_of(&self, role: &Role, value: u32) -> Fill {
+        let slope = self.editor_slopes.iter().find(|(slope, _)| *slope == value);
+        slope
+            .filter(|_| role.fill == Fill::Full && !role.separate)
+            .map_or(role.fill, |slope| slope.1)
+    }
+
     /// The roles of cells that hold `value`, each with the value or the flag that selects it.
     pub(crate) fn roles_of_value(&self, value: u32) -> impl Iterator<Item = (u32, &Role)> {
         let listed = self.roles.iter().filter_map(move |(selector, role)| match *selector {

@@ -20,16 +20,44 @@ pub(super) struct BackdropSettings {
     /// All of them by default.
     levels: Option<Vec<Name>>,
     #[serde(default)]
-    parallax: [f32; 2],
+    parallax: [Finite; 2],
     #[serde(default)]
-    offset: [f32; 2],
+    offset: [Finite; 2],
     #[serde(default = "along_x")]
     repeat: [bool; 2],
     #[serde(default)]
-    drift: [f32; 2],
-    opacity: Option<f32>,
+    drift: [Finite; 2],
+    opacity: Option<Opacity>,
     #[serde(default)]
     front: bool,
+}
+
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(try_from = "f32")]
+struct Finite(f32);
+
+impl TryFrom<f32> for Finite {
+    type Error = &'static str;
+
+    fn try_from(number: f32) -> Result<Self, Self::Error> {
+        number.is_finite().then_some(Self(number)).ok_or("the number must be finite")
+    }
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(try_from = "f32")]
+struct Opacity(f32);
+
+impl TryFrom<f32> for Opacity {
+    type Error = &'static str;
+
+    fn try_from(number: f32) -> Result<Self, Self::Error> {
+        (0.0..=1.0).contains(&number).then_some(Self(number)).ok_or("`opacity` must be from 0 to 1")
+    }
+}
+
+fn vector([Finite(x), Finite(y)]: [Finite; 2]) -> Vec2 {
+    Vec2::new(x, y)
 }
 
 fn along_x() -> [bool; 2] {
@@ -44,18 +72,18 @@ impl Settings {
     pub(crate) fn backdrops(&self, definitions: &mut Definitions) -> Backdrops {
         let layer = |(wanted, place): (&BackdropSettings, u32)| {
             let path = SourcePath::new(&wanted.image);
-            let factor = wanted.parallax.into();
+            let factor = vector(wanted.parallax);
             let definition = definitions.add_layer(LayerDef {
                 name: wanted.name.clone().unwrap_or_else(|| path.stem().to_owned()),
                 kind: LayerKind::Backdrop,
                 parallax_factor: factor,
                 ..LayerDef::default()
             });
-            let picture = Picture::new(ImageSource::file(path), wanted.offset.into());
+            let picture = Picture::new(ImageSource::file(path), vector(wanted.offset));
             let layer = Layer {
                 order: Some(place + if wanted.front { IN_FRONT } else { BEHIND }),
-                opacity: wanted.opacity.unwrap_or(1.0),
-                parallax: Parallax { factor, drift: wanted.drift.into(), ..Parallax::NONE },
+                opacity: wanted.opacity.map_or(1.0, |opacity| opacity.0),
+                parallax: Parallax { factor, drift: vector(wanted.drift), ..Parallax::NONE },
                 picture: Some(Picture { repeat: wanted.repeat, ..picture }),
                 ..Layer::new(definition, Vec2::ZERO, Vec2::ONE, [0, 0])
             };

@@ -76,7 +76,7 @@ impl CollisionSettings {
         let mut roles: Vec<(Selector, Role)> = Vec::new();
         let tags = tags(layer, tilesets, entities);
         for (pick, mut role) in picks {
-            let Some((selector, label)) = select(pick.get_ref(), layer, &tags) else {
+            let Some((selector, label)) = select(pick.get_ref(), layer, &tags, tilesets) else {
                 let known =
                     layer.values.iter().map(|value| &*value.name).filter(|name| !name.is_empty());
                 let (written, help) = match pick.get_ref() {
@@ -106,6 +106,11 @@ impl CollisionSettings {
                     .push(settings.error(&pick, "this value is in two lists").help("keep one")),
             }
         }
+        let editor_slopes = rule.roles.iter().filter_map(|(selector, role)| match selector {
+            Selector::Value(value) if role.fill != Fill::Full => Some((*value, role.fill)),
+            _ => None,
+        });
+        let editor_slopes = editor_slopes.collect();
         // What the editor says of the values that the settings do not list still holds.
         if self.solid.is_none() {
             let stated = std::mem::take(&mut rule.roles).into_iter();
@@ -119,6 +124,8 @@ impl CollisionSettings {
             roles,
             others_are_solid: self.solid.is_none() && (rule.others_are_solid || !editor_decides),
             keeps_editor_shapes: self.solid.is_none(),
+            keeps_layer_shapes: self.solid.as_ref().is_none_or(|list| !list.is_empty()),
+            editor_slopes,
             whole_tiles: self.whole_tiles,
             body: rule.body,
         }
@@ -175,7 +182,12 @@ pub(super) fn tags<'a>(
 }
 
 /// What a pick selects, and the name for a group of it.
-fn select(pick: &Pick, layer: &LayerDef, tags: &BTreeSet<&str>) -> Option<(Selector, String)> {
+fn select(
+    pick: &Pick,
+    layer: &LayerDef,
+    tags: &BTreeSet<&str>,
+    tilesets: &[Tileset],
+) -> Option<(Selector, String)> {
     let value = layer.values.iter().find(|value| match pick {
         Pick::Number(number) => value.value == *number,
         Pick::Name(name) => value.name == *name && !name.is_empty(),
@@ -190,7 +202,9 @@ fn select(pick: &Pick, layer: &LayerDef, tags: &BTreeSet<&str>) -> Option<(Selec
             LayerKind::Grid if value.is_some() || layer.values.is_empty() && *number != 0 => {
                 (Selector::Value(*number), number.to_string())
             }
-            LayerKind::Tiles | LayerKind::AutoTiles => {
+            LayerKind::Tiles | LayerKind::AutoTiles
+                if tilesets.iter().any(|tileset| tileset.number(*number).is_some()) =>
+            {
                 (Selector::TileId(*number), number.to_string())
             }
             _ => return None,

@@ -137,6 +137,11 @@ pub(crate) struct TileMapSettings {
     pub(crate) monster_icons: Option<String>,
 }
 
+pub(crate) fn is_settings_file(path: &std::path::Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    name.strip_suffix(FILE_NAME).is_some_and(|start| start.is_empty() || start.ends_with('.'))
+}
+
 impl Settings {
     pub(crate) fn parse(bytes: &[u8], file: Place) -> Result<Self, Diagnostic> {
         let text = files::decode(bytes, &file)?.into_owned();

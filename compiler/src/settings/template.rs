@@ -52,6 +52,11 @@ fn write_collision(text: &mut String, layer: &LayerDef, definitions: &Definition
     });
     let values: Vec<_> = values.collect();
     let has_tiles = matches!(layer.kind, LayerKind::Tiles | LayerKind::AutoTiles);
+    if layer.kind == LayerKind::Entities && !tags.is_empty() {
+        writeln!(text, "\n## Entities can be listed by their types: {}", tags.join(", "))?;
+        let solid = if layer.collision.is_some() { "friction = 0.5" } else { "solid = []" };
+        return writeln!(text, "# [collision.{}]\n# {solid}", key(&layer.name));
+    }
     if layer.kind != LayerKind::Grid && (!has_tiles || tags.is_empty()) {
         return Ok(());
     }
@@ -60,11 +65,10 @@ fn write_collision(text: &mut String, layer: &LayerDef, definitions: &Definition
         writeln!(text, "## Tiles can be listed by their tags: {}", tags.join(", "))?;
     }
     if layer.collision.is_some() {
-        writeln!(
-            text,
-            "## The editor already says what collides here. Values: {}",
-            values.join(", ")
-        )?;
+        writeln!(text, "## The editor already says what collides here.")?;
+        if !values.is_empty() {
+            writeln!(text, "## Values: {}", values.join(", "))?;
+        }
         return writeln!(text, "# [collision.{}]\n# friction = 0.5", key(&layer.name));
     }
     writeln!(

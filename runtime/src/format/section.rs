@@ -73,6 +73,6 @@ fn find_section(segment: &[u8], tag: Tag) -> Option<&[u8]> {
 }
 
 /// Finds and validates a section. One that the writer left out reads as empty.
-pub(crate) fn read_section<'a, S: Section<'a> + Default>(segment: &'a [u8]) -> Option<S> {
+pub fn read_section<'a, S: Section<'a> + Default>(segment: &'a [u8]) -> Option<S> {
     find_section(segment, S::TAG).map_or_else(|| Some(S::default()), S::validate)
 }

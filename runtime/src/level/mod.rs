@@ -65,7 +65,7 @@ impl_view!(LevelTables);
 impl Tables for LevelTables<'static> {
     fn read(segment: &[u8]) -> Option<LevelTables<'_>> {
         let section: LevelSection = read_section(segment)?;
-        Some(LevelTables {
+        let tables = LevelTables {
             stored: section.level.first()?,
             pool: Pool::read(segment)?,
             section,
@@ -73,7 +73,22 @@ impl Tables for LevelTables<'static> {
             draw: read_section(segment)?,
             collision: read_section(segment)?,
             buckets: read_section(segment)?,
-        })
+        };
+        tables.shares_no_rows().then_some(tables)
+    }
+}
+
+impl LevelTables<'_> {
+    /// Culling and queries walk spans within spans. If those could overlap, a small hostile pack
+    /// could keep one call busy for years.
+    fn shares_no_rows(&self) -> bool {
+        let (layers, draw) = (self.section.layers, &self.draw);
+        let rows = |span: Span| u64::from(span.len);
+        layers.iter().map(|layer| rows(layer.batches)).sum::<u64>() <= draw.batches.len() as u64
+            && draw.batches.iter().map(|batch| rows(batch.rows)).sum::<u64>()
+                <= draw.row_starts.len() as u64
+            && draw.row_starts.is_sorted()
+            && self.buckets.starts.is_sorted()
     }
 }
 

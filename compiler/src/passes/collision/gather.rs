@@ -45,7 +45,7 @@ pub(super) fn gather(
     for entity in &layer.entities {
         gatherer.add_entity(entity, problems)?;
     }
-    for collider in layer.colliders.iter().filter(|_| rule.keeps_editor_shapes) {
+    for collider in layer.colliders.iter().filter(|_| rule.keeps_layer_shapes) {
         gatherer.sources.add_shape(&collider.role, collider.points.clone(), collider.closed)?;
     }
     // The order must not depend on what happens to be painted first.
@@ -66,8 +66,9 @@ impl<'a> Gatherer<'a> {
                 Entry::Occupied(known) => known.into_mut(),
                 Entry::Vacant(vacant) => {
                     let roles = self.rule.roles_of_value(value);
-                    let targets = roles
-                        .map(|(own, role)| Ok((self.sources.find_or_add(role, own)?, role.fill)));
+                    let targets = roles.map(|(own, role)| {
+                        Ok((self.sources.find_or_add(role, own)?, self.rule.fill_of(role, value)))
+                    });
                     vacant.insert(targets.collect::<Result<_, Diagnostic>>()?)
                 }
             };
@@ -129,13 +130,18 @@ impl<'a> Gatherer<'a> {
                 _ => {}
             }
         }
+        self.check_ids(known.keys().map(|&(number, _)| number))?;
         for (tile, role) in listed {
             let own = self.own_shapes(tile.number);
             let style = &self.layer.styles[usize::from(tile.style)];
             let role =
-                &Role { fill: shapes::oriented(role.fill, style.orientation), ..role.clone() };
+                Role { fill: shapes::oriented(role.fill, style.orientation), ..role.clone() };
+            let under = self.layer.grid.as_ref().zip(self.sources.index_at(tile.position));
+            let fill = under.map_or(role.fill, |(grid, at)| self.rule.fill_of(&role, grid[at]));
+            let role = &Role { fill, ..role };
             let drawn = style.rect.moved(tile.position);
-            if !own.is_empty() && role.fill == Fill::Full {
+            // A separate shape is a cell, so that a game can tell which tile to break.
+            if !own.is_empty() && role.fill == Fill::Full && !role.separate {
                 self.add_tile_shapes(tile, own, Some(role))?;
             } else if let Some(block) =
                 self.sources.block_of(drawn, role.fill).filter(|_| !self.rule.whole_tiles)
@@ -146,6 +152,24 @@ impl<'a> Gatherer<'a> {
             }
         }
         Ok(())
+    }
+
+    /// A listed id must not stand for tiles of two tilesets.
+    fn check_ids(&self, placed: impl Iterator<Item = TileNumber>) -> Result<(), Diagnostic> {
+        let is_listed =
+            |id| self.rule.roles.iter().any(|(selector, _)| *selector == Selector::TileId(id));
+        let placed = placed.map(|number| self.definitions.tile(number));
+        let mut listed: Vec<_> = placed.filter(|&(_, id)| is_listed(id)).collect();
+        listed.sort_by_key(|&(tileset, id)| (id, tileset.0));
+        let Some(pair) = listed.array_windows().find(|[a, b]| a.1 == b.1 && a.0 != b.0) else {
+            return Ok(());
+        };
+        let [first, second] = pair.map(|(tileset, _)| &self.definitions.tileset(tileset).name);
+        let message = format!(
+            "the settings list tile {}, and the layer has that tile of both {first:?} and {second:?}",
+            pair[0].1
+        );
+        Err(Diagnostic::error(self.place, message).help("give the tile a class, and list that"))
     }
 
     fn effect_of(&mut self, tile: &Tile, fills_cells: bool) -> Result<Effect, Diagnostic> {
