@@ -81,6 +81,13 @@ pub fn time<T>(work: impl FnOnce() -> T) -> f64 {
     start.elapsed().as_secs_f64()
 }
 
+/// Like [`time`], but the result is dropped off the clock.
+pub fn time_to_get<T>(work: impl FnOnce() -> T) -> f64 {
+    let start = Instant::now();
+    let _result = black_box(work());
+    start.elapsed().as_secs_f64()
+}
+
 /// The median of each side. They take turns, so that noise falls on both alike.
 pub fn side_by_side(
     rounds: usize,
@@ -89,11 +96,6 @@ pub fn side_by_side(
 ) -> [f64; 2] {
     let (own, other) = (0..rounds).map(|_| (ours(), theirs())).unzip();
     [median(own), median(other)]
-}
-
-/// The median time of many calls in a row, for work that is too short to take turns with.
-pub fn repeated<T>(mut work: impl FnMut() -> T) -> f64 {
-    median((0..101).map(|_| time(&mut work)).collect())
 }
 
 pub struct Run {

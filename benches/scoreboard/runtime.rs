@@ -10,7 +10,7 @@ use levelpack::{Camera, Level, Pack, Rect, Vec2};
 use levelpack_compiler::Compiler;
 
 use crate::inputs::{Inputs, write};
-use crate::measure::{Board, Goal, median, repeated, side_by_side, time};
+use crate::measure::{Board, Goal, median, side_by_side, time, time_to_get};
 
 /// Builds a project beside itself, and returns the pack's path.
 pub fn built(project: &Path) -> PathBuf {
@@ -35,19 +35,17 @@ pub fn largest_level(pack: &Path) -> String {
 
 /// From the path to a checked level, and unmapping again.
 fn open_time(pack: &Path, level: &str) -> f64 {
-    repeated(|| Pack::map(pack).unwrap().level(level).unwrap())
+    median(
+        (0..101).map(|_| time_to_get(|| Pack::map(pack).unwrap().level(level).unwrap())).collect(),
+    )
 }
 
 pub fn open(inputs: &Inputs, board: &mut Board) {
     let project = inputs.ldtk(1, false);
     let (pack, text) = (built(&project), std::fs::read_to_string(&project).unwrap());
     let level = largest_level(&pack);
-    // The peer is given the text, and its result is dropped off the clock.
-    let parse = || {
-        let start = Instant::now();
-        let _parsed = black_box(ldtk2::Ldtk::from_str(&text).unwrap());
-        start.elapsed().as_secs_f64()
-    };
+    // The peer is given the text, while ours opens a file.
+    let parse = || time_to_get(|| ldtk2::Ldtk::from_str(&text).unwrap());
     board.times(
         "",
         side_by_side(21, || open_time(&pack, &level), parse),
@@ -70,7 +68,7 @@ pub fn open_scale(inputs: &Inputs, board: &mut Board) {
 pub fn open_tiled(inputs: &Inputs, board: &mut Board) {
     let map = inputs.tiled(1, [256, 256], 4).join("map0.tmx");
     let pack = built(&map);
-    let load = || time(|| tiled::Loader::new().load_tmx_map(&map).unwrap());
+    let load = || time_to_get(|| tiled::Loader::new().load_tmx_map(&map).unwrap());
     board.times(
         "",
         side_by_side(21, || open_time(&pack, "map0"), load),

@@ -1,29 +1,23 @@
 //! What the `levelpack` command and the benchmarks share with this crate. Not part of the stable API.
 
-use std::io::Cursor;
 use std::path::Path;
-
-use image::{ImageFormat, RgbaImage};
 
 use crate::diagnostic::{Diagnostic, Place};
 use crate::geometry::{self, Cells, Fill};
-use crate::images::ImageFile;
+use crate::images::{self, ImageFile};
 use crate::{files, front, output, settings};
 
-/// Decodes an external texture as the compiler would.
-pub fn read_image(path: &Path) -> Result<RgbaImage, Diagnostic> {
+/// Decodes an external texture as the compiler would, to its size and its RGBA bytes.
+pub fn read_image(path: &Path) -> Result<([u32; 2], Vec<u8>), Diagnostic> {
     let image = files::read_file(path).and_then(ImageFile::new).and_then(|file| file.decode());
-    image.map_err(|why| why.at(&Place::given(path), "the image"))
+    let image = image.map_err(|why| why.at(&Place::given(path), "the image"))?;
+    Ok((image.size, image.pixels.into_flattened()))
 }
 
 /// Replaces a file with a picture, whole.
-pub fn write_png(path: &Path, image: &RgbaImage) -> Result<(), Diagnostic> {
-    output::check_kind(path, "png", b"\x89PNG")?;
-    let mut bytes = Cursor::new(Vec::new());
-    image
-        .write_to(&mut bytes, ImageFormat::Png)
-        .map_err(|error| Diagnostic::error(&Place::given(path), error))?;
-    output::replace(path, &[bytes.get_ref()])
+pub fn write_png(path: &Path, png: &[u8]) -> Result<(), Diagnostic> {
+    output::check_kind(path, "png", images::PNG_MAGIC)?;
+    output::replace(path, &[png])
 }
 
 /// Whether a new entry in a scanned folder could change what the scan finds.

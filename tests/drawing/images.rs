@@ -119,3 +119,40 @@ fn aseprite_frames_make_a_square_sheet_with_nothing_blended() {
         [clear, red, clear, clear].as_flattened()
     );
 }
+
+#[test]
+fn every_kind_of_png_decodes_as_the_image_crate_has_it() {
+    use png::{BitDepth::*, ColorType::*};
+    let (sandbox, mut random) = (Sandbox::new(), fastrand::Rng::with_seed(1));
+    let kinds = [Grayscale, Indexed]
+        .into_iter()
+        .flat_map(|color| [(color, One), (color, Four), (color, Eight)]);
+    let deep = [Grayscale, GrayscaleAlpha, Rgb, Rgba]
+        .into_iter()
+        .flat_map(|color| [(color, Eight), (color, Sixteen)]);
+    for (color, depth) in kinds.chain(deep) {
+        let mut noise =
+            |len| std::iter::repeat_with(|| random.u8(..)).take(len).collect::<Vec<_>>();
+        let mut file = Vec::new();
+        let mut encoder = png::Encoder::new(&mut file, 16, 16);
+        encoder.set_color(color);
+        encoder.set_depth(depth);
+        if color == Indexed {
+            encoder.set_palette(noise(3 << depth as u8));
+            encoder.set_trns(noise(2));
+        }
+        let pixels = noise(32 * color.samples() * depth as usize);
+        encoder.write_header().unwrap().write_image_data(&pixels).unwrap();
+        sandbox.write("a.png", &file);
+        let mut expected = image::load_from_memory(&file).unwrap().into_rgba8();
+        let mut found = drawn(&sandbox, "a.png", 16);
+        // What is all but invisible has no colour to compare.
+        for (found, expected) in found.pixels_mut().zip(expected.pixels_mut()) {
+            if found[3] <= 1 && expected[3] <= 1 {
+                *found = *expected;
+            }
+        }
+        let tolerance = u8::from(depth == Sixteen);
+        assert_eq!(differing_pixels(&found, &expected, tolerance), 0, "{color:?} {depth:?}");
+    }
+}

@@ -8,8 +8,8 @@ use aseprite_loader::binary::header::{Header, parse_header};
 use aseprite_loader::binary::palette::{Palette, create_palette};
 use aseprite_loader::binary::raw_file::{RawFile, parse_raw_file};
 use aseprite_loader::loader::decompress;
-use image::{Rgba, RgbaImage};
 
+use super::Bitmap;
 use crate::files::Unreadable;
 
 /// Deflate shrinks nothing by more than this, so a cel cannot claim memory that its data lacks.
@@ -28,10 +28,9 @@ pub(super) fn size(bytes: &[u8]) -> Result<[u32; 2], Unreadable> {
     Ok([header.width, header.height].map(|side| u32::from(side) * frames_across(&header)))
 }
 
-pub(super) fn decode(bytes: &[u8]) -> Result<RgbaImage, Unreadable> {
-    let [width, height] = size(bytes)?;
+pub(super) fn decode(bytes: &[u8]) -> Result<Bitmap, Unreadable> {
     let file = parse_raw_file(bytes).map_err(|_| damaged())?;
-    let mut sheet = RgbaImage::new(width, height);
+    let mut sheet = Bitmap::blank(size(bytes)?);
     Sprite::new(&file).and_then(|sprite| sprite.flatten(&mut sheet)).ok_or_else(damaged)?;
     Ok(sheet)
 }
@@ -63,7 +62,7 @@ impl<'a> Sprite<'a> {
         is_whole.then_some(Self { file, layers, tilesets, palette, pixel_size })
     }
 
-    fn flatten(&self, sheet: &mut RgbaImage) -> Option<()> {
+    fn flatten(&self, sheet: &mut Bitmap) -> Option<()> {
         let header = &self.file.header;
         let (width, height) = (i64::from(header.width), i64::from(header.height));
         let across = i64::from(frames_across(header));
@@ -71,7 +70,7 @@ impl<'a> Sprite<'a> {
             let (left, top) = (number % across * width, number / across * height);
             let mut put = |x: i64, y: i64, pixel: [u8; 4]| {
                 if pixel != [0; 4] && (0..width).contains(&x) && (0..height).contains(&y) {
-                    sheet.put_pixel((left + x) as u32, (top + y) as u32, Rgba(pixel));
+                    sheet.pixels[((top + y) * across * width + left + x) as usize] = pixel;
                 }
             };
             let mut cels: Vec<_> = frame.cels().collect();

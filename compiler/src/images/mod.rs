@@ -2,17 +2,32 @@
 
 #[cfg(feature = "aseprite")]
 mod aseprite;
+#[cfg(any(feature = "gif", feature = "jpeg", feature = "webp"))]
+mod other;
+mod png;
 
-use std::io::Cursor;
 use std::sync::{Arc, Mutex, OnceLock};
 
-use image::{ImageError, ImageReader, RgbaImage};
 use rustc_hash::FxHashMap;
 
 use crate::files::{self, Files, SourcePath, Unreadable};
 use crate::{hash, limits};
 
+pub(crate) const PNG_MAGIC: &[u8] = b"\x89PNG";
 const EXPORT_AGAIN: &str = "export it again as PNG, JPEG, GIF, WebP or Aseprite";
+
+/// Straight-alpha RGBA pixels, row by row.
+#[derive(Default)]
+pub(crate) struct Bitmap {
+    pub(crate) size: [u32; 2],
+    pub(crate) pixels: Vec<[u8; 4]>,
+}
+
+impl Bitmap {
+    fn blank(size: [u32; 2]) -> Self {
+        Self { size, pixels: vec![[0; 4]; size[0] as usize * size[1] as usize] }
+    }
+}
 
 /// Reads each image once.
 pub(crate) struct ImageFiles<'a> {
@@ -48,8 +63,10 @@ impl ImageFile {
             return Err(Unreadable::because("is a Git LFS pointer", "run `git lfs pull`"));
         } else if is_aseprite(&bytes) {
             aseprite::size(&bytes)?
+        } else if bytes.starts_with(PNG_MAGIC) {
+            png::size(&bytes)?
         } else {
-            reader(&bytes).into_dimensions().map_err(undecodable)?.into()
+            other::size(&bytes)?
         };
         let longest = size[0].max(size[1]).into();
         if !limits::IMAGE_SIDE.allows(longest) {
@@ -62,16 +79,14 @@ impl ImageFile {
     }
 
     /// The first frame, or all the frames of an Aseprite file. Gamma and profiles are ignored.
-    pub(crate) fn decode(&self) -> Result<RgbaImage, Unreadable> {
-        if is_aseprite(&self.bytes) {
-            return aseprite::decode(&self.bytes);
-        }
-        let image = reader(&self.bytes).decode().map_err(undecodable)?.into_rgba8();
-        if <[u32; 2]>::from(image.dimensions()) == self.size.map(u32::from) {
-            Ok(image)
-        } else {
-            Err(Unreadable::because("is damaged: its header has the wrong size", EXPORT_AGAIN))
-        }
+    pub(crate) fn decode(&self) -> Result<Bitmap, Unreadable> {
+        let image: Bitmap = match &*self.bytes {
+            bytes if is_aseprite(bytes) => aseprite::decode(bytes)?,
+            bytes if bytes.starts_with(PNG_MAGIC) => png::decode(bytes)?,
+            bytes => other::decode(bytes)?,
+        };
+        let fits = image.size == self.size.map(u32::from);
+        fits.then_some(image).ok_or_else(|| damaged("its header has the wrong size"))
     }
 }
 
@@ -79,25 +94,28 @@ fn is_aseprite(bytes: &[u8]) -> bool {
     bytes.get(4..6) == Some(&[0xe0, 0xa5])
 }
 
-fn reader(bytes: &[u8]) -> ImageReader<Cursor<&[u8]>> {
-    let mut reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format().expect("in memory");
-    let mut allowance = image::Limits::default();
-    allowance.max_alloc = Some(8 * limits::TEXTURE_PIXELS.most);
-    reader.limits(allowance);
-    reader
+fn half_written() -> Unreadable {
+    Unreadable::because("ends too early, as if half-written", EXPORT_AGAIN)
 }
 
-fn undecodable(error: ImageError) -> Unreadable {
-    match error {
-        ImageError::Unsupported(_) => Unreadable::because(
-            "is in no image format that this build reads",
-            "use PNG, or turn on levelpack-compiler's `jpeg`, `gif` or `webp` feature for those",
-        ),
-        ImageError::IoError(_) => {
-            Unreadable::because("ends too early, as if half-written", EXPORT_AGAIN)
-        }
-        other => Unreadable::because(format_args!("is damaged: {other}"), EXPORT_AGAIN),
+fn damaged(how: impl std::fmt::Display) -> Unreadable {
+    Unreadable::because(format_args!("is damaged: {how}"), EXPORT_AGAIN)
+}
+
+fn unknown_format() -> Unreadable {
+    Unreadable::because(
+        "is in no image format that this build reads",
+        "use PNG, or turn on levelpack-compiler's `jpeg`, `gif` or `webp` feature for those",
+    )
+}
+
+#[cfg(not(any(feature = "gif", feature = "jpeg", feature = "webp")))]
+mod other {
+    pub(super) fn size<T>(_: &[u8]) -> Result<T, super::Unreadable> {
+        Err(super::unknown_format())
     }
+
+    pub(super) use size as decode;
 }
 
 #[cfg(not(feature = "aseprite"))]

@@ -169,7 +169,7 @@ impl Shared<'_> {
         let (mut level, groups) = self.bulk_of(body, facts)?;
         let picture = LevelPicture::new(&mut level, self.definitions, &linked.textures.atlas)?;
         let rims: Vec<&GroupRim> = joined.iter().flat_map(|other| &other.rims).collect();
-        let parts = LevelParts { level: &level, world, picture, groups: &groups, rims: &rims };
+        let parts = LevelParts { level: &mut level, world, picture, groups: &groups, rims: &rims };
         let writer = write::level::write(parts, self.definitions, &linked.targets);
 
         Ok(Keyed { key, segment: writer.finish(compress, &facts.head.place)? })

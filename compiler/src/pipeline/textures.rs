@@ -3,14 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use image::RgbaImage;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::Shared;
 use super::cache::Keyed;
 use crate::diagnostic::{Diagnostic, Place, Problems, Severity};
-use crate::images::{ImageFile, ImageFiles};
+use crate::images::{Bitmap, ImageFile, ImageFiles};
 use crate::model::{Art, ImageSource};
 use crate::passes::atlas::{Atlas, Options, Page, TooManyPixels};
 use crate::settings::Textures;
@@ -181,7 +180,7 @@ impl Shared<'_> {
             if is_needed {
                 decode(&atlas.images[image], plan.files[image].as_ref())
             } else {
-                Ok(RgbaImage::default())
+                Ok(Bitmap::default())
             }
         });
         let decoded: Vec<_> = decoded.collect();
@@ -202,7 +201,7 @@ impl Shared<'_> {
         &self,
         page: &Page,
         atlas: &Atlas,
-        images: &[RgbaImage],
+        images: &[Bitmap],
     ) -> Result<write::segment::Segment, Diagnostic> {
         let ([width, height], path) = (page.size().map(usize::from), atlas.path_of(page));
         let mut pixels = vec![[0; 4]; if path.is_some() { 0 } else { width * height }];
@@ -216,21 +215,18 @@ impl Shared<'_> {
 fn decode(
     source: &ImageSource,
     file: Option<&(Arc<ImageFile>, Place)>,
-) -> Result<RgbaImage, Diagnostic> {
+) -> Result<Bitmap, Diagnostic> {
     match source {
         ImageSource::Made { size, pixels } => {
-            Ok(RgbaImage::from_raw(size[0].into(), size[1].into(), pixels.clone())
-                .expect("the size fits"))
+            Ok(Bitmap { size: size.map(u32::from), pixels: pixels.as_chunks().0.to_vec() })
         }
         ImageSource::File { path, color_key } => {
             let (file, place) = file.expect("the atlas holds only files that opened");
             let mut image =
                 file.decode().map_err(|why| why.at(place, format_args!("image {path}")))?;
             if let Some([r, g, b]) = *color_key {
-                image
-                    .pixels_mut()
-                    .filter(|pixel| pixel.0 == [r, g, b, 255])
-                    .for_each(|pixel| pixel.0 = [0; 4]);
+                let keyed = image.pixels.iter_mut().filter(|pixel| **pixel == [r, g, b, 255]);
+                keyed.for_each(|pixel| *pixel = [0; 4]);
             }
             Ok(image)
         }

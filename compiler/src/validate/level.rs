@@ -24,6 +24,11 @@ impl ValidLevel {
     pub(crate) fn release_tiles(&mut self, layer: usize) {
         self.0.layers[layer].tiles = Vec::new();
     }
+
+    /// Hands over each layer's grid, for the same reason.
+    pub(crate) fn take_grids(&mut self) -> impl Iterator<Item = Option<Vec<u32>>> {
+        self.0.layers.iter_mut().map(|layer| layer.grid.take())
+    }
 }
 
 pub(crate) fn validate_level(

@@ -18,7 +18,7 @@ use crate::validate::{Targets, ValidLevel};
 pub(super) const BACKGROUND_LAYERS: u32 = 1;
 
 pub(crate) struct LevelParts<'a> {
-    pub(crate) level: &'a ValidLevel,
+    pub(crate) level: &'a mut ValidLevel,
     pub(crate) world: &'a World,
     pub(crate) picture: LevelPicture,
     pub(crate) groups: &'a [Group],
@@ -32,6 +32,12 @@ pub(crate) fn write(
     targets: &Targets,
 ) -> SegmentWriter {
     let LevelParts { level, world, mut picture, groups, rims } = parts;
+    let mut grids = Vec::new();
+    let pack_grid = |grid: Option<Vec<u32>>| {
+        let start = grids.len();
+        (grid.map_or(0, |values| write_grid(&values, &mut grids)), Span::since(start, &grids))
+    };
+    let packed: Vec<_> = level.take_grids().map(pack_grid).collect();
     let (mut writer, mut pool) = (SegmentWriter::default(), Pool::new(definitions, targets));
     let head = &level.head;
     let stored = StoredLevel {
@@ -57,8 +63,10 @@ pub(crate) fn write(
         batches: picture.background,
         ..StoredLayer::default()
     }];
-    let (mut grids, mut entities, mut points) = (Vec::new(), Vec::new(), Vec::new());
-    for (layer, drawn) in level.layers.iter().zip(&picture.layers) {
+    let (mut entities, mut points) = (Vec::new(), Vec::new());
+    for ((layer, drawn), (bytes_per_cell, grid)) in
+        level.layers.iter().zip(&picture.layers).zip(packed)
+    {
         let first_entity = entities.len();
         for entity in &layer.entities {
             let runs = picture.entities[entities.len()];
@@ -69,8 +77,13 @@ pub(crate) fn write(
             };
             entities.push(own);
         }
-        let own = stored_layer(layer, drawn, definitions, &mut pool, &mut grids);
-        layers.push(StoredLayer { entities: Span::since(first_entity, &entities), ..own });
+        let own = stored_layer(layer, drawn, definitions, &mut pool);
+        layers.push(StoredLayer {
+            entities: Span::since(first_entity, &entities),
+            bytes_per_cell,
+            grid,
+            ..own
+        });
     }
     let by_name = sorted_rows(&level.layers, |layer| &definitions.layer(layer.definition).name);
 
@@ -82,6 +95,7 @@ pub(crate) fn write(
         displaced_tiles: &picture.displaced_tiles,
         textures: &picture.textures,
     });
+    drop(grids);
     writer.add(&EntitySection {
         entities: &entities,
         by_id: &sorted_rows(&entities, |entity| entity.id),
@@ -103,11 +117,8 @@ fn stored_layer<'a>(
     drawn: &LayerPicture,
     definitions: &Definitions,
     pool: &mut Pool<'a>,
-    grids: &mut Vec<u8>,
 ) -> StoredLayer {
     let def = definitions.layer(layer.definition);
-    let start = grids.len();
-    let bytes_per_cell = layer.grid.as_deref().map_or(0, |values| write_grid(values, grids));
     // Quads are also the list of tiles, so a layer with more than squares is hidden, not emptied.
     let is_dropped = def.undrawn && drawn.batches.len > 0;
     StoredLayer {
@@ -122,12 +133,10 @@ fn stored_layer<'a>(
         cells: layer.cells,
         parallax: Parallax { repeat: drawn.period, ..layer.parallax },
         tileset: layer.tileset.map_or(NONE, |tileset| tileset.0),
-        bytes_per_cell,
-        grid: Span::since(start, grids),
         batches: drawn.batches,
         tile_shift: drawn.tile_shift,
-        entities: Span::default(),
         fields: pool.fields(&layer.fields),
+        ..StoredLayer::default()
     }
 }
 

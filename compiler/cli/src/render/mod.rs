@@ -54,7 +54,10 @@ pub(crate) fn render(file: &PackFile, options: &Render) -> Result<(), Failure> {
     for level in levels.iter().filter(|_| options.collision) {
         overlay::collision(&mut target, level, origin_of(level), options.world.is_some());
     }
-    levelpack_compiler::tool::write_png(&options.output, &target.image)
+    let mut png = std::io::Cursor::new(Vec::new());
+    let encoded = target.image.write_to(&mut png, image::ImageFormat::Png);
+    encoded.map_err(|error| Failure::in_file(&options.output, error))?;
+    levelpack_compiler::tool::write_png(&options.output, png.get_ref())
         .map_err(|error| Failure::Message(error.summary().to_string()))
 }
 
@@ -127,10 +130,8 @@ impl Textures<'_> {
             Entry::Vacant(vacant) => vacant,
         };
         let texture = self.file.check(self.file.pack.texture(id))?;
-        let [width, height] = texture.size();
-        let image = match texture.data() {
-            TextureData::Pixels(pixels) => RgbaImage::from_raw(width, height, pixels.to_vec())
-                .expect("the runtime checks the size"),
+        let ([width, height], pixels) = match texture.data() {
+            TextureData::Pixels(pixels) => (texture.size(), pixels.to_vec()),
             TextureData::File(path) => {
                 let path =
                     self.assets.or(self.file.path.parent()).unwrap_or(Path::new("")).join(path);
@@ -142,6 +143,7 @@ impl Textures<'_> {
                 })?
             }
         };
+        let image = RgbaImage::from_raw(width, height, pixels).expect("the size has been checked");
         Ok(vacant.insert(Sampler { image, filter: texture.filter() }))
     }
 }

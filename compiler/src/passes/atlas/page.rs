@@ -1,9 +1,9 @@
 //! Textures, and the copying of pixels into them.
 
-use image::RgbaImage;
 use levelpack::PixelRect;
 
 use super::BORDER;
+use crate::images::Bitmap;
 
 #[derive(Debug, Hash)]
 pub(crate) enum Page {
@@ -40,16 +40,16 @@ pub(crate) struct Blit {
 }
 
 impl Blit {
-    pub(crate) fn run(&self, image: &RgbaImage, page: &mut [[u8; 4]], page_width: usize) {
+    pub(crate) fn run(&self, image: &Bitmap, page: &mut [[u8; 4]], page_width: usize) {
         let border = usize::from(BORDER);
-        let (pixels, image_width) = (image.as_raw().as_chunks::<4>().0, image.width() as usize);
+        let (pixels, image_width) = (&image.pixels, image.size[0] as usize);
         // The least and the greatest coordinate to read on an axis.
         let readable = |start: u16, len: u16, image_len: u32| {
             let last = (usize::from(start) + usize::from(len)).min(image_len as usize) - 1;
             (usize::from(start).min(last), last)
         };
-        let (left, right) = readable(self.within.x, self.within.width, image.width());
-        let (top, bottom) = readable(self.within.y, self.within.height, image.height());
+        let (left, right) = readable(self.within.x, self.within.width, image.size[0]);
+        let (top, bottom) = readable(self.within.y, self.within.height, image.size[1]);
         let [x, y, width, height] =
             [self.source.x, self.source.y, self.source.width, self.source.height].map(usize::from);
         let [to_x, to_y] = self.to.map(|at| usize::from(at) - border);
