@@ -13,8 +13,11 @@ fn frame(bytes: &[u8], name: &str, [x, y, time]: [f32; 3]) -> Option<f32> {
     }
     let stage = Stage::new([&level]);
     let speed = level.entities_of("Player").next()?.fields().get_or("speed", 1.0);
-    let body = stage.slide(Rect::new(x, y, 10.0, 14.0), Vec2::new(speed, time), Shape::blocks, |_| {});
-    black_box(stage.touching(body, |shape| !shape.blocks()).next().map(|shape| shape.group().name()));
+    let body =
+        stage.slide(Rect::new(x, y, 10.0, 14.0), Vec2::new(speed, time), Shape::blocks, |_| {});
+    black_box(
+        stage.touching(body, |shape| !shape.blocks()).next().map(|shape| shape.group().name()),
+    );
 
     let (mut vertices, mut indices) = ([Vertex::default(); 1024], [0_u16; 1536]);
     let mut mesh = MeshBuffer::new(&mut vertices, &mut indices);

@@ -28,6 +28,11 @@ impl Found {
         self.root.join(self.source.files[0].as_str())
     }
 
+    /// Whether it is a folder's loose files, and not one file with what that names.
+    pub(crate) fn is_named_after_its_folder(&self) -> bool {
+        self.format.pack_name(&self.source.files[0]) != self.source.name
+    }
+
     /// The name of the settings file that is for this project alone.
     pub(crate) fn own_settings_name(&self) -> String {
         format!("{}.{}", self.source.name, settings::FILE_NAME)

@@ -154,3 +154,13 @@ fn a_broken_catalog_is_refused() {
         sandbox.build(MAP, "").fails_with(&["catalog.json", phrase]);
     }
 }
+
+#[test]
+fn a_catalog_with_too_many_entries_in_all_is_refused() {
+    let (sandbox, sprites) = (usual(), vec![sprite(0, 0, 0, 0); 1023]);
+    let materials: Value =
+        (0..64).map(|id| json!({"id": id.to_string(), "sprites": sprites})).collect();
+    let catalog = json!({"materials": materials, "objects": [{"id": "Lamp"}]});
+    sandbox.write("ws/.studio/catalog.json", catalog.to_string());
+    sandbox.build(MAP, "").fails_with(&["catalog.json", "materials, sprites and definitions"]);
+}

@@ -84,8 +84,8 @@ impl Compiler {
         let base = if self.path.is_dir() { &*self.path } else { output::folder_of(&self.path) };
         // The copy of a pack's sources must be in a folder of the same name, if the pack has that name.
         let needs_its_folder = |pack: &Compiled| {
-            let first = &pack.found.source.files[0];
-            wanted.contains_key(first) && pack.found.format.pack_name(first) != pack.name()
+            pack.found.is_named_after_its_folder()
+                && wanted.contains_key(&pack.found.source.files[0])
         };
         let least_depth = usize::from(report.packs.iter().any(needs_its_folder));
         let files = problems.ok(nest(wanted, base, least_depth)).filter(|_| !problems.has_errors());

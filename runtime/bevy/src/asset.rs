@@ -17,7 +17,7 @@ use crate::draw::PageCache;
 /// ```
 /// # use bevy::prelude::*;
 /// # use bevy_levelpack::{LevelPack, Levels};
-/// # mod world { pub fn open() -> Result<levelpack::Pack<'static>, levelpack::Error> { todo!() } }
+/// # mod world { pub fn open() -> Result<levelpack::Pack<'static>, levelpack::Error> { levelpack::Pack::from_bytes(&[]) } }
 /// fn start(mut commands: Commands, mut packs: ResMut<Assets<LevelPack>>) -> Result {
 ///     commands.spawn(Levels::world(packs.add(LevelPack::new(world::open()?)?)));
 ///     Ok(())

@@ -114,6 +114,10 @@ impl Catalog {
         let parsed = bytes.and_then(|bytes| files::parse_json(&decode(&bytes, &place)?, &place));
         let mut catalog: Self = problems.ok(parsed)?;
 
+        let sprites: usize = catalog.materials.iter().map(|material| material.sprites.len()).sum();
+        let entries = catalog.materials.len() + sprites + catalog.objects.len();
+        problems.ok(limits::CATALOG_ENTRIES.check(entries as u64, &place))?;
+
         let Camera { ppu, reference_width, reference_height } = catalog.camera;
         if [ppu, reference_width, reference_height].contains(&0) {
             problems.push(Diagnostic::error(&place, "the camera's `ppu` and size must be above 0"));

@@ -15,6 +15,7 @@ pub(super) const GROUP_DEPTH: Limit = Limit::new(128, "layer groups inside each 
 pub(super) const MATERIALS: Limit = Limit::new(4096, "materials");
 pub(super) const SPRITES: Limit = Limit::new(1280, "sprites in a material");
 pub(super) const DEFINITIONS: Limit = Limit::new(4096, "object definitions");
+pub(super) const CATALOG_ENTRIES: Limit = Limit::new(1 << 16, "materials, sprites and definitions");
 
 // Ours, where the editor has none and memory or time would grow faster than the file.
 pub(super) const WORLD_CELLS: Limit = Limit::new(1 << 26, "cells in all the rooms");

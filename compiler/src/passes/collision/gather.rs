@@ -106,6 +106,7 @@ impl<'a> Gatherer<'a> {
             return Ok(());
         }
         let (mut listed, mut known) = (Vec::new(), FxHashMap::default());
+        known.reserve(self.layer.tiles.len().min(256));
         for tile in &self.layer.tiles {
             let effect = match known.entry((tile.number, tile.style)) {
                 Entry::Occupied(known) => *known.get(),

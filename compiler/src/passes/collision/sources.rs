@@ -33,9 +33,10 @@ impl<'a> Sources<'a> {
     }
 
     pub(super) fn find_or_add(&mut self, role: &Role, value: u32) -> Result<usize, Diagnostic> {
-        let same = |source: &Source| {
-            (source.role.kind, source.role.separate, &source.role.name)
-                == (role.kind, role.separate, &role.name)
+        // Most names are empty, and glibc's `memcmp` stalls on an empty string's dangling pointer.
+        let same = |Source { role: own, .. }: &Source| {
+            (own.kind, own.separate) == (role.kind, role.separate)
+                && own.name.bytes().eq(role.name.bytes())
         };
         if let Some(found) = self.all.iter().position(same) {
             return Ok(found);

@@ -1,20 +1,18 @@
 //! What a game's `build.rs` calls.
 
+mod cargo;
+mod record;
+
 use std::collections::BTreeMap;
-use std::io::Write;
+use std::env;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
-use std::time::{Duration, SystemTime};
-use std::{env, fs};
+use std::time::SystemTime;
 
-use crate::diagnostic::{Diagnostic, Error, Place, Printable, Severity};
+use crate::diagnostic::{Diagnostic, Error, Place, Severity};
 use crate::generate::{self, Case, Location, PackModule};
-use crate::pipeline::cache_path;
 use crate::report::{Compiled, Report};
 use crate::{Compiler, output};
-
-/// In a module's folder: the input, and then each pack that was written for it, one to a line.
-const RECORD: &str = "record.txt";
 
 /// Compiles a project, or each one under a folder, for the game whose `build.rs` this is.
 ///
@@ -96,9 +94,9 @@ impl BuildScript {
                 .packs()
                 .iter()
                 .filter_map(Compiled::output)
-                .for_each(|pack| watch_output(pack, start));
+                .for_each(|pack| cargo::watch_output(pack, start));
         }
-        let watched = watch(&self.compiler.path, &report.inputs, &folder, &out_dir);
+        let watched = cargo::watch(&self.compiler.path, &report.inputs, &folder, &out_dir);
         let finished = if report.is_ok() {
             watched.and_then(|()| self.finish(&report, &module, &folder))
         } else {
@@ -109,9 +107,9 @@ impl BuildScript {
             let directive =
                 if diagnostic.severity() == Severity::Error { "error" } else { "warning" };
             let help = diagnostic.advice().map_or(String::new(), |help| format!(" ({help})"));
-            tell_cargo(directive, format_args!("{}{help}", diagnostic.summary()));
+            cargo::tell(directive, format_args!("{}{help}", diagnostic.summary()));
         }
-        remove_orphans(&all_modules);
+        record::remove_orphans(&all_modules);
         report.into_result().map(drop)
     }
 
@@ -169,121 +167,7 @@ impl BuildScript {
         let code = folder.join("generated.rs");
         output::replace(&code, &[generate::generate(&modules.collect::<Vec<_>>()).as_bytes()])?;
         // The game finds the code by this alone, so it can never include a stale module.
-        tell_cargo("rustc-env", format_args!("LEVELPACK_MODULE_{module}={}", code.display()));
-
-        recorded(folder)
-            .skip(1)
-            .filter(|old| !outputs.contains(old))
-            .for_each(|old| remove_pack(&old));
-        let lines = [absolute(&self.compiler.path)]
-            .into_iter()
-            .chain(outputs)
-            .map(|path| format!("{}\n", Printable(path.display())));
-        output::replace(&folder.join(RECORD), &[lines.collect::<String>().as_bytes()])
+        cargo::tell("rustc-env", format_args!("LEVELPACK_MODULE_{module}={}", code.display()));
+        record::update(folder, absolute(&self.compiler.path), outputs)
     }
-}
-
-fn tell_cargo(directive: &str, value: std::fmt::Arguments) {
-    let _ = writeln!(std::io::stdout().lock(), "cargo::{directive}={}", Printable(value));
-}
-
-fn recorded(folder: &Path) -> impl Iterator<Item = PathBuf> {
-    let text = fs::read_to_string(folder.join(RECORD)).unwrap_or_default();
-    text.lines().map(PathBuf::from).collect::<Vec<_>>().into_iter()
-}
-
-fn remove_pack(path: &Path) {
-    let _ = (fs::remove_file(path), fs::remove_file(cache_path(path)));
-}
-
-/// Removes what was built from inputs that are gone, since Cargo never cleans `OUT_DIR`.
-fn remove_orphans(all_modules: &Path) {
-    let folders: Vec<_> = fs::read_dir(all_modules)
-        .into_iter()
-        .flatten()
-        .flatten()
-        .map(|entry| entry.path())
-        .collect();
-    let (gone, kept): (Vec<_>, Vec<_>) = folders
-        .iter()
-        .partition(|folder| recorded(folder).next().is_some_and(|input| !input.exists()));
-    let current: Vec<_> = kept.into_iter().flat_map(|folder| recorded(folder)).collect();
-    for folder in gone {
-        recorded(folder)
-            .skip(1)
-            .filter(|pack| !current.contains(pack))
-            .for_each(|pack| remove_pack(&pack));
-        let _ = fs::remove_dir_all(folder);
-    }
-}
-
-/// Tells Cargo to run the script again when an input changes, appears or goes.
-fn watch(
-    named: &Path,
-    inputs: &[PathBuf],
-    folder: &Path,
-    out_dir: &Path,
-) -> Result<(), Diagnostic> {
-    let out_dir = out_dir.canonicalize().unwrap_or_default();
-    // Cargo watches a folder with all that is in it, and the build's own output is never still.
-    let holds_output =
-        |path: &Path| path.canonicalize().is_ok_and(|real| out_dir.starts_with(real));
-    let (present, absent): (Vec<_>, Vec<_>) = inputs.iter().partition(|input| input.exists());
-    let stand_ins = stand_ins(&absent, folder);
-    for path in present.iter().copied().chain(&stand_ins).filter(|path| !holds_output(path)) {
-        tell_cargo("rerun-if-changed", format_args!("{}", path.display()));
-    }
-    if holds_output(named) {
-        let error = Diagnostic::error(
-            &Place::given(named),
-            "the folder holds Cargo's own output, so new levels in it cannot be noticed",
-        );
-        return Err(error.help("keep the levels in a folder of their own"));
-    }
-    Ok(())
-}
-
-/// Tells Cargo to run the script again if a pack outside `OUT_DIR` is deleted. Cargo takes a file
-/// that is newer than the script's start for an edit, so the pack is dated just before that.
-fn watch_output(pack: &Path, start: SystemTime) {
-    let before = start - Duration::from_secs(1);
-    let backdate = || -> std::io::Result<()> {
-        if pack.metadata()?.modified()? > before {
-            fs::File::options().write(true).open(pack)?.set_modified(before)?;
-        }
-        Ok(())
-    };
-    if backdate().is_ok() {
-        tell_cargo("rerun-if-changed", format_args!("{}", pack.display()));
-    }
-}
-
-/// What to watch in place of files that do not exist, which would make Cargo run the script every
-/// time: a folder of links to them. Cargo passes over a broken link, and sees it once it leads somewhere.
-#[cfg(unix)]
-fn stand_ins(absent: &[&PathBuf], folder: &Path) -> Vec<PathBuf> {
-    let links = folder.join("absent");
-    let make = || -> std::io::Result<()> {
-        let _ = fs::remove_dir_all(&links);
-        fs::create_dir_all(&links)?;
-        for (number, path) in absent.iter().enumerate() {
-            std::os::unix::fs::symlink(std::path::absolute(path)?, links.join(number.to_string()))?;
-        }
-        fs::File::open(&links)?
-            .set_modified(std::time::UNIX_EPOCH + std::time::Duration::from_secs(1))
-    };
-    if make().is_ok() { vec![links] } else { nearest_folders(absent) }
-}
-
-#[cfg(not(unix))]
-fn stand_ins(absent: &[&PathBuf], _: &Path) -> Vec<PathBuf> {
-    nearest_folders(absent)
-}
-
-fn nearest_folders(absent: &[&PathBuf]) -> Vec<PathBuf> {
-    absent
-        .iter()
-        .filter_map(|path| path.ancestors().find(|folder| folder.is_dir()))
-        .map(Path::to_owned)
-        .collect()
 }

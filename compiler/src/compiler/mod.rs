@@ -1,0 +1,211 @@
+//! The entry point for tools.
+
+mod run;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::diagnostic::{Diagnostic, Error, Place, Problems};
+use crate::files::{Files, Overlay};
+use crate::images::ImageFiles;
+use crate::output;
+use crate::pipeline::{Built, CacheFile, Job, OnProgress, cache_path};
+use crate::report::{Compiled, Report};
+use crate::scan::Found;
+use crate::settings::{self, Settings};
+use run::first_bytes;
+
+/// Compiles a project, or each project under a folder. The `levelpack` command is a thin layer
+/// over this.
+///
+/// ```no_run
+/// use levelpack_compiler::Compiler;
+///
+/// let report = Compiler::new("levels").solid_layer("Walls").build(Some("assets".as_ref()));
+/// for diagnostic in report.diagnostics() {
+///     eprintln!("{diagnostic}");
+/// }
+/// ```
+#[derive(Clone, Default)]
+#[must_use]
+pub struct Compiler {
+    pub(crate) path: PathBuf,
+    settings: Option<PathBuf>,
+    solid_layers: Vec<String>,
+    compress: bool,
+    allow_missing: bool,
+    pub(crate) deny_warnings: bool,
+    overlay: Overlay,
+    on_progress: Option<Arc<OnProgress>>,
+}
+
+impl Compiler {
+    /// For a project or map file, or a folder to scan.
+    pub fn new(path: impl Into<PathBuf>) -> Self {
+        Self { path: path.into(), ..Self::default() }
+    }
+
+    /// Takes the settings from this file, and not from a levelpack.toml beside the project.
+    pub fn settings(mut self, file: impl Into<PathBuf>) -> Self {
+        self.settings = Some(file.into());
+        self
+    }
+
+    /// Makes every non-empty cell of a layer solid, whatever the settings say.
+    pub fn solid_layer(mut self, name: impl Into<String>) -> Self {
+        self.solid_layers.push(name.into());
+        self
+    }
+
+    /// Compresses the pack, even if the settings do not.
+    pub fn compress(mut self, compress: bool) -> Self {
+        self.compress = compress;
+        self
+    }
+
+    /// Draws a placeholder for a missing image, even if the settings do not.
+    pub fn allow_missing(mut self, allow: bool) -> Self {
+        self.allow_missing = allow;
+        self
+    }
+
+    /// Makes every warning an error.
+    pub fn deny_warnings(mut self, deny: bool) -> Self {
+        self.deny_warnings = deny;
+        self
+    }
+
+    /// Uses these bytes in place of a file, which need not exist. That goes for the project, its
+    /// settings, and anything that it names, at the project's folder joined with that name.
+    ///
+    /// ```
+    /// let text = r#"{"jsonVersion": "1.5.3", "defs": {}, "levels": []}"#;
+    /// let compiler = levelpack_compiler::Compiler::new("art/unsaved.ldtk");
+    /// let compiled = compiler.file("art/unsaved.ldtk", text).compile()?;
+    /// assert_eq!(compiled.summary().levels, 0);
+    /// # Ok::<(), levelpack_compiler::Error>(())
+    /// ```
+    pub fn file(mut self, path: impl Into<PathBuf>, bytes: impl Into<Vec<u8>>) -> Self {
+        self.overlay.insert(path.into(), bytes.into());
+        self
+    }
+
+    /// Calls `report`, from any thread, with the steps done and the steps in all: those of the
+    /// project, or in a scan that finds several, one for each.
+    pub fn on_progress(mut self, report: impl Fn(usize, usize) + Send + Sync + 'static) -> Self {
+        self.on_progress = Some(Arc::new(report));
+        self
+    }
+
+    /// Compiles one project into memory.
+    pub fn compile(&self) -> Result<Compiled, Error> {
+        let packs = self.check().into_result()?.packs;
+        let count = packs.len();
+        packs.into_iter().next().filter(|_| count == 1).ok_or_else(|| {
+            let message = format!("the folder holds {count} projects");
+            Diagnostic::error(&Place::given(&self.path), message).help("name one of them").into()
+        })
+    }
+
+    /// Compiles every project, and writes nothing.
+    pub fn check(&self) -> Report {
+        self.run(|_| None)
+    }
+
+    /// Compiles every project, and writes the pack of each that has no error.
+    ///
+    /// For a file, `output` is the pack, or a folder to put it in. For a folder, it is a folder that
+    /// mirrors it. With `None`, each pack goes beside its project.
+    pub fn build(&self, output: Option<&Path>) -> Report {
+        let is_folder = self.path.is_dir()
+            || output.is_some_and(|path| {
+                path.is_dir() || path.as_os_str().as_encoded_bytes().ends_with(b"/")
+            });
+        self.build_to(|found| match output {
+            Some(folder) if is_folder => folder.join(found.output_name()),
+            Some(file) => file.to_owned(),
+            None => found.default_output(),
+        })
+    }
+
+    pub(crate) fn build_to(&self, output: impl Fn(&Found) -> PathBuf + Sync) -> Report {
+        let mut report = self.run(|found| Some(output(found)));
+        let (inputs, diagnostics) = (&report.inputs, &mut report.diagnostics);
+        report.packs.retain_mut(|pack| {
+            let path = output(&pack.found);
+            let written = write_pack(&pack.built, &path, inputs);
+            pack.output = Some(path);
+            written.map_err(|error| diagnostics.push(error)).is_ok()
+        });
+        report
+    }
+
+    /// Writes a levelpack.toml that lists a project's layers, values and entities as comments, and
+    /// returns its path. It never replaces one.
+    pub fn init(&self) -> Result<PathBuf, Error> {
+        let mut problems = Problems::default();
+        let (projects, _) = self.find(&mut problems);
+        let count = projects.len();
+        let Some(mut found) = projects.into_iter().next().filter(|_| count == 1) else {
+            if count > 1 {
+                let error = Diagnostic::error(
+                    &Place::given(&self.path),
+                    format_args!("the folder holds {count} projects"),
+                );
+                problems.push(error.help("name one of them"));
+            }
+            return Err(Error(problems.into_iter().collect()));
+        };
+        let own = Some(found.root.join(found.own_settings_name())).filter(|own| own.exists());
+        let path =
+            self.settings.clone().or(own).unwrap_or_else(|| found.root.join(settings::FILE_NAME));
+        if path.symlink_metadata().is_ok() {
+            return Err(Diagnostic::error(&Place::given(&path), "the file exists already")
+                .help("edit it, or delete it first")
+                .into());
+        }
+        let first = found.first.take();
+        let files = Files::new(&found.root, &self.overlay);
+        let job = Job {
+            format: found.format,
+            source: &found.source,
+            files: &files,
+            settings: &Settings::default(),
+            previous: None,
+            on_progress: None,
+        };
+        let first = problems.ok(first_bytes(first, &found, &files));
+        match first.and_then(|first| job.read(first, &ImageFiles::new(&files), &mut problems)) {
+            Some(project) => {
+                output::replace(&path, &[settings::template(&project.definitions).as_bytes()])
+                    .map(|()| path)
+                    .map_err(Error::from)
+            }
+            None => Err(Error(
+                problems.into_iter().map(|problem| problem.rooted(&found.root)).collect(),
+            )),
+        }
+    }
+}
+
+fn write_pack(built: &Built, path: &Path, inputs: &[PathBuf]) -> Result<(), Diagnostic> {
+    let is_input = |real: PathBuf| {
+        let named_alike = inputs.iter().filter(|input| input.extension() == real.extension());
+        named_alike.filter_map(|input| input.canonicalize().ok()).any(|input| input == real)
+    };
+    if path.canonicalize().is_ok_and(is_input) {
+        return Err(Diagnostic::error(&Place::given(path), "the output would replace an input")
+            .help("name another file"));
+    }
+    if !built.is_written {
+        output::check_kind(path, "lpk", &levelpack::format::MAGIC)?;
+        output::replace(path, &built.bytes.pieces())?;
+    }
+    // The cache only saves time, so failing to write it is no fault.
+    match &built.cache {
+        CacheFile::Write(cache) => drop(output::replace(&cache_path(path), &[cache])),
+        CacheFile::Remove => drop(std::fs::remove_file(cache_path(path))),
+        CacheFile::Keep => {}
+    }
+    Ok(())
+}
