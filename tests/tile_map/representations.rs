@@ -180,3 +180,14 @@ fn what_is_not_understood_is_refused_by_name() {
         holding(&map).build("a.json", "").fails_with(&["a.json", phrase]);
     }
 }
+
+#[test]
+fn no_mark_is_lost_without_a_word() {
+    let bare = json!({"format": "tile-map", "version": 4, "tileSize": 8, "size": {"width": 2, "height": 1}});
+    let mixed = with(bare.clone(), json!({"grids": {"ground": [1, 1]}, "collision": [0, 1]}));
+    assert_eq!(level(&mixed)["collision"][0]["rects"], json!([[8, 0, 8, 8]]));
+
+    let record = json!({"x": 0, "y": 0, "ground": 1, "object": 0, "water": false, "lava": true, "name": "a"});
+    let detailed = with(bare, json!({"tiles": [record]}));
+    holding(&detailed).build("a.json", "").ok().says(&[r#"the keys ["lava"] in `tiles`"#]);
+}

@@ -3,7 +3,7 @@
 use levelpack_compiler::Compiler;
 use serde_json::{Value, json};
 
-use super::{SHEET, SHEET_IMAGE, each, map, object_layer, sandbox, tile_layer};
+use super::{SHEET, SHEET_IMAGE, each, map, object_layer, sandbox, tile_layer, write_sheet};
 use crate::support::Sandbox;
 
 /// A map of 16 by 8 pixels that needs no other file.
@@ -155,4 +155,87 @@ fn maps_share_their_tilesets_whatever_the_order_and_the_number_of_threads() {
         );
         assert!(sandbox.read("other.lpk") == sandbox.read("out.lpk"));
     }
+}
+
+/// The levels of a world of two maps, the second at `position`.
+fn two_rooms(sandbox: &Sandbox, [a, b]: [&str; 2], [x, y]: [i32; 2]) -> Value {
+    sandbox.write("a.tmx", a);
+    sandbox.write("b.tmx", b);
+    sandbox.write("land.world", world(&[("a.tmx", 0, 0), ("b.tmx", x, y)]));
+    sandbox.dump("land.world", "--deny-warnings")["worlds"][0]["levels"].take()
+}
+
+fn is_open(chain: &Value) -> bool {
+    let points = chain["points"].as_array().unwrap();
+    points.first() != points.last()
+}
+
+#[test]
+fn infinite_rooms_end_at_their_tiles_and_are_joined() {
+    let sandbox = sandbox();
+    sandbox.write("levelpack.toml", "[collision.Tiles]");
+    let chunk = r#"<chunk x="-1" y="0" width="4" height="2">0,0,0,0,0,1,1,0</chunk>"#;
+    let room = map(9, 9, &tile_layer(chunk)).replace("<map ", r#"<map infinite="1" "#);
+    let levels = two_rooms(&sandbox, [&room; 2], [16, 0]);
+    assert_eq!(each(&levels, "position"), json!([[0, 8], [16, 8]]));
+    assert_eq!(each(&levels[0]["layers"][0]["tiles"], "position"), json!([[0, 0], [8, 0]]));
+    assert_eq!(levels[0]["neighbours"], json!([{"level": "b", "direction": "east"}]));
+    assert!(is_open(&levels[0]["collision"][0]["chains"][0]));
+}
+
+#[test]
+fn shifted_layers_of_shaped_tiles_are_joined_unless_they_have_parallax() {
+    let sandbox = sandbox();
+    let slab =
+        r#"<tile id="0"><objectgroup><object y="4" width="8" height="4"/></objectgroup></tile>"#;
+    write_sheet(&sandbox, "", slab);
+    let room = |attribute: &str| {
+        map(2, 1, &tile_layer("1,1").replace("<layer ", &format!("<layer {attribute} ")))
+    };
+    let shifted = two_rooms(&sandbox, [&room(r#"offsetx="3""#); 2], [16, 0]);
+    assert!(is_open(&shifted[0]["collision"][0]["chains"][0]));
+    let far = two_rooms(&sandbox, [&room(r#"parallaxx="0.5""#); 2], [16, 0]);
+    assert_eq!(far[0]["collision"], json!([]));
+}
+
+#[test]
+fn a_one_way_stack_has_no_surface_where_it_goes_on_in_the_room_above() {
+    let sandbox = sandbox();
+    sandbox.write("levelpack.toml", "[collision.Tiles]\none_way = [0]");
+    let rooms = [map(3, 1, &tile_layer("0,1,0")), map(3, 1, &tile_layer("1,1,1"))];
+    let levels = two_rooms(&sandbox, [&rooms[0], &rooms[1]], [0, 8]);
+    assert_eq!(levels[0]["collision"][0]["edges"], json!([[[8, 0], [16, 0]]]));
+    let mut edges: Vec<[[u8; 2]; 2]> =
+        serde_json::from_value(levels[1]["collision"][0]["edges"].clone()).unwrap();
+    edges.sort_unstable();
+    assert_eq!(edges, [[[0, 0], [8, 0]], [[16, 0], [24, 0]]]);
+}
+
+#[test]
+fn a_far_layer_is_behind_the_next_room_whatever_layers_that_has() {
+    let sandbox = sandbox();
+    let sky = tile_layer("2").replace(r#""Tiles""#, r#""Sky" parallaxx="0.9""#);
+    two_rooms(
+        &sandbox,
+        [&map(1, 1, &tile_layer("1")), &map(1, 1, &(sky + &tile_layer("1")))],
+        [8, 0],
+    );
+    let levels: Vec<_> = sandbox.pack("land.world").levels().map(Result::unwrap).collect();
+    let layers = levelpack::Stage::new(&levels).layers().map(|(_, layer)| layer.name());
+    assert_eq!(Vec::from_iter(layers.skip(2)), ["Sky", "Tiles", "Tiles"]);
+}
+
+#[test]
+fn flipping_a_tile_object_turns_it_and_is_a_change() {
+    let sandbox = sandbox();
+    let [plain, flipped] = [1_u32, 1 | 1 << 31].map(|gid| {
+        let object = format!(r#"<object id="1" gid="{gid}" y="8" width="8" height="8"/>"#);
+        sandbox.write("a.tmx", map(1, 1, &object_layer(&object)));
+        sandbox.pack("a.tmx")
+    });
+    let faces_left = |pack: &levelpack::Pack| {
+        pack.first_level().unwrap().entities().next().unwrap().orientation().flip_x
+    };
+    assert_eq!([&plain, &flipped].map(faces_left), [false, true]);
+    assert_eq!(levelpack::reload::Changes::between(&plain, &flipped).unwrap().entities.len(), 1);
 }

@@ -29,8 +29,9 @@ pub(super) fn write<'a>(
 ) {
     let mut tables = Tables::default();
     for group in groups {
-        let shapes = tables.add_shapes(group);
-        let (outlines, chains) = tables.add_loops(group, group.chains(position, rims));
+        let chains = group.chains(position, rims);
+        let shapes = tables.add_shapes(group, &group.exposed_edges(&chains));
+        let (outlines, chains) = tables.add_loops(group, chains);
         tables.groups.push(StoredGroup {
             body: group.body,
             name: pool.text(&group.name),
@@ -50,7 +51,7 @@ pub(super) fn write<'a>(
 }
 
 impl Tables {
-    fn add_shapes(&mut self, group: &Group) -> Span {
+    fn add_shapes(&mut self, group: &Group, edges: &[[Vec2; 2]]) -> Span {
         let (start, number) = (self.shapes.len(), self.groups.len() as u32);
         for (at, &bounds) in group.rects.iter().enumerate() {
             let (form, points) = match group.cells.get(at) {
@@ -64,7 +65,7 @@ impl Tables {
         }
         let line =
             if group.kind == CollisionKind::OneWay { StoredForm::Top } else { StoredForm::Segment };
-        for edge in &group.edges {
+        for edge in edges {
             self.add_convex(edge, line);
         }
         Span::since(start, &self.shapes)

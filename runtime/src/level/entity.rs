@@ -3,7 +3,7 @@
 use super::{Layer, Scope};
 use crate::format::{Span, Text};
 use crate::{Affine, Batch, Camera, Cell, Color, Definitions, Draw, EntityDef, Fields, Id};
-use crate::{Rect, TileData, TileRect, Vec2};
+use crate::{Orientation, Quad, Rect, TileData, TileRect, Vec2};
 
 coded! {
     /// The form of an entity.
@@ -194,6 +194,20 @@ impl<'a> Entity<'a> {
     /// Its custom fields.
     pub fn fields(self) -> Fields<'a> {
         self.scope.level.pool.fields(self.stored.fields)
+    }
+
+    /// How its picture is flipped, which tells the way that a tile object faces.
+    pub fn orientation(self) -> Orientation {
+        self.quads().next().map(Quad::orientation).unwrap_or_default()
+    }
+
+    pub(crate) fn quads(self) -> impl Iterator<Item = &'a Quad> {
+        let level = self.scope.level;
+        self.stored
+            .runs
+            .of(level.entities.runs)
+            .iter()
+            .flat_map(|run| run.quads.of(level.draw.quads))
     }
 
     /// Its picture where the editor shows it, through its layer's parallax and not culled. To move

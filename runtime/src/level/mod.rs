@@ -62,6 +62,9 @@ pub(crate) struct LevelTables<'a> {
 }
 impl_view!(LevelTables);
 
+/// More than the compiler writes. Putting layers in order takes time that grows with their square.
+const MOST_LAYERS: usize = 2048;
+
 impl Tables for LevelTables<'static> {
     fn read(segment: &[u8]) -> Option<LevelTables<'_>> {
         let section: LevelSection = read_section(segment)?;
@@ -74,7 +77,7 @@ impl Tables for LevelTables<'static> {
             collision: read_section(segment)?,
             buckets: read_section(segment)?,
         };
-        tables.shares_no_rows().then_some(tables)
+        (section.layers.len() <= MOST_LAYERS && tables.shares_no_rows()).then_some(tables)
     }
 }
 
@@ -84,7 +87,10 @@ impl LevelTables<'_> {
     fn shares_no_rows(&self) -> bool {
         let (layers, draw) = (self.section.layers, &self.draw);
         let rows = |span: Span| u64::from(span.len);
-        layers.iter().map(|layer| rows(layer.batches)).sum::<u64>() <= draw.batches.len() as u64
+        layers.iter().map(|layer| rows(layer.entities)).sum::<u64>()
+            <= self.entities.entities.len() as u64
+            && layers.iter().map(|layer| rows(layer.batches)).sum::<u64>()
+                <= draw.batches.len() as u64
             && draw.batches.iter().map(|batch| rows(batch.rows)).sum::<u64>()
                 <= draw.row_starts.len() as u64
             && draw.row_starts.is_sorted()

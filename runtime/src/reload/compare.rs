@@ -24,6 +24,7 @@ pub(super) fn same_entity(a: Entity<'_>, b: Entity<'_>) -> bool {
             entity.color(),
             entity.is_visible(),
             instance_of,
+            entity.quads().next().map(|quad| (quad.orientation(), quad.color)),
             rule,
         )
     }

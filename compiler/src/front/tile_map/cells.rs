@@ -3,7 +3,7 @@
 use super::json::{Grids, Map};
 use super::loose::Grid;
 use super::marks::MarkBits;
-use super::{Extent, NEWEST_VERSION, detailed, legacy};
+use super::{Extent, detailed, legacy};
 use crate::diagnostic::{Diagnostic, Place, Problems, Severity};
 
 pub(super) struct Cells {
@@ -42,8 +42,7 @@ impl Cells {
                 problems.extend(found.into_iter().map(|own| own.with_severity(Severity::Warning)));
             }
         }
-        let is_old = map.version.is_none_or(|version| version < NEWEST_VERSION);
-        if !grids.is_complete() && (is_old || grids.ground.is_none()) {
+        if !grids.is_complete() {
             grids.fill_from(legacy::read(text, place, problems)?);
         }
         if map.tiles.is_some() {

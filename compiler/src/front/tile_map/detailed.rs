@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
-use serde::de::IgnoredAny;
 
 use super::json::{Grids, Map, Monster, Spot};
 use super::loose::Grid;
@@ -64,7 +63,7 @@ pub(super) fn read(
     if grids.ground.is_none() {
         // Records may leave out what is 0, but ground under another name must not go unnoticed.
         let has_others = has_spawns || grids.objects.is_some() || grids.marks.is_some();
-        let unknown = unknown_keys(text);
+        let unknown = unknown_keys(text, |_| true);
         if !unknown.is_empty() || !has_others && !problems.has_errors() {
             let message = format!(
                 "the records of `tiles` have no `ground`; their unrecognised keys are {unknown:?}"
@@ -73,11 +72,13 @@ pub(super) fn read(
             return None;
         }
         (grids.ground, grids.walkable) = (Some(empty()), None);
-    } else if map.counts.is_none()
-        && (grids.objects.is_none() || grids.marks.is_none())
-        && let unknown @ [_, ..] = &*unknown_keys(text)
+        return Some(grids);
+    }
+    // Only `counts` would notice objects or marks under another name, and it counts few of the marks.
+    let may_lack_grid = map.counts.is_none() && (grids.objects.is_none() || grids.marks.is_none());
+    if (may_lack_grid || text.contains("true"))
+        && let unknown @ [_, ..] = &*unknown_keys(text, |is_true| is_true || may_lack_grid)
     {
-        // With no `counts`, nothing else would notice objects or marks under another name.
         let message =
             format!("the keys {unknown:?} in `tiles` are not recognised, and are ignored");
         problems.push(Diagnostic::warning(place, message).help(EXPORT_COMPACT));
@@ -85,27 +86,32 @@ pub(super) fn read(
     Some(grids)
 }
 
-/// The keys that are not read, of the first record that has any.
-fn unknown_keys(text: &str) -> Vec<String> {
+/// The keys that are not read, of the first record that has any. `matters` is told whether one is `true`.
+fn unknown_keys(text: &str, matters: impl Fn(bool) -> bool) -> Vec<String> {
     #[derive(Deserialize)]
     #[serde(from = "Keys")]
-    struct Unknown(Vec<String>);
+    struct Unknown(Vec<(String, bool)>);
 
     #[derive(Deserialize)]
     struct Keys {
         #[serde(flatten)]
         _known: Written,
         #[serde(flatten)]
-        others: BTreeMap<String, IgnoredAny>,
+        others: BTreeMap<String, serde_json::Value>,
     }
 
     impl From<Keys> for Unknown {
         fn from(keys: Keys) -> Self {
-            Self(keys.others.into_keys().collect())
+            Self(keys.others.into_iter().map(|(key, value)| (key, value == true)).collect())
         }
     }
 
     let records =
         serde_json::from_str::<Detailed<Unknown>>(text).map_or(Vec::new(), |all| all.tiles);
-    records.into_iter().map(|keys| keys.0).find(|keys| !keys.is_empty()).unwrap_or_default()
+    let mattering = |Unknown(keys)| {
+        Vec::from_iter(
+            keys.into_iter().filter_map(|(key, is_true)| matters(is_true).then_some(key)),
+        )
+    };
+    records.into_iter().map(mattering).find(|keys| !keys.is_empty()).unwrap_or_default()
 }

@@ -45,11 +45,12 @@ pub(super) struct Member {
     pub(super) path: SourcePath,
     /// Where the map's origin lies in the world.
     pub(super) position: Vec2,
+    pub(super) is_in_world: bool,
 }
 
 impl Member {
     pub(super) fn loose(path: SourcePath) -> Self {
-        Self { path, position: Vec2::ZERO }
+        Self { path, position: Vec2::ZERO, is_in_world: false }
     }
 }
 
@@ -86,7 +87,11 @@ impl WorldFile {
         for listed in self.maps.iter().flatten() {
             let path = files.locate(&file.sibling(&listed.file_name));
             if seen.insert(without_extension(&path).to_owned()) {
-                members.push(Member { path, position: Vec2::new(listed.x, listed.y) });
+                members.push(Member {
+                    path,
+                    position: Vec2::new(listed.x, listed.y),
+                    is_in_world: true,
+                });
             } else {
                 let message = format!("map {path} is listed twice; only the first is a level");
                 problems.push(
@@ -132,7 +137,7 @@ impl Pattern {
             };
             let x = along(1, self.multiplier_x, self.offset_x);
             let y = along(2, self.multiplier_y, self.offset_y);
-            Some(Member { path, position: Vec2::new(x, y) })
+            Some(Member { path, position: Vec2::new(x, y), is_in_world: true })
         };
         Ok(beside.into_iter().filter_map(member).collect())
     }

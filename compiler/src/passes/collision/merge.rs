@@ -1,6 +1,6 @@
 //! Turns the cells and shapes of each role into a group.
 
-use levelpack::{Cell, CollisionKind, Rect, Vec2};
+use levelpack::{Arrangement, Cell, CollisionKind, Rect, Vec2};
 
 use super::sources::Source;
 use super::{Group, to_pixels, to_units};
@@ -52,9 +52,6 @@ pub(super) fn merge(
 impl Group {
     fn add_cells(&mut self, mut cells: Cells, solid: Option<&Cells>, layer: &Layer) {
         self.merged_cells = cells.fills.iter().filter(|&&fill| fill != Fill::Empty).count() as u64;
-        if self.merged_cells == 0 {
-            return;
-        }
         if self.separate {
             let filled = (0..).zip(&cells.fills).filter(|&(_, &fill)| fill != Fill::Empty);
             let columns = cells.columns as i32;
@@ -67,9 +64,16 @@ impl Group {
         let scaled = |point: Point| [0, 1].map(|axis| origin[axis] + point[axis] * size[axis]);
         let in_pixels = |point: Point| to_pixels(scaled(point));
 
+        let has_square_tiles =
+            !layer.tiles.is_empty() && layer.lattice.arrangement() == Arrangement::Orthogonal;
+        if self.merged_cells > 0 || has_square_tiles {
+            self.set_border(origin, scaled([cells.columns as i64, cells.rows as i64]), size);
+        }
+        if self.merged_cells == 0 {
+            return;
+        }
         self.outlines = geometry::trace_outlines(&cells);
         self.outlines.iter_mut().flatten().for_each(|point| *point = scaled(*point));
-        self.set_border(origin, scaled([cells.columns as i64, cells.rows as i64]), size);
         if self.kind == CollisionKind::OneWay {
             let nothing = Cells { fills: vec![Fill::Empty; cells.fills.len()], ..cells };
             let tops = geometry::exposed_tops(&cells, solid.unwrap_or(&nothing));
@@ -148,6 +152,6 @@ impl Group {
     }
 }
 
-fn edges_of(outline: &[Point]) -> impl Iterator<Item = [Point; 2]> {
+pub(super) fn edges_of(outline: &[Point]) -> impl Iterator<Item = [Point; 2]> {
     outline.iter().zip(outline.iter().cycle().skip(1)).map(|(&from, &to)| [from, to])
 }

@@ -2,9 +2,10 @@
 
 use std::borrow::Cow;
 
-use levelpack::Vec2;
+use levelpack::{CollisionKind, Vec2};
 use serde::{Deserialize, Serialize};
 
+use super::merge::edges_of;
 use super::{Group, to_pixels, to_units};
 use crate::geometry::{self, Chain, Point, Rim};
 use crate::model::LayerDefId;
@@ -57,6 +58,32 @@ impl Group {
             ),
         };
         geometry::chains(&outlines, border, &rims).into_iter().map(stored).collect()
+    }
+
+    /// Its edges, less the one-way tops on which a stack goes on in the level above.
+    pub(crate) fn exposed_edges(&self, chains: &[StoredLoop]) -> Vec<[Vec2; 2]> {
+        let top = to_pixels(self.border[0]).y;
+        let is_on_top = |[from, to]: &[Vec2; 2]| from.y == top && to.y == top && from.x < to.x;
+        let mut outlined = self.outlines.iter().flat_map(|outline| edges_of(outline));
+        if self.kind != CollisionKind::OneWay
+            || !outlined.any(|edge| is_on_top(&edge.map(to_pixels)))
+        {
+            return self.edges.clone();
+        }
+        let left = chains.iter().flat_map(|chain| match chain {
+            StoredLoop::Outline(outline) => {
+                Vec::from_iter(edges_of(&self.outlines[*outline]).map(|edge| edge.map(to_pixels)))
+            }
+            StoredLoop::Points(points) => {
+                points[1..points.len() - 1].array_windows().copied().collect()
+            }
+        });
+        self.edges
+            .iter()
+            .copied()
+            .filter(|edge| !is_on_top(edge))
+            .chain(left.filter(is_on_top))
+            .collect()
     }
 
     fn in_world(&self, position: Vec2) -> (Cow<'_, [Vec<Point>]>, [Point; 2]) {

@@ -70,6 +70,12 @@ pub(super) fn map(
     });
     problems.ok(limits::LAYERS.check(painted.len() as u64, &place))?;
     let cells = problems.ok(tiles::extent(&painted, stated, &place))?;
+    let decoded = tiles::decode(painted);
+    // Chunks reach past a room's walls, where it would overlap the next room and not join it.
+    let is_trimmed = map.infinite
+        && member.is_in_world
+        && map.orientation.as_deref().is_none_or(|own| own == "orthogonal");
+    let cells = is_trimmed.then(|| tiles::filled_cells(&decoded)).flatten().unwrap_or(cells);
     let grid = Grid::new(&map, cells, &place, problems);
     let grid = problems.ok(grid)?;
     let palette = Palette::new(std::mem::take(&mut map.tilesets), file, library, problems);
@@ -91,7 +97,7 @@ pub(super) fn map(
     let head = lowering.head(&map, member.position, place);
     let mut layers = lowering.layers(&map.layers, &head.place);
     drop(map);
-    lowering.paint(painted, &mut layers, &head.place);
+    lowering.paint(decoded, &mut layers, &head.place);
 
     let Lowering { palette, layers: definitions, entity_types, .. } = lowering;
     problems.extend(palette.warn_of_unused(problems));

@@ -132,7 +132,7 @@ impl Lowering<'_> {
                         Diagnostic::warning(&place(), message).help("rotate the object instead"),
                     );
                 }
-                if tile.facts.collides {
+                if tile.facts.collides && def.parallax_factor == Vec2::ZERO {
                     def.collision.get_or_insert_with(CollisionRule::default);
                 }
             }

@@ -2,7 +2,7 @@
 
 use std::mem::take;
 
-use levelpack::{Cell, Rect};
+use levelpack::{Cell, Rect, Vec2};
 use rayon::prelude::*;
 
 use super::Lowering;
@@ -23,7 +23,7 @@ pub(super) struct Painted {
 }
 
 /// The gids of a layer, row by row.
-struct Decoded {
+pub(super) struct Decoded {
     block: Block,
     gids: Vec<u32>,
     filled: usize,
@@ -119,9 +119,26 @@ pub(super) fn extent(layers: &[Painted], stated: Block, map: &Place) -> Result<B
     Ok(extent)
 }
 
+pub(super) fn decode(layers: Vec<Painted>) -> Vec<Result<Decoded, Diagnostic>> {
+    layers.into_par_iter().map(Painted::decode).collect()
+}
+
+/// The box around the cells that have a tile, if any has.
+pub(super) fn filled_cells(layers: &[Result<Decoded, Diagnostic>]) -> Option<Block> {
+    let cells = layers.iter().flatten().flat_map(|Decoded { block, gids, .. }| {
+        let filled = (0..).zip(gids).filter(|&(_, &gid)| Gid(gid).number() != 0);
+        filled.map(|(at, _)| [block.min[0] + at % block.size[0], block.min[1] + at / block.size[0]])
+    });
+    cells.map(|min| Block { min, size: [1, 1] }).reduce(Block::union)
+}
+
 impl Lowering<'_> {
-    pub(super) fn paint(&mut self, painted: Vec<Painted>, layers: &mut [Layer], map: &Place) {
-        let decoded: Vec<_> = painted.into_par_iter().map(Painted::decode).collect();
+    pub(super) fn paint(
+        &mut self,
+        decoded: Vec<Result<Decoded, Diagnostic>>,
+        layers: &mut [Layer],
+        map: &Place,
+    ) {
         let tiles = decoded.iter().flatten().map(|layer| layer.filled as u64).sum();
         if self.problems.ok(limits::LEVEL_QUADS.check(tiles, map)).is_none() {
             return;
@@ -132,7 +149,7 @@ impl Lowering<'_> {
         };
         let placed: Vec<_> = decoded.into_par_iter().zip(layers).map(place).collect();
         for (collides, def) in placed.into_iter().zip(&mut self.layers) {
-            if self.problems.ok(collides) == Some(true) {
+            if self.problems.ok(collides) == Some(true) && def.parallax_factor == Vec2::ZERO {
                 def.collision = Some(CollisionRule::default());
             }
         }
