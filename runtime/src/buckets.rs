@@ -65,24 +65,31 @@ impl<'a> BucketSection<'a> {
             &BucketGrid { origin: Vec2::ZERO, buckets_per_pixel: 0.0, columns: 0, rows: 0 };
         let grid = self.checked_grid().unwrap_or(EMPTY);
         let (first, last) = (grid.bucket_of(area.min()), grid.bucket_of(area.max()));
-        let mut at = first;
-        let mut items = self.run(grid, at[1], at[0], at[0]).iter();
+        let (mut row, mut rest) = (first[1], self.run(grid, first[1], first[0], last[0]));
+        let (mut tested, mut hits): (&[u32], u32) = (&[], 0);
         core::iter::from_fn(move || {
             loop {
-                for &item in items.by_ref() {
-                    let Some(found) = table.get(item as usize) else { continue };
-                    let rect = bounds(found);
+                while hits != 0 {
+                    let item = tested.get(hits.trailing_zeros() as usize)?;
+                    hits &= hits - 1;
+                    let found = table.get(*item as usize)?;
                     // An item is in many buckets. It counts in the one where the overlap starts.
-                    if rect.touches(area) && grid.bucket_of(rect.min().max(area.min())) == at {
+                    let [x, y] = grid.bucket_of(bounds(found).min().max(area.min()));
+                    if self.run(grid, y, x, x).as_ptr_range().contains(&&raw const *item) {
                         return Some(found);
                     }
                 }
-                at = match at {
-                    [column, row] if column < last[0] => [column + 1, row],
-                    [_, row] if row < last[1] => [first[0], row + 1],
-                    _ => return None,
-                };
-                items = self.run(grid, at[1], at[0], at[0]).iter();
+                if rest.is_empty() {
+                    row = (row < last[1]).then_some(row + 1)?;
+                    rest = self.run(grid, row, first[0], last[0]);
+                }
+                // Testing many items before branching on any lets their cache misses overlap.
+                (tested, rest) = rest.split_at(rest.len().min(32));
+                for (bit, &item) in tested.iter().enumerate() {
+                    let is_hit =
+                        table.get(item as usize).is_some_and(|found| bounds(found).touches(area));
+                    hits |= u32::from(is_hit) << bit;
+                }
             }
         })
     }
