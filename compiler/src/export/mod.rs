@@ -107,14 +107,17 @@ impl Compiler {
     }
 }
 
+/// How many folders a path goes up before it goes down.
+fn climb(path: &SourcePath) -> usize {
+    path.as_str().split('/').take_while(|&part| part == "..").count()
+}
+
 /// Puts the files under as many of `base`'s own folder names as their `../` climb out of.
 fn nest<'a>(
     wanted: Wanted<'a>,
     base: &Path,
     least_depth: usize,
 ) -> Result<BTreeMap<SourcePath, Content<'a>>, Diagnostic> {
-    let climb =
-        |path: &SourcePath| path.as_str().split('/').take_while(|&part| part == "..").count();
     let deepest = wanted.iter().max_by_key(|(path, _)| climb(path));
     let depth = deepest.map_or(0, |(path, _)| climb(path));
     let real = base.canonicalize().unwrap_or_default();
@@ -144,11 +147,12 @@ impl Root {
         let repository = folder.ancestors().find(|folder| folder.join(".git").exists());
         let needed =
             pack.touched.needed.iter().filter(|path| pack.found.root.join(path.as_str()).is_file());
-        let climb = needed
-            .map(|path| path.as_str().split('/').take_while(|&part| part == "..").count())
-            .max();
+        let highest = needed.map(climb).max();
         Self(
-            repository.or(folder.ancestors().nth(climb.unwrap_or(0))).unwrap_or(&folder).to_owned(),
+            repository
+                .or(folder.ancestors().nth(highest.unwrap_or(0)))
+                .unwrap_or(&folder)
+                .to_owned(),
         )
     }
 

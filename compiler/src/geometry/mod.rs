@@ -39,4 +39,4 @@ pub(crate) use polygons::{convex_parts, union};
 pub(crate) use ramps::take_ramps;
 pub(crate) use rectangles::fewest_rectangles;
 pub(crate) use rim::{Rim, rim};
-pub(crate) use vector::Point;
+pub(crate) use vector::{Point, edges};

@@ -31,6 +31,6 @@ pub(super) fn compare_clockwise(start: Point, a: Point, b: Point) -> Ordering {
 }
 
 /// The edges of a closed loop, beginning with the one that leaves its first point.
-pub(super) fn edges(outline: &[Point]) -> impl Iterator<Item = [Point; 2]> {
+pub(crate) fn edges(outline: &[Point]) -> impl Iterator<Item = [Point; 2]> {
     (0..outline.len()).map(|index| [outline[index], *outline.get(index + 1).unwrap_or(&outline[0])])
 }

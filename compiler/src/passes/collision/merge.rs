@@ -78,7 +78,7 @@ impl Group {
             let nothing = Cells { fills: vec![Fill::Empty; cells.fills.len()], ..cells };
             let tops = geometry::exposed_tops(&cells, solid.unwrap_or(&nothing));
             self.edges = tops.into_iter().map(|top| top.map(in_pixels)).collect();
-            let edges = self.outlines.iter().flat_map(|outline| edges_of(outline));
+            let edges = self.outlines.iter().flat_map(|outline| geometry::edges(outline));
             let slanted = edges.filter(|[from, to]| from[0] < to[0] && from[1] != to[1]);
             self.edges.extend(slanted.map(|edge| edge.map(to_pixels)));
         }
@@ -138,7 +138,7 @@ impl Group {
         }
         if self.kind == CollisionKind::OneWay {
             // With the solid on the right of travel, a top is an edge that runs to the right.
-            let edges = self.outlines.iter().flat_map(|outline| edges_of(outline));
+            let edges = self.outlines.iter().flat_map(|outline| geometry::edges(outline));
             self.edges =
                 edges.filter(|[from, to]| from[0] < to[0]).map(|top| top.map(to_pixels)).collect();
         }
@@ -150,8 +150,4 @@ impl Group {
         Err(Diagnostic::error(place, "this build cannot merge shapes that do not follow the grid")
             .help("turn on the `polygons` feature of levelpack-compiler"))
     }
-}
-
-pub(super) fn edges_of(outline: &[Point]) -> impl Iterator<Item = [Point; 2]> {
-    outline.iter().zip(outline.iter().cycle().skip(1)).map(|(&from, &to)| [from, to])
 }

@@ -5,7 +5,6 @@ use std::borrow::Cow;
 use levelpack::{CollisionKind, Vec2};
 use serde::{Deserialize, Serialize};
 
-use super::merge::edges_of;
 use super::{Group, to_pixels, to_units};
 use crate::geometry::{self, Chain, Point, Rim};
 use crate::model::LayerDefId;
@@ -64,16 +63,16 @@ impl Group {
     pub(crate) fn exposed_edges(&self, chains: &[StoredLoop]) -> Vec<[Vec2; 2]> {
         let top = to_pixels(self.border[0]).y;
         let is_on_top = |[from, to]: &[Vec2; 2]| from.y == top && to.y == top && from.x < to.x;
-        let mut outlined = self.outlines.iter().flat_map(|outline| edges_of(outline));
+        let mut outlined = self.outlines.iter().flat_map(|outline| geometry::edges(outline));
         if self.kind != CollisionKind::OneWay
             || !outlined.any(|edge| is_on_top(&edge.map(to_pixels)))
         {
             return self.edges.clone();
         }
         let left = chains.iter().flat_map(|chain| match chain {
-            StoredLoop::Outline(outline) => {
-                Vec::from_iter(edges_of(&self.outlines[*outline]).map(|edge| edge.map(to_pixels)))
-            }
+            StoredLoop::Outline(outline) => Vec::from_iter(
+                geometry::edges(&self.outlines[*outline]).map(|edge| edge.map(to_pixels)),
+            ),
             StoredLoop::Points(points) => {
                 points[1..points.len() - 1].array_windows().copied().collect()
             }
