@@ -1,5 +1,6 @@
 //! What is wrong, where, and that the previous pack survives it.
 
+use levelpack_compiler::Compiler;
 use serde_json::json;
 
 use crate::support::Sandbox;
@@ -113,6 +114,22 @@ fn broken_structure_is_located() {
     broken("/levels/0/pxWid", json!("wide")).fails_with(&["world.ldtk, line ", "invalid type"]);
     broken("/defs/tilesets/0/tileGridSize", json!(0))
         .fails_with(&[r#"tileset "Tiles": the tile size is 0"#]);
+}
+
+#[test]
+fn every_wrong_key_of_the_settings_is_reported_once_and_in_order() {
+    let settings = "textures = 'extern'\ncompres = true\natlas_size = 3\n\
+        [collision.Layer]\noneway = [2]\nfriction = 'high'\n\
+        [[backdrops]]\nimag = 'a.png'\n\
+        [[backdrops]]\nopacity = 0.5\n\
+        [entitys.Coin]\nmake = 'skip'";
+    let sandbox = Ldtk::from_grid(&["1"]).sandbox(settings);
+    let report = Compiler::new(sandbox.path("world.ldtk")).check();
+    let lines = report.diagnostics().iter().map(|problem| {
+        let text = problem.to_string();
+        text.split("line ").nth(1).unwrap().split(',').next().unwrap().parse::<u32>().unwrap()
+    });
+    assert_eq!(Vec::from_iter(lines), [1, 2, 3, 5, 6, 8, 9, 11]);
 }
 
 #[test]

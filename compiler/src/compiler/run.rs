@@ -69,11 +69,10 @@ impl Compiler {
         let files = Files::new(&found.root, &self.overlay);
         let (mut problems, mut unmatched, mut settings_files) =
             <(Problems, Unmatched, Vec<_>)>::default();
-        let settings = problems.ok(self.load_settings(&found, &files, &mut settings_files));
-        let allows_outside =
-            settings.as_ref().and_then(|loaded| Some(loaded.as_ref()?.export.allow_outside));
+        let settings = self.load_settings(&found, &files, &mut settings_files, &mut problems);
+        let allows_outside = settings.as_ref().map(|loaded| loaded.export.allow_outside);
         // With broken settings the project is still read, to report its problems in the same run.
-        let mut settings = settings.flatten().unwrap_or_default();
+        let mut settings = settings.unwrap_or_default();
         settings.compress |= self.compress;
         settings.allow_missing |= self.allow_missing;
         settings.solid_layers.clone_from(&self.solid_layers);
@@ -90,7 +89,8 @@ impl Compiler {
         found: &Found,
         files: &Files,
         tried: &mut Vec<PathBuf>,
-    ) -> Result<Option<Settings>, Diagnostic> {
+        problems: &mut Problems,
+    ) -> Option<Settings> {
         let beside = |name: &str| files.on_disk(&files.locate(&SourcePath::new(name)));
         let candidates = match &self.settings {
             Some(file) => vec![file.clone()],
@@ -101,11 +101,11 @@ impl Compiler {
             if self.settings.is_some() || files.has_given(&path) {
                 let place = Place::given(&path);
                 let bytes =
-                    files.read_given(&path).map_err(|why| why.at(&place, "the settings file"))?;
-                return Settings::parse(&bytes, place).map(Some);
+                    files.read_given(&path).map_err(|why| why.at(&place, "the settings file"));
+                return Settings::parse(&problems.ok(bytes)?, place, problems);
             }
         }
-        Ok(None)
+        None
     }
 
     fn report(&self, outcomes: Vec<Outcome>, problems: Problems, inputs: Vec<PathBuf>) -> Report {

@@ -3,6 +3,7 @@
 mod apply;
 mod backdrops;
 mod collision;
+mod parse;
 mod template;
 
 use std::collections::BTreeMap;
@@ -15,11 +16,9 @@ pub(crate) use apply::Unmatched;
 pub(crate) use backdrops::Backdrops;
 pub(crate) use template::template;
 
-use crate::diagnostic::{Diagnostic, Place, suggest};
-use crate::files;
+use crate::diagnostic::{Diagnostic, Place};
 
 pub(crate) const FILE_NAME: &str = "levelpack.toml";
-const ATLAS_SIZES: std::ops::RangeInclusive<u16> = 64..=8192;
 
 type Name = Spanned<String>;
 
@@ -143,21 +142,6 @@ pub(crate) fn is_settings_file(path: &std::path::Path) -> bool {
 }
 
 impl Settings {
-    pub(crate) fn parse(bytes: &[u8], file: Place) -> Result<Self, Diagnostic> {
-        let text = files::decode(bytes, &file)?.into_owned();
-        let settings: Self =
-            toml::from_str(&text).map_err(|error| explain(&error, &text, &file))?;
-        let settings = Self { file, text, ..settings };
-        match &settings.atlas_size {
-            Some(size) if !ATLAS_SIZES.contains(size.get_ref()) => {
-                let (least, most) = ATLAS_SIZES.into_inner();
-                Err(settings
-                    .error(size, format_args!("`atlas_size` must be from {least} to {most}")))
-            }
-            _ => Ok(settings),
-        }
-    }
-
     pub(crate) fn atlas_size(&self) -> u16 {
         self.atlas_size.as_ref().map_or(2048, |size| *size.get_ref())
     }
@@ -175,19 +159,5 @@ impl Settings {
 
     fn error<T>(&self, value: &Spanned<T>, message: impl fmt::Display) -> Diagnostic {
         Diagnostic::error(&self.place(value), message)
-    }
-}
-
-fn explain(error: &toml::de::Error, text: &str, file: &Place) -> Diagnostic {
-    let at = file.offset(text, error.span().map_or(0, |span| span.start));
-    // Serde quotes the unknown name, and then each known one.
-    let mut quoted = error.message().split('`').skip(1).step_by(2);
-    let noun = [("unknown field", "key"), ("unknown variant", "choice")]
-        .into_iter()
-        .find_map(|(start, noun)| error.message().starts_with(start).then_some(noun));
-    match (noun, quoted.next()) {
-        (Some(noun), Some(name)) => Diagnostic::error(&at, format_args!("unknown {noun} {name:?}"))
-            .help(suggest(name, quoted)),
-        _ => files::syntax_error(text, file, &at, false, error.message()),
     }
 }
