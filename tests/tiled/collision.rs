@@ -178,6 +178,22 @@ fn settings_pick_tiles_and_objects_by_class_or_take_whole_layers() {
 }
 
 #[test]
+fn a_free_form_platform_has_no_top_under_or_inside_a_solid() {
+    let sandbox = sandbox();
+    sandbox.write("levelpack.toml", "[collision.Things]\none_way = ['Ledge']");
+    let objects = object_layer(
+        r#"<object id="1" type="Ledge" x="1" y="10" width="40" height="3"/>
+           <object id="2" x="5" y="3" width="6" height="7"/>
+           <object id="3" x="20" y="7" width="5" height="9"/>
+           <object id="4" x="30" y="11" width="5" height="9"/>"#,
+    );
+    let groups = &level(&sandbox, &map(6, 3, &objects))["collision"];
+    let ledge = groups.as_array().unwrap().iter().find(|group| group["kind"] == "one_way").unwrap();
+    let tops = json!([[[1, 10], [5, 10]], [[11, 10], [20, 10]], [[25, 10], [41, 10]]]);
+    assert_eq!(ledge["edges"], tops);
+}
+
+#[test]
 fn the_names_and_points_among_a_tiles_shapes_are_kept_as_a_field() {
     let sandbox = sandbox();
     write_sheet(

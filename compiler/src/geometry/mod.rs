@@ -35,7 +35,7 @@ pub(crate) use chains::{Chain, chains};
 pub(crate) use outlines::trace_outlines;
 pub(crate) use platforms::exposed_tops;
 #[cfg(feature = "polygons")]
-pub(crate) use polygons::{convex_parts, union};
+pub(crate) use polygons::{convex_parts, outside, union};
 pub(crate) use ramps::take_ramps;
 pub(crate) use rectangles::fewest_rectangles;
 pub(crate) use rim::{Rim, rim};

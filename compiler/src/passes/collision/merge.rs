@@ -16,6 +16,9 @@ pub(super) fn merge(
     place: &Place,
 ) -> Result<Vec<Group>, Diagnostic> {
     let has_platforms = sources.iter().any(|source| source.role.kind == CollisionKind::OneWay);
+    #[cfg(feature = "polygons")]
+    let is_off_grid =
+        sources.iter().any(|source| !source.polygons.is_empty() || !source.lines.is_empty());
     let solid = sources
         .iter()
         .find(|source| source.role.kind == CollisionKind::Solid && !source.role.separate);
@@ -46,7 +49,23 @@ pub(super) fn merge(
             groups.push(group);
         }
     }
+    #[cfg(feature = "polygons")]
+    if has_platforms && is_off_grid {
+        drop_buried_tops(&mut groups);
+    }
     Ok(groups)
+}
+
+/// Does for free-form shapes what `exposed_tops` does for cells.
+#[cfg(feature = "polygons")]
+fn drop_buried_tops(groups: &mut [Group]) {
+    let solid = groups.iter().find(|group| group.kind == CollisionKind::Solid && !group.separate);
+    let Some(solid) = solid.map(|solid| solid.outlines.clone()) else { return };
+    for group in groups.iter_mut().filter(|group| group.kind == CollisionKind::OneWay) {
+        let tops: Vec<_> = group.edges.iter().map(|top| top.map(to_units)).collect();
+        let exposed = geometry::outside(&tops, &solid).into_iter();
+        group.edges = exposed.map(|top| top.map(to_pixels)).collect();
+    }
 }
 
 impl Group {
