@@ -57,3 +57,9 @@ fn holding(map: &Value) -> Sandbox {
 fn level(map: &Value) -> Value {
     holding(map).dump("a.json", "--deny-warnings")["worlds"][0]["levels"][0].take()
 }
+
+#[test]
+fn the_build_does_not_suggest_making_decoration_solid() {
+    let printed = holding(&compact()).run("build a.json").ok().stdout;
+    assert_eq!(printed.lines().count(), 1, "{printed}");
+}

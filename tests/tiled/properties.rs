@@ -165,3 +165,13 @@ fn what_the_editor_tolerates_is_a_warning() {
         r#"field "d": it refers to entity "map#9""#,
     ]);
 }
+
+#[test]
+fn a_file_property_that_names_a_folder_says_so() {
+    let sandbox = sandbox();
+    sandbox.write("music/theme.ogg", "");
+    let property = r#"<properties><property name="songs" type="file" value="music"/></properties>"#;
+    sandbox.write("map.tmx", map(1, 1, property));
+    sandbox.run("check map.tmx").ok().says(&[r#"field "songs": file "music" is a folder"#]);
+    sandbox.run("export map.tmx out").fails_with(&[r#""music" is a folder"#]);
+}

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{level, map, object_layer, sandbox, source_at, tile_layer, write_sheet};
+use super::{each, level, map, object_layer, sandbox, source_at, tile_layer, write_sheet};
 use crate::support::coordinates_image;
 
 #[test]
@@ -131,4 +131,21 @@ fn each_path_is_resolved_against_the_file_that_holds_it() {
         sandbox.run("deps game/maps/map.tmx").ok().stdout,
         "../art/Terrain (32x32).png\n../sets/a/sheet.tsx\n"
     );
+}
+
+#[test]
+fn hexagons_with_an_odd_side_lie_as_in_the_version_that_saved_them() {
+    let sandbox = sandbox();
+    // 33 high with a side of 17 has slants of 8. Made even first, it has slants of 7.
+    for (version, pitch) in
+        [("1.8.2", 24), ("1.10.0", 24), ("2019.02.20", 24), ("1.10.1", 25), ("1.12", 25)]
+    {
+        let hexagonal = format!(
+            r#"<map tiledversion="{version}" orientation="hexagonal" hexsidelength="17" width="1" height="3" tilewidth="28" tileheight="33">
+            <tileset firstgid="1" source="sheet.tsx"/>{}</map>"#,
+            tile_layer("1,1,1")
+        );
+        let positions = each(&level(&sandbox, &hexagonal)["layers"][0]["tiles"], "position");
+        assert_eq!(positions, json!([[0, 0], [14, pitch], [0, 2 * pitch]]), "{version}");
+    }
 }

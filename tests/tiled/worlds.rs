@@ -171,16 +171,54 @@ fn is_open(chain: &Value) -> bool {
 }
 
 #[test]
-fn infinite_rooms_end_at_their_tiles_and_are_joined() {
+fn infinite_rooms_end_where_they_meet_and_are_joined() {
     let sandbox = sandbox();
     sandbox.write("levelpack.toml", "[collision.Tiles]");
     let chunk = r#"<chunk x="-1" y="0" width="4" height="2">0,0,0,0,0,1,1,0</chunk>"#;
     let room = map(9, 9, &tile_layer(chunk)).replace("<map ", r#"<map infinite="1" "#);
     let levels = two_rooms(&sandbox, [&room; 2], [16, 0]);
-    assert_eq!(each(&levels, "position"), json!([[0, 8], [16, 8]]));
-    assert_eq!(each(&levels[0]["layers"][0]["tiles"], "position"), json!([[0, 0], [8, 0]]));
+    assert_eq!(each(&levels, "position"), json!([[-8, 0], [16, 0]]));
+    assert_eq!(each(&levels, "size"), json!([[24, 16], [24, 16]]));
+    assert_eq!(each(&levels[0]["layers"][0]["tiles"], "position"), json!([[8, 8], [16, 8]]));
     assert_eq!(levels[0]["neighbours"], json!([{"level": "b", "direction": "east"}]));
     assert!(is_open(&levels[0]["collision"][0]["chains"][0]));
+}
+
+#[test]
+fn infinite_rooms_keep_their_sky_and_meet_across_a_pit() {
+    let sandbox = sandbox();
+    let sky = r#"<imagelayer name="Sky" repeatx="1"><image source="sheet.png"/></imagelayer>"#;
+    let chunk = r#"<chunk x="0" y="0" width="4" height="2">0,0,0,0,0,1,1,0</chunk>"#;
+    let room = map(9, 9, &(sky.to_owned() + &tile_layer(chunk)));
+    let levels = two_rooms(&sandbox, [&room.replace("<map ", r#"<map infinite="1" "#); 2], [32, 0]);
+    assert_eq!(each(&levels, "size"), json!([[32, 16], [32, 16]]));
+    assert_eq!(levels[0]["neighbours"], json!([{"level": "b", "direction": "east"}]));
+    assert_eq!(super::source_at(&sandbox.render("--level a"), 3, 2), Some([3, 2]));
+}
+
+#[test]
+fn a_layer_with_parallax_collides_only_by_setting_whatever_its_namesakes_do() {
+    let sandbox = sandbox();
+    let block = r#"<tile id="0"><objectgroup><object width="8" height="8"/></objectgroup></tile>"#;
+    write_sheet(&sandbox, "", block);
+    let layers = tile_layer("1") + &object_layer(r#"<object gid="1" y="8" width="8" height="8"/>"#);
+    let far = layers.replace(" name=", r#" parallaxx="0.5" name="#);
+    let groups = || {
+        let levels = two_rooms(&sandbox, [&map(1, 1, &layers), &map(1, 1, &far)], [64, 0]);
+        [0, 1].map(|level| each(&levels[level]["collision"], "layer"))
+    };
+    assert_eq!(groups(), [json!(["Tiles", "Things"]), json!([])]);
+    sandbox.write("levelpack.toml", "[collision.Tiles]");
+    assert_eq!(groups()[1], json!(["Tiles"]));
+}
+
+#[test]
+fn a_different_map_with_the_name_of_another_is_not_left_out_in_silence() {
+    let sandbox = sandbox();
+    write_bare(&sandbox, "in/a.tmx in/a.tmj");
+    sandbox.run("check in --deny-warnings").ok();
+    sandbox.write("in/a.tmx", r#"<map width="5" height="1" tilewidth="8" tileheight="8"/>"#);
+    sandbox.run("check in").ok().says(&["in/a.tmj", "another size", "a.tmx"]);
 }
 
 #[test]

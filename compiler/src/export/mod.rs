@@ -172,10 +172,13 @@ impl Root {
                 "put the file inside the project",
             ));
         }
-        let real =
-            pack.found.root.join(path.as_str()).canonicalize().ok().filter(|real| real.is_file());
-        let real =
-            real.ok_or_else(|| refuse("is missing", "restore the file, or correct the path"))?;
+        let real = match pack.found.root.join(path.as_str()).canonicalize() {
+            Ok(real) if real.is_file() => real,
+            Ok(real) if real.is_dir() => {
+                return Err(refuse("is a folder", "name a file, or use text"));
+            }
+            _ => return Err(refuse("is missing", "restore the file, or correct the path")),
+        };
         let allow = "move it into the project, or set `allow_outside = true` under [export] in levelpack.toml";
         match real.strip_prefix(&self.0) {
             _ if pack.allows_outside => Ok(real),

@@ -20,6 +20,8 @@ pub(crate) struct CollisionRule {
     pub(crate) editor_slopes: Vec<(u32, Fill)>,
     /// Whether a tile fills its cell even if it has shapes of its own.
     pub(crate) whole_tiles: bool,
+    /// Whether it also holds for those layers of its name that have parallax.
+    pub(crate) with_parallax: bool,
     pub(crate) body: Body,
 }
 
@@ -33,6 +35,7 @@ impl Default for CollisionRule {
             keeps_layer_shapes: true,
             editor_slopes: Vec::new(),
             whole_tiles: false,
+            with_parallax: true,
             body: Body { layer: 1, mask: u64::MAX, friction: 0.5, restitution: 0.0 },
         }
     }

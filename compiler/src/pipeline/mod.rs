@@ -217,10 +217,9 @@ fn summarise(
     reused: usize,
 ) -> Summary {
     let total = |count: fn(&Facts) -> u64| levels.iter().map(|level| count(level)).sum();
-    let unset = definitions
-        .layers
-        .iter()
-        .filter(|layer| layer.kind == LayerKind::Grid && layer.collision.is_none());
+    let unset = definitions.layers.iter().filter(|layer| {
+        layer.kind == LayerKind::Grid && !layer.values.is_empty() && layer.collision.is_none()
+    });
     Summary {
         levels: levels.len(),
         tiles: total(|level| level.tiles),

@@ -54,7 +54,7 @@ impl CollisionSettings {
         problems: &mut Problems,
     ) -> CollisionRule {
         let mut rule = layer.collision.clone().unwrap_or_default();
-        rule.body = self.body(rule.body);
+        (rule.body, rule.with_parallax) = (self.body(rule.body), true);
         if ![rule.body.friction, rule.body.restitution]
             .iter()
             .all(|value| (0.0..=f32::MAX).contains(value))
@@ -127,7 +127,7 @@ impl CollisionSettings {
             keeps_layer_shapes: self.solid.as_ref().is_none_or(|list| !list.is_empty()),
             editor_slopes,
             whole_tiles: self.whole_tiles,
-            body: rule.body,
+            ..rule
         }
     }
 

@@ -82,6 +82,9 @@ pub(crate) fn check_links(
                 format!("file {path} is an absolute path, which other computers will not have");
             problems
                 .push(Diagnostic::warning(place, message).help("put the file inside the project"));
+        } else if files.on_disk(path).is_dir() {
+            let message = format!("file {path} is a folder, which `export` does not copy");
+            problems.push(Diagnostic::warning(place, message).help("name a file, or use text"));
         } else if files.find(path).is_none() {
             let warning = Diagnostic::warning(place, format_args!("file {path} is missing"));
             problems.push(warning.help("restore the file, or correct the path"));
@@ -99,7 +102,7 @@ pub(crate) fn check_definitions(definitions: &Definitions, problems: &mut Proble
                 tile.frames.iter().find(|(frame, _)| *frame >= tileset.tile_count)
             {
                 let message = format!("its animation shows tile {frame}, which the tileset lacks");
-                problems.push(Diagnostic::error(&place(), message));
+                problems.push(Diagnostic::error(&place(), message).help("remove that frame"));
             }
             if tile.frames.iter().map(|&(_, duration)| u64::from(duration)).sum::<u64>()
                 > u32::MAX.into()

@@ -58,7 +58,7 @@ pub(super) struct Grid {
     side: f32,
     /// The tile size that the map states.
     pub(super) tile_size: Vec2,
-    /// The same, but made even where cells interlock.
+    /// The same, less a pixel where interlocking cells need that.
     pub(super) cell_size: Vec2,
     pub(super) is_hexagonal: bool,
     /// The map's cells that the level covers.
@@ -155,8 +155,12 @@ impl Grid {
             (_, 0) => Arrangement::EvenRows,
             _ => Arrangement::OddRows,
         };
-        let size = [map.tilewidth, map.tileheight].map(|side| i64::from(side & !1));
+        let stated = [map.tilewidth, map.tileheight].map(i64::from);
         let side = if self.is_hexagonal { i64::from(map.hexsidelength).max(0) } else { 0 };
+        let mut size = stated.map(|extent| extent & !1);
+        if has_whole_slants(&map.tiledversion) {
+            size[axis] = side + (stated[axis] - side) / 2 * 2;
+        }
         let slant = (size[axis] - side) / 2;
         let (mut pitch, mut overhang) = (size, [0; 2]);
         (pitch[axis], overhang[axis]) = (slant + side, slant);
@@ -210,4 +214,11 @@ impl Grid {
             }
         }
     }
+}
+
+/// Since 1.10.1, Tiled sizes a hexagon as its side and two whole slants. Before, and in the snapshots
+/// that were named by their date, it made the size even. The two differ if the side is odd.
+fn has_whole_slants(version: &str) -> bool {
+    let numbers: Vec<u32> = version.split('.').map_while(|part| part.parse().ok()).collect();
+    numbers.is_empty() || (&[1, 10, 1][..]..&[2000][..]).contains(&&*numbers)
 }

@@ -10,6 +10,7 @@ mod library;
 mod link;
 mod lower;
 mod packs;
+mod rooms;
 mod shape;
 mod tileset;
 mod types;
@@ -25,6 +26,7 @@ use crate::limits;
 use crate::model::{Project, World};
 use fields::{FieldMaker, Owner};
 use library::Library;
+use lower::{LoweredMap, OpenMap};
 use types::Types;
 use world::{Member, WorldFile};
 
@@ -42,22 +44,19 @@ fn read(context: &Context, first: Vec<u8>, problems: &mut Problems) -> Option<Pr
     let types = Types::load(files, problems);
     let library = Library::new(context, &types);
 
-    let lower = |member: &Member| {
-        let (mut problems, path) = (Problems::default(), &member.path);
+    let open = |member: &Member| {
+        let path = &member.path;
         let parse = |bytes: &[u8]| document::parse(bytes, &Place::file(path));
         let map = if path == file {
             parse(&first)
         } else {
             let bytes = files.read(path).map_err(|why| why.at(&place, format_args!("map {path}")));
-            bytes.and_then(|bytes| parse(&bytes))
+            parse(&bytes?)
         };
-        let map = problems.ok(map);
-        (map.and_then(|map| lower::map(map, member, &library, &mut problems)), problems)
+        lower::open(map?, member)
     };
-    let (maps, found): (Vec<_>, Vec<_>) = members.par_iter().map(lower).unzip();
-    problems.extend(found.into_iter().flatten());
     // With a map left out, settings that name its layers would be reported too.
-    let mut maps: Vec<_> = maps.into_iter().collect::<Option<_>>()?;
+    let mut maps = lower_maps(&members, open, &library, problems)?;
 
     if listed.is_none() && maps.len() > 1 {
         let mut next = Vec2::ZERO;
@@ -69,6 +68,38 @@ fn read(context: &Context, first: Vec<u8>, problems: &mut Problems) -> Option<Pr
     let world = lower_world(listed, file, &types, problems);
     let (definitions, levels) = problems.ok(link::link(maps, &types))?;
     Some(Project { definitions, worlds: vec![world], levels })
+}
+
+/// Each map is lowered as soon as it is open, but for those whose size depends on the others.
+fn lower_maps(
+    members: &[Member],
+    open: impl Fn(&Member) -> Result<OpenMap, Diagnostic> + Sync,
+    library: &Library,
+    problems: &mut Problems,
+) -> Option<Vec<LoweredMap>> {
+    let lower = |map: Result<OpenMap, Diagnostic>, member: &Member| {
+        let mut problems = Problems::default();
+        let map = problems.ok(map);
+        (map.and_then(|map| lower::map(map, member, library, &mut problems)), problems)
+    };
+    let start = |member: &Member| match open(member) {
+        Ok(map) if map.room.is_some() => (Some(map), Default::default()),
+        map => (None, lower(map, member)),
+    };
+    let (mut waiting, mut lowered): (Vec<_>, Vec<_>) = members.par_iter().map(start).unzip();
+    let mut rooms: Vec<_> = waiting.iter_mut().flatten().flat_map(|map| &mut map.room).collect();
+    if !rooms.is_empty() {
+        let fixed = lowered.iter().flat_map(|(map, _)| map).map(|map| map.level.head.rect);
+        rooms::grow(&mut rooms, fixed);
+        (waiting, members, &mut lowered).into_par_iter().for_each(|(map, member, lowered)| {
+            if let Some(map) = map {
+                *lowered = lower(Ok(map), member);
+            }
+        });
+    }
+    let (maps, found): (Vec<_>, Vec<_>) = lowered.into_iter().unzip();
+    problems.extend(found.into_iter().flatten());
+    maps.into_iter().collect()
 }
 
 fn lower_world(

@@ -5,9 +5,9 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-use super::document::{self, MapHead};
+use super::document::{self, Map, MapHead};
 use super::world::WorldFile;
-use crate::diagnostic::{Place, Problems};
+use crate::diagnostic::{Diagnostic, Place, Problems};
 use crate::files::{self, Files, Overlay, SourcePath};
 use crate::front::{Source, folder_name, stem};
 
@@ -23,7 +23,11 @@ enum Found {
     Rules,
 }
 
-pub(super) fn group(root: &Path, mut found: Vec<SourcePath>, _: &mut Problems) -> Vec<Source> {
+pub(super) fn group(
+    root: &Path,
+    mut found: Vec<SourcePath>,
+    problems: &mut Problems,
+) -> Vec<Source> {
     found.sort_by_cached_key(spelling_rank);
     let overlay = Overlay::default();
     let files = Files::new(root, &overlay);
@@ -54,6 +58,17 @@ pub(super) fn group(root: &Path, mut found: Vec<SourcePath>, _: &mut Problems) -
     for &(file, exported_to) in &maps {
         if exported_to.is_some_and(|to| in_worlds.contains(without_extension(to))) {
             taken.insert(without_extension(file));
+        }
+    }
+    let mut first_spellings = BTreeMap::new();
+    for &(file, _) in maps.iter().filter(|(file, _)| !copies.contains(file)) {
+        let first = *first_spellings.entry(without_extension(file)).or_insert(file);
+        if first != file && outline(first, &files) != outline(file, &files) {
+            let message = format!(
+                "it has another size or other layers than {first}, but only one of the two is a level"
+            );
+            let warning = Diagnostic::warning(&Place::given(files.on_disk(file)), message);
+            problems.push(warning.help("rename one, or export the copy again"));
         }
     }
     let mut loose = BTreeMap::<SourcePath, Vec<SourcePath>>::new();
@@ -89,6 +104,13 @@ fn look_at(file: &SourcePath, files: &Files) -> Found {
     let head = text.contains("editorsettings").then(|| document::parse::<MapHead>(&bytes, &place));
     let target = head.and_then(Result::ok).map(|head| head.editorsettings.export.target);
     Found::Map { exported_to: target.map(|target| files.locate(&file.sibling(&target))) }
+}
+
+/// What a copy of a map shares with it, even after some edits.
+fn outline(file: &SourcePath, files: &Files) -> Option<([u32; 2], Vec<String>)> {
+    let map: Map = document::parse(&files.read(file).ok()?, &Place::file(file)).ok()?;
+    let size = if map.infinite { [0; 2] } else { [map.width, map.height] };
+    Some((size, map.layers.into_iter().map(|layer| layer.name).collect()))
 }
 
 pub(super) fn spelling_rank(file: &SourcePath) -> usize {

@@ -61,7 +61,9 @@ pub(crate) fn groups(
 ) -> Vec<Group> {
     let of_layer = |(index, layer): (usize, &crate::model::Layer)| {
         let def = definitions.layer(layer.definition);
-        let Some(rule) = &def.collision else { return Ok(Vec::new()) };
+        let is_still = layer.parallax.factor == Vec2::ZERO;
+        let rule = def.collision.as_ref().filter(|rule| is_still || rule.with_parallax);
+        let Some(rule) = rule else { return Ok(Vec::new()) };
         let place = level.head.place.named("layer", &def.name);
         let sources = gather::gather(layer, rule, definitions, &place, problems)?;
         let base = || Group {

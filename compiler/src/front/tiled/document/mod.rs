@@ -58,6 +58,7 @@ pub(super) struct Export {
 pub(super) struct Map {
     #[serde(rename = "type")]
     pub(super) kind: Option<String>,
+    pub(super) tiledversion: String,
     pub(super) class: String,
     pub(super) orientation: Option<String>,
     pub(super) renderorder: Option<String>,

@@ -15,13 +15,14 @@ use super::fields::{FieldMaker, Owner, add_built_in_text};
 use super::grid::{Block, Grid};
 use super::library::Library;
 use super::packs::without_extension;
+use super::rooms::Room;
 use super::world::Member;
 use crate::diagnostic::{Diagnostic, Place, Problems};
 use crate::files::SourcePath;
 use crate::limits;
-use crate::model::{EntityDefId, LayerDef, Level, LevelHead};
+use crate::model::{CollisionRule, EntityDefId, LayerDef, Level, LevelHead};
 use palette::Palette;
-use tiles::Painted;
+use tiles::{Decoded, Painted};
 
 pub(super) struct LoweredMap {
     pub(super) level: Level,
@@ -46,17 +47,22 @@ struct Lowering<'a> {
     problems: &'a mut Problems,
 }
 
-pub(super) fn map(
-    mut map: Map,
-    member: &Member,
-    library: &Library,
-    problems: &mut Problems,
-) -> Option<LoweredMap> {
-    let (file, place) = (&member.path, Place::file(&member.path));
+/// A map whose cells are decoded.
+pub(super) struct OpenMap {
+    map: Map,
+    layers: Vec<Result<Decoded, Diagnostic>>,
+    cells: Block,
+    /// If the cells that its level covers depend on the rest of the world.
+    pub(super) room: Option<Room>,
+}
+
+pub(super) fn open(mut map: Map, member: &Member) -> Result<OpenMap, Diagnostic> {
+    let place = Place::file(&member.path);
     if let Some(kind) = map.kind.as_deref().filter(|&kind| kind != "map") {
-        problems
-            .push(Diagnostic::error(&place, format_args!("the file holds a {kind:?}, not a map")));
-        return None;
+        return Err(Diagnostic::error(
+            &place,
+            format_args!("the file holds a {kind:?}, not a map"),
+        ));
     }
     let stated = Block { min: [0; 2], size: [map.width, map.height].map(i64::from) };
     let mut painted = Vec::new();
@@ -68,14 +74,29 @@ pub(super) fn map(
             place.named("layer", &layer.name),
         ));
     });
-    problems.ok(limits::LAYERS.check(painted.len() as u64, &place))?;
-    let cells = problems.ok(tiles::extent(&painted, stated, &place))?;
-    let decoded = tiles::decode(painted);
-    // Chunks reach past a room's walls, where it would overlap the next room and not join it.
-    let is_trimmed = map.infinite
+    limits::LAYERS.check(painted.len() as u64, &place)?;
+    let cells = tiles::extent(&painted, stated, &place)?;
+    let layers = tiles::decode(painted);
+    let is_room = map.infinite
         && member.is_in_world
         && map.orientation.as_deref().is_none_or(|own| own == "orthogonal");
-    let cells = is_trimmed.then(|| tiles::filled_cells(&decoded)).flatten().unwrap_or(cells);
+    let room = is_room.then(|| tiles::filled_cells(&layers)).flatten().map(|filled| Room {
+        origin: member.position,
+        cell_size: Vec2::new(map.tilewidth as f32, map.tileheight as f32),
+        cells: filled,
+        chunks: cells.union(filled),
+    });
+    Ok(OpenMap { map, layers, cells, room })
+}
+
+pub(super) fn map(
+    OpenMap { mut map, layers: decoded, cells, room }: OpenMap,
+    member: &Member,
+    library: &Library,
+    problems: &mut Problems,
+) -> Option<LoweredMap> {
+    let (file, place) = (&member.path, Place::file(&member.path));
+    let cells = room.map_or(cells, |room| room.cells);
     let grid = Grid::new(&map, cells, &place, problems);
     let grid = problems.ok(grid)?;
     let palette = Palette::new(std::mem::take(&mut map.tilesets), file, library, problems);
@@ -103,6 +124,11 @@ pub(super) fn map(
     problems.extend(palette.warn_of_unused(problems));
     let level = Level { head, background: None, layers };
     Some(LoweredMap { level, tilesets: palette.used, layers: definitions, entity_types })
+}
+
+/// What collides with no setting. A layer with parallax is not where its shapes would be.
+fn editor_shapes() -> CollisionRule {
+    CollisionRule { with_parallax: false, ..CollisionRule::default() }
 }
 
 impl Lowering<'_> {

@@ -12,7 +12,7 @@ use crate::front::tiled::grid::{Grid, Projection};
 use crate::front::tiled::shape::Completed;
 use crate::front::tiled::tileset::Gid;
 use crate::front::tiled::{color, parse_color};
-use crate::model::{Art, CollisionRule, Entity, EntityDefId, Field, Layer, LayerDef, Value};
+use crate::model::{Art, Entity, EntityDefId, Field, Layer, LayerDef, Value};
 
 /// The type of an object that has no class.
 const UNCLASSED: &str = "Object";
@@ -133,7 +133,7 @@ impl Lowering<'_> {
                     );
                 }
                 if tile.facts.collides && def.parallax_factor == Vec2::ZERO {
-                    def.collision.get_or_insert_with(CollisionRule::default);
+                    def.collision.get_or_insert_with(super::editor_shapes);
                 }
             }
             None => give_shape(&mut entity, &object, layer.projection),

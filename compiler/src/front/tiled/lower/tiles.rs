@@ -12,7 +12,7 @@ use crate::front::tiled::document::{self, Cells, Encoding};
 use crate::front::tiled::grid::{Block, Grid};
 use crate::front::tiled::tileset::Gid;
 use crate::limits;
-use crate::model::{CollisionRule, Layer, Tile, TileStyle};
+use crate::model::{Layer, Tile, TileStyle};
 
 /// The data of a layer, still encoded. Other kinds of layer have no pieces.
 pub(super) struct Painted {
@@ -150,7 +150,7 @@ impl Lowering<'_> {
         let placed: Vec<_> = decoded.into_par_iter().zip(layers).map(place).collect();
         for (collides, def) in placed.into_iter().zip(&mut self.layers) {
             if self.problems.ok(collides) == Some(true) && def.parallax_factor == Vec2::ZERO {
-                def.collision = Some(CollisionRule::default());
+                def.collision = Some(super::editor_shapes());
             }
         }
     }
