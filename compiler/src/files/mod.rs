@@ -4,10 +4,9 @@ mod path;
 mod text;
 
 use std::collections::BTreeSet;
-use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
-use std::{fmt, fs};
+use std::{fmt, fs, io};
 
 use rustc_hash::FxHashMap;
 
@@ -205,8 +204,6 @@ pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>, Unreadable> {
         let excess = limits::FILE_BYTES.excess(metadata.len());
         return Err(Unreadable::because(format_args!("is too large: {excess}"), "split it"));
     }
-    let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
-    let file = fs::File::open(path).map_err(failed)?;
-    file.take(limits::FILE_BYTES.most).read_to_end(&mut bytes).map_err(failed)?;
-    Ok(bytes)
+    // The system's endless files say that they are empty.
+    if metadata.len() == 0 { Ok(Vec::new()) } else { fs::read(path).map_err(failed) }
 }

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Shared;
 use super::cache::Keyed;
+use super::homes::Homed;
 use super::link::Linked;
 use crate::diagnostic::{Diagnostic, Problems};
 use crate::files::SourcePath;
@@ -55,14 +56,17 @@ pub(super) enum Body {
 type Read = (Arc<Facts>, Body);
 
 impl Shared<'_> {
-    pub(super) fn read_level(&self, source: LevelSource) -> (Option<Read>, Problems) {
+    pub(super) fn read_level(
+        &self,
+        source: LevelSource,
+    ) -> (Option<(Arc<Facts>, Homed<Body>)>, Problems) {
         let mut problems = Problems::default();
         let read = match source {
             LevelSource::Ready(level) => self.prepare(*level, None, &mut problems),
             LevelSource::File(file) => self.read_file(file, &mut problems),
         };
         self.step();
-        (read, problems)
+        (read.map(|(facts, body)| (facts, Homed::here(body))), problems)
     }
 
     fn read_file(&self, file: LevelFile, problems: &mut Problems) -> Option<Read> {

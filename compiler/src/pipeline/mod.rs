@@ -2,6 +2,7 @@
 //! passes and the writer.
 
 mod cache;
+mod homes;
 mod levels;
 mod link;
 mod textures;
@@ -27,6 +28,7 @@ use crate::write::pack::PackBytes;
 use crate::write::segment::Segment;
 use crate::{Summary, hash, limits, write};
 use cache::{Keyed, Previous};
+use homes::Homed;
 use levels::Body;
 use link::Linked;
 
@@ -93,11 +95,17 @@ impl Job<'_> {
         problems: &mut Problems,
     ) -> Option<Built> {
         let images = ImageFiles::new(self.files);
-        let (project, previous) = match self.previous.filter(|pack| cache_path(pack).exists()) {
-            Some(pack) => {
-                rayon::join(|| self.read(first, &images, problems), || Previous::load(pack))
+        let mut project = None;
+        let read = || project = self.read(first, &images, problems);
+        let previous = match self.previous.filter(|pack| cache_path(pack).exists()) {
+            Some(pack) => rayon::in_place_scope(|scope| {
+                scope.spawn(|_| read());
+                Previous::load(pack)
+            }),
+            None => {
+                read();
+                Previous::default()
             }
-            None => (self.read(first, &images, problems), Previous::default()),
         };
         let (Project { definitions, worlds, levels }, backdrops) =
             self.settle(project?, unmatched, problems)?;
@@ -135,7 +143,7 @@ impl Job<'_> {
             tables.into_iter().chain(keyed.into_iter().map(|keyed| keyed.segment)).collect(),
             &heads,
         );
-        Some(Built {
+        let built = Built {
             summary: summarise(&linked.levels, &definitions, &bytes, atlas.pages.len(), reused),
             is_written: previous.bytes().is_some_and(|previous| bytes.equals(previous)),
             bytes,
@@ -145,7 +153,10 @@ impl Job<'_> {
             nulls: linked.nulls,
             cache,
             definitions,
-        })
+        };
+        // Freeing thousands of small things need not hold up the pack.
+        rayon::spawn(move || drop((facts, previous)));
+        Some(built)
     }
 
     /// Applies the settings, and spells the definitions' paths as the disk does.
@@ -181,17 +192,13 @@ impl Shared<'_> {
     /// The definitions and the index, and then the levels and the textures.
     fn write(
         &self,
-        bodies: Vec<Body>,
+        bodies: Vec<Homed<Body>>,
         linked: &Linked,
         problems: &mut Problems,
     ) -> Option<(Vec<Segment>, Vec<Keyed>)> {
         let Linked { levels, neighbours, targets, textures, nulls, .. } = linked;
-        let write_levels = || {
-            let numbered = bodies.into_par_iter().enumerate();
-            numbered
-                .map(|(number, body)| self.write_level(number, body, linked))
-                .collect::<Vec<_>>()
-        };
+        let write_levels =
+            || homes::map(bodies, |number, body| self.write_level(number, body, linked));
         let write_tables = || {
             let index =
                 write::index::write(self.worlds, levels, neighbours, self.definitions, targets);
