@@ -46,6 +46,7 @@ mod images;
 mod limits;
 mod model;
 mod output;
+mod parallel;
 mod passes;
 mod pipeline;
 mod report;

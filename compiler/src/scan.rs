@@ -3,13 +3,12 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use rayon::prelude::*;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::diagnostic::{Diagnostic, Place, Problems, Severity};
 use crate::files::{self, Files, Overlay, SourcePath};
 use crate::front::{self, Detected, Format, Source};
-use crate::{export, settings};
+use crate::{export, parallel, settings};
 
 /// A project, and where it is.
 pub(crate) struct Found {
@@ -102,7 +101,7 @@ pub(crate) fn scan(root: &Path, problems: &mut Problems) -> (Vec<Found>, Vec<Pat
             files::read_file(&path).map_err(|why| why.at(&place, "the file"))
         })
     };
-    let detected: Vec<_> = candidates.par_iter().map(detect).collect();
+    let detected = parallel::map(&candidates, detect);
     let (mut by_format, mut unreadable) = (BTreeMap::<Format, Vec<SourcePath>>::new(), Vec::new());
     for (file, detected) in candidates.into_iter().zip(detected) {
         match detected {

@@ -3,11 +3,10 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use rayon::prelude::*;
-
 use super::Compiler;
 use crate::diagnostic::{Diagnostic, Place, Problems, Severity};
 use crate::files::{Files, SourcePath, Touched};
+use crate::parallel;
 use crate::pipeline::{Built, Job, OnProgress};
 use crate::report::{Compiled, Report};
 use crate::scan::{self, Found};
@@ -51,7 +50,7 @@ impl Compiler {
                 self.on_progress.iter().for_each(|report| report(done, count));
                 outcome
             };
-            projects.into_par_iter().map(run).collect()
+            parallel::map(projects, run)
         };
         if self.settings.is_none() && !problems.has_errors() {
             problems.extend(unused_settings(&inputs, &outcomes));

@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 
 use super::Shared;
 use super::cache::Keyed;
-use super::homes::Homed;
 use super::link::Linked;
 use crate::diagnostic::{Diagnostic, Problems};
 use crate::files::SourcePath;
@@ -56,17 +55,14 @@ pub(super) enum Body {
 type Read = (Arc<Facts>, Body);
 
 impl Shared<'_> {
-    pub(super) fn read_level(
-        &self,
-        source: LevelSource,
-    ) -> (Option<(Arc<Facts>, Homed<Body>)>, Problems) {
+    pub(super) fn read_level(&self, source: LevelSource) -> (Option<Read>, Problems) {
         let mut problems = Problems::default();
         let read = match source {
             LevelSource::Ready(level) => self.prepare(*level, None, &mut problems),
             LevelSource::File(file) => self.read_file(file, &mut problems),
         };
         self.step();
-        (read.map(|(facts, body)| (facts, Homed::here(body))), problems)
+        (read, problems)
     }
 
     fn read_file(&self, file: LevelFile, problems: &mut Problems) -> Option<Read> {

@@ -2,7 +2,6 @@
 //! passes and the writer.
 
 mod cache;
-mod homes;
 mod levels;
 mod link;
 mod textures;
@@ -12,7 +11,6 @@ use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use levelpack::LayerKind;
-use rayon::prelude::*;
 
 pub(crate) use cache::{CacheFile, cache_path};
 pub(crate) use levels::Facts;
@@ -26,9 +24,8 @@ use crate::settings::{Backdrops, Settings, Unmatched};
 use crate::validate::{self, NullFields};
 use crate::write::pack::PackBytes;
 use crate::write::segment::Segment;
-use crate::{Summary, hash, limits, write};
+use crate::{Summary, hash, limits, parallel, write};
 use cache::{Keyed, Previous};
-use homes::Homed;
 use levels::Body;
 use link::Linked;
 
@@ -95,17 +92,10 @@ impl Job<'_> {
         problems: &mut Problems,
     ) -> Option<Built> {
         let images = ImageFiles::new(self.files);
-        let mut project = None;
-        let read = || project = self.read(first, &images, problems);
-        let previous = match self.previous.filter(|pack| cache_path(pack).exists()) {
-            Some(pack) => rayon::in_place_scope(|scope| {
-                scope.spawn(|_| read());
-                Previous::load(pack)
-            }),
-            None => {
-                read();
-                Previous::default()
-            }
+        let read = || self.read(first, &images, problems);
+        let (previous, project) = match self.previous.filter(|pack| cache_path(pack).exists()) {
+            Some(pack) => parallel::join(|| Previous::load(pack), read),
+            None => (Previous::default(), read()),
         };
         let (Project { definitions, worlds, levels }, backdrops) =
             self.settle(project?, unmatched, problems)?;
@@ -124,7 +114,7 @@ impl Job<'_> {
         };
 
         let (read, found): (Vec<_>, Vec<_>) =
-            levels.into_par_iter().map(|level| shared.read_level(level)).unzip();
+            parallel::map(levels, |level| shared.read_level(level)).into_iter().unzip();
         problems.extend(found.into_iter().flatten());
         let is_complete = read.iter().all(Option::is_some);
         let (facts, bodies): (Vec<_>, Vec<_>) = read.into_iter().flatten().unzip();
@@ -154,8 +144,7 @@ impl Job<'_> {
             cache,
             definitions,
         };
-        // Freeing thousands of small things need not hold up the pack.
-        rayon::spawn(move || drop((facts, previous)));
+        parallel::discard((facts, previous));
         Some(built)
     }
 
@@ -192,22 +181,22 @@ impl Shared<'_> {
     /// The definitions and the index, and then the levels and the textures.
     fn write(
         &self,
-        bodies: Vec<Homed<Body>>,
+        bodies: Vec<Body>,
         linked: &Linked,
         problems: &mut Problems,
     ) -> Option<(Vec<Segment>, Vec<Keyed>)> {
         let Linked { levels, neighbours, targets, textures, nulls, .. } = linked;
-        let write_levels =
-            || homes::map(bodies, |number, body| self.write_level(number, body, linked));
+        let write_level = |(number, body)| self.write_level(number, body, linked);
+        let write_levels = || parallel::map(bodies.into_iter().enumerate(), write_level);
         let write_tables = || {
             let index =
                 write::index::write(self.worlds, levels, neighbours, self.definitions, targets);
             [write::definitions::write(self.definitions, &textures.atlas, targets, nulls), index]
                 .map(|writer| writer.finish(self.job.settings.compress, &self.project))
         };
-        let ((textures, tables), levels) = rayon::join(
-            || rayon::join(|| self.write_textures(textures), write_tables),
-            write_levels,
+        let (textures, (tables, levels)) = parallel::join(
+            || self.write_textures(textures),
+            || parallel::join(write_tables, write_levels),
         );
         let tables = tables.into_iter().filter_map(|segment| problems.ok(segment)).collect();
         let keyed =

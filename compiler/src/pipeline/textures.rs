@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::Shared;
@@ -14,7 +13,7 @@ use crate::model::{Art, ImageSource};
 use crate::passes::atlas::{Atlas, Options, Page, TooManyPixels};
 use crate::settings::Textures;
 use crate::validate::{Drawn, Needs};
-use crate::{hash, limits, write};
+use crate::{hash, limits, parallel, write};
 
 pub(super) struct TexturePlan {
     pub(super) atlas: Atlas,
@@ -36,11 +35,10 @@ impl Shared<'_> {
         }
         let arts: BTreeSet<&Art> = needs.iter().flat_map(|needs| &needs.arts).collect();
         let wanted = self.wanted_images(&drawn, problems);
-        let opened = wanted
-            .into_par_iter()
-            .filter_map(|(image, user)| Some((image, user, images.open(image.path()?))));
+        let opened =
+            parallel::map(wanted, |(image, user)| Some((image, user, images.open(image.path()?))));
         let mut usable = FxHashMap::default();
-        for (image, (place, is_drawn), opened) in opened.collect::<Vec<_>>() {
+        for (image, (place, is_drawn), opened) in opened.into_iter().flatten() {
             match opened {
                 Ok(file) => drop(usable.insert(image, (file, place))),
                 Err(why) => {
@@ -157,7 +155,7 @@ impl Shared<'_> {
             hash::of(&(image, file.as_ref().map(|(file, _)| file.hash)))
         };
         let contents: Vec<u64> = atlas.images.iter().zip(&plan.files).map(content).collect();
-        let reusable = atlas.pages.par_iter().map(|page| {
+        let pages = parallel::map(&atlas.pages, |page| {
             let mut sources: Vec<u64> =
                 page.blits().iter().map(|blit| contents[blit.image]).collect();
             sources.dedup();
@@ -170,29 +168,26 @@ impl Shared<'_> {
             ));
             (page, key, self.previous.segment(key))
         });
-        let pages: Vec<_> = reusable.collect();
 
         let mut is_needed = vec![false; atlas.images.len()];
         for (page, ..) in pages.iter().filter(|(_, _, reused)| reused.is_none()) {
             page.blits().iter().for_each(|blit| is_needed[blit.image] = true);
         }
-        let decoded = is_needed.into_par_iter().enumerate().map(|(image, is_needed)| {
+        let decoded = parallel::map(is_needed.into_iter().enumerate(), |(image, is_needed)| {
             if is_needed {
                 decode(&atlas.images[image], plan.files[image].as_ref())
             } else {
                 Ok(Bitmap::default())
             }
         });
-        let decoded: Vec<_> = decoded.collect();
         if decoded.iter().any(Result::is_err) {
             return decoded.into_iter().filter_map(Result::err).map(Err).collect();
         }
         let images: Vec<_> = decoded.into_iter().flatten().collect();
-        let written = pages.into_par_iter().map(|(page, key, reused)| {
+        let written = parallel::map(pages, |(page, key, reused)| {
             let segment = reused.map_or_else(|| self.write_page(page, atlas, &images), Ok)?;
             Ok(Keyed { key: Some(key), segment })
         });
-        let written = written.collect();
         self.step();
         written
     }

@@ -11,12 +11,12 @@ use std::sync::Arc;
 
 use levelpack::format::bytes_of;
 use levelpack::{Color, Layout, Vec2};
-use rayon::prelude::*;
 
 use super::{Context, Front, Source, choice, hex_color};
 use crate::diagnostic::{Diagnostic, Place, Problems};
 use crate::files::{self, SourcePath};
 use crate::model::{Definitions, LevelFile, LevelSource, Project, World};
+use crate::parallel;
 use definitions::Uids;
 use level::Placement;
 
@@ -51,7 +51,7 @@ fn read(context: &Context, bytes: Vec<u8>, problems: &mut Problems) -> Option<Pr
 
     let uids = Arc::new(uids);
     let uids_hash = crate::hash::of_debug(&uids);
-    let levels = placed.into_par_iter().map(|(level, placement)| {
+    let levels = parallel::map(placed, |(level, placement)| {
         let mut problems = Problems::default();
         let source = match &level.external_rel_path {
             Some(written) if level.layer_instances.is_none() => {
@@ -80,7 +80,7 @@ fn read(context: &Context, bytes: Vec<u8>, problems: &mut Problems) -> Option<Pr
         };
         (source, problems)
     });
-    let (levels, found): (Vec<_>, Vec<_>) = levels.unzip();
+    let (levels, found): (Vec<_>, Vec<_>) = levels.into_iter().unzip();
     problems.extend(found.into_iter().flatten());
     Some(Project { definitions, worlds, levels: levels.into_iter().flatten().collect() })
 }

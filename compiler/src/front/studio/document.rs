@@ -2,14 +2,13 @@
 
 use std::borrow::Cow;
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
 use super::{ids, json, limits, nesting, properties};
 use crate::diagnostic::{Diagnostic, Place, Problems};
-use crate::files;
 use crate::front::Context;
+use crate::{files, parallel};
 
 pub(super) struct Document {
     pub(super) place: Place,
@@ -45,7 +44,7 @@ pub(super) fn read_all(
         let map = found.ok(parse(&bytes, &place));
         (map.map(|map| Document::new(map, place, &mut found)), found)
     };
-    let (documents, found): (Vec<_>, Vec<_>) = contents.into_par_iter().map(read).unzip();
+    let (documents, found): (Vec<_>, Vec<_>) = parallel::map(contents, read).into_iter().unzip();
     problems.extend(found.into_iter().flatten());
     let mut documents: Vec<_> = documents.into_iter().flatten().collect();
     ids::check(&mut documents, problems);

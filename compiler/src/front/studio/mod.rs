@@ -22,11 +22,10 @@ mod terrain;
 mod workspace;
 mod world;
 
-use rayon::prelude::*;
-
 use super::{Context, Front};
 use crate::diagnostic::{Diagnostic, Problems};
 use crate::model::{Definitions, LevelSource, Project};
+use crate::parallel;
 use catalog::Catalog;
 use document::Document;
 use layers::Layers;
@@ -70,7 +69,7 @@ fn read(context: &Context, first: Vec<u8>, problems: &mut Problems) -> Option<Pr
             Lowering { document, layers, materials, types, stylegrounds, problems }.room(room);
         (level.map(LevelSource::from), found)
     };
-    let (levels, found): (Vec<_>, Vec<_>) = rooms.into_par_iter().map(lower).unzip();
+    let (levels, found): (Vec<_>, Vec<_>) = parallel::map(rooms, lower).into_iter().unzip();
     problems.extend(found.into_iter().flatten());
     let levels = levels.into_iter().flatten().collect();
     Some(Project { definitions, worlds: vec![world], levels })

@@ -5,7 +5,6 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
@@ -14,6 +13,7 @@ use super::json;
 use crate::diagnostic::Problems;
 use crate::files::SourcePath;
 use crate::front::{Source, folder_name, peek};
+use crate::parallel;
 
 #[derive(Default, Deserialize)]
 struct Outline {
@@ -80,7 +80,7 @@ pub(super) fn pack_name(file: &SourcePath) -> String {
 }
 
 pub(super) fn group(root: &Path, found: Vec<SourcePath>, _: &mut Problems) -> Vec<Source> {
-    let scanned: Vec<_> = found.into_par_iter().map(|file| Scanned::new(root, file)).collect();
+    let scanned = parallel::map(found, |file| Scanned::new(root, file));
     let mut holders = FxHashMap::<&str, Vec<_>>::default();
     for holder in &scanned {
         for room in &holder.map.rooms {

@@ -4,13 +4,13 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use rayon::prelude::*;
 use serde::Deserialize;
 
 use super::json::Versioning;
 use crate::diagnostic::{Diagnostic, Place, Problems};
 use crate::files::SourcePath;
 use crate::front::{Source, peek};
+use crate::parallel;
 
 #[derive(Deserialize)]
 struct Outline {
@@ -46,7 +46,7 @@ pub(super) fn pack_name(file: &SourcePath) -> String {
 }
 
 pub(super) fn group(root: &Path, found: Vec<SourcePath>, problems: &mut Problems) -> Vec<Source> {
-    let outlines: Vec<Option<Outline>> = found.par_iter().map(|file| peek(root, file)).collect();
+    let outlines: Vec<Option<Outline>> = parallel::map(&found, |file| peek(root, file));
     let named = |file: &SourcePath| Document::Named(file.folder(), pack_name(file));
     let id_of = |outline: &Option<Outline>| {
         Some(Document::Id(outline.as_ref()?.versioning.as_ref()?.id()?.into()))

@@ -5,13 +5,13 @@
 use std::collections::hash_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::lower::{LoweredMap, UsedTileset};
 use super::types::Types;
 use crate::diagnostic::Diagnostic;
 use crate::model::{Art, Definitions, EntityDef, EntityDefId, Level, LevelSource, TileNumber};
+use crate::parallel;
 
 /// Takes a map's own numbers to the pack's.
 struct Renumbering {
@@ -52,8 +52,8 @@ pub(super) fn link(
         entity_types.iter().for_each(|(name, own)| ids[own.0 as usize] = entity_ids[name]);
         levels.push((level, Renumbering { tilesets, entity_types: ids }));
     }
-    let levels = levels.into_par_iter().map(|(level, renumbering)| renumbering.apply(level).into());
-    Ok((definitions, levels.collect()))
+    let levels = parallel::map(levels, |(level, renumbering)| renumbering.apply(level).into());
+    Ok((definitions, levels))
 }
 
 /// Adds a tileset to the definitions, unless it or its equal is there.

@@ -17,13 +17,12 @@ mod types;
 mod world;
 
 use levelpack::{Color, Layout, Vec2};
-use rayon::prelude::*;
 
 use super::{Context, Front, hex_color};
 use crate::diagnostic::{Diagnostic, Place, Problems};
 use crate::files::SourcePath;
-use crate::limits;
 use crate::model::{Project, World};
+use crate::{limits, parallel};
 use fields::{FieldMaker, Owner};
 use library::Library;
 use lower::{LoweredMap, OpenMap};
@@ -86,16 +85,20 @@ fn lower_maps(
         Ok(map) if map.room.is_some() => (Some(map), Default::default()),
         map => (None, lower(map, member)),
     };
-    let (mut waiting, mut lowered): (Vec<_>, Vec<_>) = members.par_iter().map(start).unzip();
+    let (mut waiting, mut lowered): (Vec<_>, Vec<_>) =
+        parallel::map(members, start).into_iter().unzip();
     let mut rooms: Vec<_> = waiting.iter_mut().flatten().flat_map(|map| &mut map.room).collect();
     if !rooms.is_empty() {
         let fixed = lowered.iter().flat_map(|(map, _)| map).map(|map| map.level.head.rect);
         rooms::grow(&mut rooms, fixed);
-        (waiting, members, &mut lowered).into_par_iter().for_each(|(map, member, lowered)| {
-            if let Some(map) = map {
-                *lowered = lower(Ok(map), member);
-            }
-        });
+        parallel::map(
+            waiting.into_iter().zip(members).zip(&mut lowered),
+            |((map, member), lowered)| {
+                if let Some(map) = map {
+                    *lowered = lower(Ok(map), member);
+                }
+            },
+        );
     }
     let (maps, found): (Vec<_>, Vec<_>) = lowered.into_iter().unzip();
     problems.extend(found.into_iter().flatten());

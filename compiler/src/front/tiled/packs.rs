@@ -3,13 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use rayon::prelude::*;
-
 use super::document::{self, Map, MapHead};
 use super::world::WorldFile;
 use crate::diagnostic::{Diagnostic, Place, Problems};
 use crate::files::{self, Files, Overlay, SourcePath};
 use crate::front::{Source, folder_name, stem};
+use crate::parallel;
 
 /// Of a map in several spellings, the earliest is taken for the original.
 pub(super) const MAP_EXTENSIONS: [&str; 4] = ["tmx", "tmj", "xml", "json"];
@@ -31,7 +30,7 @@ pub(super) fn group(
     found.sort_by_cached_key(spelling_rank);
     let overlay = Overlay::default();
     let files = Files::new(root, &overlay);
-    let kinds: Vec<_> = found.par_iter().map(|file| look_at(file, &files)).collect();
+    let kinds = parallel::map(&found, |file| look_at(file, &files));
 
     let (mut sources, mut maps, mut in_worlds) = (Vec::new(), Vec::new(), BTreeSet::new());
     for (file, kind) in found.iter().zip(&kinds) {

@@ -3,7 +3,6 @@
 use std::mem::take;
 
 use levelpack::{Cell, Rect, Vec2};
-use rayon::prelude::*;
 
 use super::Lowering;
 use super::palette::{FoundTile, Palette};
@@ -11,8 +10,8 @@ use crate::diagnostic::{Diagnostic, Place};
 use crate::front::tiled::document::{self, Cells, Encoding};
 use crate::front::tiled::grid::{Block, Grid};
 use crate::front::tiled::tileset::Gid;
-use crate::limits;
 use crate::model::{Layer, Tile, TileStyle};
+use crate::{limits, parallel};
 
 /// The data of a layer, still encoded. Other kinds of layer have no pieces.
 pub(super) struct Painted {
@@ -120,7 +119,7 @@ pub(super) fn extent(layers: &[Painted], stated: Block, map: &Place) -> Result<B
 }
 
 pub(super) fn decode(layers: Vec<Painted>) -> Vec<Result<Decoded, Diagnostic>> {
-    layers.into_par_iter().map(Painted::decode).collect()
+    parallel::map(layers, Painted::decode)
 }
 
 /// The box around the cells that have a tile, if any has.
@@ -147,7 +146,7 @@ impl Lowering<'_> {
         let place = |(decoded, layer): (Result<Decoded, _>, _)| {
             place_tiles(&decoded?, layer, palette, grid)
         };
-        let placed: Vec<_> = decoded.into_par_iter().zip(layers).map(place).collect();
+        let placed = parallel::map(decoded.into_iter().zip(layers), place);
         for (collides, def) in placed.into_iter().zip(&mut self.layers) {
             if self.problems.ok(collides) == Some(true) && def.parallax_factor == Vec2::ZERO {
                 def.collision = Some(super::editor_shapes());

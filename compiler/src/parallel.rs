@@ -1,0 +1,87 @@
+//! All the compiler's parallel work, on rayon's threads.
+//!
+//! The calling thread takes part in a few jobs, and keeps a single one, so a small project waits for
+//! no other thread to wake. Rayon is reached through one function that is not generic, because each use
+//! of its iterators adds to every game's clean build.
+
+use std::sync::Mutex;
+
+const FEW_JOBS: usize = 8;
+
+/// The results are in the order of the items.
+pub(crate) fn map<T: Send, R: Send>(
+    items: impl IntoIterator<Item = T>,
+    work: impl Fn(T) -> R + Sync,
+) -> Vec<R> {
+    let jobs: Vec<_> = items.into_iter().map(Job::new).collect();
+    for_each(jobs.len(), &|number| jobs[number].run(&work));
+    jobs.into_iter().map(Job::result).collect()
+}
+
+/// `own` starts first, and so usually stays on this thread.
+pub(crate) fn join<A: Send, B: Send>(
+    own: impl FnOnce() -> A + Send,
+    other: impl FnOnce() -> B + Send,
+) -> (A, B) {
+    let jobs = (Job::new(own), Job::new(other));
+    for_each(2, &|number| match number {
+        0 => jobs.0.run(|work| work()),
+        _ => jobs.1.run(|work| work()),
+    });
+    (jobs.0.result(), jobs.1.result())
+}
+
+/// Frees a value without waiting for that.
+pub(crate) fn discard(value: impl Send + 'static) {
+    rayon::spawn(move || drop(value));
+}
+
+fn for_each(count: usize, work: &(dyn Fn(usize) + Sync)) {
+    match count {
+        ..2 => (0..count).for_each(work),
+        2..=FEW_JOBS => share(count, 1, work),
+        // A caller outside the pool would leave a thread inside it idle, for each nested job to wake.
+        _ => rayon::scope(|_| share(count, rayon::current_num_threads(), work)),
+    }
+}
+
+/// Each thread starts on a block of its own, the same in every pass, and only then helps with the
+/// others. So a level is mostly freed by the thread that allocated it, which waits for no heap's lock.
+fn share(count: usize, blocks: usize, work: &(dyn Fn(usize) + Sync)) {
+    let block = |number| Mutex::new(count * number / blocks..count * (number + 1) / blocks);
+    let left: Vec<_> = (0..blocks).map(block).collect();
+    let drain = || {
+        let own = rayon::current_thread_index().unwrap_or(0);
+        for step in 0..blocks {
+            let take = || {
+                let mut block = left[(own + step) % blocks].lock().expect("no panics");
+                if step == 0 { block.next() } else { block.next_back() }
+            };
+            std::iter::from_fn(take).for_each(work);
+        }
+    };
+    rayon::in_place_scope(|scope| {
+        for _ in 1..count.min(rayon::current_num_threads()) {
+            scope.spawn(|_| drain());
+        }
+        drain();
+    });
+}
+
+/// An item, and then its result.
+struct Job<T, R>(Mutex<(Option<T>, Option<R>)>);
+
+impl<T, R> Job<T, R> {
+    fn new(item: T) -> Self {
+        Self(Mutex::new((Some(item), None)))
+    }
+
+    fn run(&self, work: impl FnOnce(T) -> R) {
+        let (item, result) = &mut *self.0.lock().expect("no panics");
+        *result = item.take().map(work);
+    }
+
+    fn result(self) -> R {
+        self.0.into_inner().expect("no panics").1.expect("every job has run")
+    }
+}
