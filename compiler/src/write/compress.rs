@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use levelpack::format::bytes_of;
-use levelpack::format::filter::{DELTA, Step, WHOLE_FLOAT};
+use levelpack::format::filter::{Column, DELTA, Step, WHOLE_FLOAT};
 use rustc_hash::FxHashMap;
 
 /// A shorter table gains less than its step costs.
@@ -83,25 +83,40 @@ fn write_column(out: &mut Vec<u8>, words: Vec<u32>) {
     let whole =
         words.iter().map(|word| whole(word).map(i32::cast_unsigned)).collect::<Option<Vec<_>>>();
     let bases = [(0, words)].into_iter().chain(whole.map(|words| (WHOLE_FLOAT, words)));
-    let forms = bases.flat_map(|(flags, words)| {
+    let forms = bases.flat_map(|(flags, mut words)| {
+        let column = take_low_bits(&mut words);
         let steps = words
             .iter()
             .zip([0].iter().chain(&words))
             .map(|(word, before)| word.wrapping_sub(*before).cast_signed());
         let delta: Vec<u32> = steps.map(|step| (step << 1 ^ step >> 31).cast_unsigned()).collect();
-        [(flags, words), (flags | DELTA, delta)]
+        [(flags, words), (flags | DELTA, delta)].map(|(flags, words)| {
+            let planes = planes_of(&words);
+            (Column { flags, planes: planes.len() as u8, ..column }, planes)
+        })
     });
-    let planes = |words: &[u32]| {
-        [0, 8, 16, 24]
-            .map(|shift| words.iter().map(|word| (word >> shift) as u8).collect::<Vec<_>>())
-    };
-    let forms = forms.map(|(flags, words)| (flags, planes(&words)));
-    if let Some((flags, planes)) =
+    if let Some((column, planes)) =
         forms.min_by_key(|(_, planes)| planes.iter().map(|plane| cost(plane)).sum::<u64>())
     {
-        out.push(flags);
+        out.extend(bytes_of(&[column]));
         out.extend(planes.concat());
     }
+}
+
+/// Shifts out those of the lowest eight bits that all the words share.
+fn take_low_bits(words: &mut [u32]) -> Column {
+    let first = words.first().copied().unwrap_or(0);
+    let shift =
+        words.iter().fold(1 << 8, |differing, word| differing | word ^ first).trailing_zeros();
+    words.iter_mut().for_each(|word| *word = (word.cast_signed() >> shift).cast_unsigned());
+    Column { shift: shift as u8, low_bits: (first % (1 << shift)) as u8, ..Column::default() }
+}
+
+/// Up to the highest that is not all zeros.
+fn planes_of(words: &[u32]) -> Vec<Vec<u8>> {
+    let bits = 32 - words.iter().fold(0, |all, word| all | word).leading_zeros();
+    let plane = |shift| words.iter().map(|word| (word >> shift) as u8).collect();
+    (0..bits).step_by(8).map(plane).collect()
 }
 
 /// Roughly the bits that some bytes need, in sixteenths. In integers, to be the same on every machine.

@@ -19,8 +19,19 @@ plain! {
     }
 }
 
-/// A column is a byte of these flags, and then its words as four planes of bytes.
-///
+plain! {
+    /// Followed by the column's words as planes of bytes, from the lowest. Planes that are left out
+    /// are zeros.
+    pub struct Column {
+        pub flags: u8,
+        pub planes: u8,
+        /// Every word ends in the same bits, such as a position on a grid does: this many,
+        pub shift: u8,
+        /// with this value.
+        pub low_bits: u8,
+    }
+}
+
 /// Each word is the difference from the one before, with the sign in the lowest bit.
 pub const DELTA: u8 = 1;
 /// Each word is an `f32`, given as the whole number that it equals.
@@ -41,16 +52,17 @@ pub fn undo(mut filtered: &[u8], mut segment: &mut [u8]) -> Option<()> {
             [step.bytes, step.records, step.distinct].map(|count| count as usize);
         segment.split_off_mut(..bytes)?.copy_from_slice(input.split_off(..bytes)?);
         let (columns, head) = (usize::from(step.columns), usize::from(step.head));
+        // A column of zeros takes no input, so only the size of the table bounds the work.
+        if head > columns || distinct > records {
+            return None;
+        }
         let table = segment
             .split_off_mut(..records.checked_mul(columns)?.checked_mul(4)?)?
             .as_chunks_mut()
             .0;
         for column in 0..head {
-            for (word, value) in table
-                .iter_mut()
-                .skip(column)
-                .step_by(columns.max(1))
-                .zip(read_column(input, records)?)
+            for (word, value) in
+                table.iter_mut().skip(column).step_by(columns).zip(read_column(input, records)?)
             {
                 *word = value.to_le_bytes();
             }
@@ -79,16 +91,48 @@ fn read_column<'a>(
     input: &mut &'a [u8],
     len: usize,
 ) -> Option<impl Iterator<Item = u32> + use<'a>> {
-    let flags: u8 = take(input)?;
-    let mut plane = || input.split_off(..len);
-    let planes = plane()?.iter().zip(plane()?).zip(plane()?).zip(plane()?);
+    let Column { flags, planes, shift, low_bits } = take(input)?;
+    let mut stored: [&[u8]; 4] = [&[]; 4];
+    for plane in stored.get_mut(..planes.into())? {
+        *plane = input.split_off(..len)?;
+    }
     let mut sum = 0_u32;
-    Some(planes.map(move |(((&a, &b), &c), &d)| {
-        let mut word = u32::from_le_bytes([a, b, c, d]);
+    Some((0..len).map(move |at| {
+        let mut word = u32::from_le_bytes(stored.map(|plane| plane.get(at).copied().unwrap_or(0)));
         if flags & DELTA != 0 {
             sum = sum.wrapping_add((word >> 1) ^ (word & 1).wrapping_neg());
             word = sum;
         }
+        word = word.wrapping_shl(shift.into()) | u32::from(low_bits);
         if flags & WHOLE_FLOAT != 0 { (word.cast_signed() as f32).to_bits() } else { word }
     }))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Column, DELTA, Step, WHOLE_FLOAT, undo};
+    use crate::format::bytes_of;
+
+    fn undone(step: Step, rest: &[&[u8]]) -> Option<[u8; 12]> {
+        let (filtered, mut segment) =
+            ([&[12, 0, 0, 0], bytes_of(&[step]), &rest.concat()].concat(), [9; 12]);
+        undo(&filtered, &mut segment).map(|()| segment)
+    }
+
+    #[test]
+    fn a_column_is_summed_then_shifted_then_made_floats() {
+        let step = Step { records: 3, columns: 1, head: 1, ..Step::default() };
+        let column = Column { flags: DELTA | WHOLE_FLOAT, planes: 1, shift: 4, low_bits: 3 };
+        // Steps of 1, 2 and -5.
+        let segment = undone(step, &[bytes_of(&[column]), &[2, 4, 9]]).unwrap();
+        assert_eq!(segment, bytes_of(&[19_f32, 51.0, -29.0]));
+    }
+
+    #[test]
+    fn columns_of_zeros_cannot_outgrow_their_table() {
+        let step = Step { records: 3, distinct: 3, columns: 1, ..Step::default() };
+        assert_eq!(undone(step, &[&[0; 64]]), Some([0; 12]));
+        assert_eq!(undone(Step { distinct: 4, ..step }, &[&[0; 64]]), None);
+        assert_eq!(undone(Step { head: 2, ..step }, &[&[0; 64]]), None);
+    }
 }
