@@ -121,3 +121,14 @@ fn an_entity_gives_its_own_quads() {
     };
     assert_eq!([lefts("Thing"), lefts("Other")], [vec![32.0, 48.0], vec![0.0]]);
 }
+
+#[test]
+fn an_entity_plays_the_animation_of_the_tile_that_it_shows() {
+    let settings = "[[animations]]\ntileset = 'Tiles'\nframes = [5, 2]\ndurations = 100\n";
+    let project = project(json!({"tileRenderMode": "Repeat"}), [32, 16]);
+    for (time, corner) in [(0.0, texel(16, 16)), (0.15, texel(32, 0))] {
+        let picture = project.render(settings, &format!("--time {time}"));
+        assert_eq!([picture[(32, 32)], picture[(48, 32)]], [corner; 2], "at {time}");
+    }
+    project.build(&settings.repeat(2)).fails_with(&["line 6", "tile 5 has an animation already"]);
+}

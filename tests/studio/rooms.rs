@@ -178,3 +178,13 @@ fn slopes_and_invisible_walls_outlast_any_list_but_an_empty_one() {
     }
     assert_eq!(with("solid = []")["collision"], json!([]));
 }
+
+#[test]
+fn a_backdrop_finds_a_room_by_its_id() {
+    let sandbox =
+        holding(&super::map(json!([{"id": "a", "name": ""}, {"id": "b", "name": "", "x": 40}])));
+    sandbox.write_image("sky.png", &crate::support::coordinates_image(4, 4));
+    sandbox.write("levelpack.toml", "[[backdrops]]\nimage = 'sky.png'\nlevels = ['b']");
+    let pack = sandbox.pack("a.map.json");
+    assert_eq!(["a", "b"].map(|id| pack.level(id).unwrap().layer("sky").is_some()), [false, true]);
+}

@@ -90,3 +90,25 @@ fn stale_exports_are_named() {
         "Old.json: its properties or stylegrounds differ",
     ]);
 }
+
+#[test]
+fn a_room_with_the_same_id_and_other_content_is_no_copy() {
+    let mut other = document("World", &[A]);
+    other["rooms"][0]["background"] = json!([{"x": 1, "y": 1, "shape": 0, "material": "terrain"}]);
+    let files = [("first.json", document("World", &[A, B])), ("second.json", other)];
+    assert_eq!(scanned(&files), ["first.lpk ab", "second.lpk a"]);
+}
+
+#[test]
+fn a_world_of_exports_has_the_layer_groups_of_them_all() {
+    let groups = json!({"layerGroups": [{"id": "shared"}, {"id": "own"}]});
+    let files =
+        [("1.json", document("World", &[A])), ("2.json", with(document("World", &[B]), groups))];
+    let pack = levelpack_compiler::Compiler::new(folder_of(&files).path("Maps")).compile().unwrap();
+    let index = pack.open().unwrap().index().unwrap();
+    let fields = index.worlds().next().unwrap().fields();
+    assert_eq!(
+        fields.get::<levelpack::Array>("metroidvaniaStudio.layerGroups").unwrap().iter().count(),
+        2
+    );
+}

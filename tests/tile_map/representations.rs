@@ -191,3 +191,43 @@ fn no_mark_is_lost_without_a_word() {
     let detailed = with(bare, json!({"tiles": [record]}));
     holding(&detailed).build("a.json", "").ok().says(&[r#"the keys ["lava"] in `tiles`"#]);
 }
+
+#[test]
+fn legacy_marks_may_each_have_an_array() {
+    let has = |bit: u32| MARKS.map(|marks| marks & bit != 0);
+    let arrays = json!({
+        "ground": GROUND, "objects": OBJECTS, "collision": has(1), "water": has(2),
+        "layers": {"blocksMissiles": has(4), "blocksPathfinding": has(8)},
+    });
+    assert_eq!(level(&legacy(arrays)), level(&compact()));
+}
+
+#[test]
+fn records_give_the_spawns_that_empty_lists_do_not() {
+    let mut map =
+        detailed(|at| json!({"ground": GROUND[at], "object": OBJECTS[at], "marks": switches(at)}));
+    (map["tiles"][0]["playerSpawn"], map["tiles"][4]["monster"]) = (json!(true), monster());
+    let map = with(map, json!({"playerSpawn": null, "monsterSpawns": []}));
+    assert_eq!(level(&map), level(&compact()));
+}
+
+#[test]
+fn a_mark_that_is_nested_under_an_unknown_name_is_not_lost_in_silence() {
+    let check = |keys: Value| {
+        let map = detailed(|at| {
+            with(json!({"ground": GROUND[at], "object": 0, "marks": 0}), keys.clone())
+        });
+        holding(&without(map, &["counts"])).run("check a.json")
+    };
+    check(json!({"marks": {"solid": true}})).fails_with(&[r#"mark "solid" is not recognised"#]);
+    check(json!({"navigation": {"blocksMissiles": true}})).ok().says(&["warning", "navigation"]);
+    assert_eq!(check(json!({"marks": {"solid": false}})).ok().stderr, "");
+}
+
+#[test]
+fn a_list_of_solids_keeps_the_editors_areas() {
+    let sandbox = holding(&compact());
+    sandbox.write("levelpack.toml", "[collision.Marks]\nsolid = ['collision']");
+    let listed = sandbox.dump("a.json", "")["worlds"][0]["levels"][0].take();
+    assert_eq!(shapes(&listed), shapes(&level(&compact())));
+}

@@ -63,3 +63,12 @@ fn ids_outlast_a_save_with_no_versioning() {
     sandbox.run("build maps/field.v0001.json").ok();
     assert!(sandbox.path("maps/field.lpk").exists());
 }
+
+#[test]
+fn a_second_download_of_a_save_does_not_rename_the_pack() {
+    let sandbox = Sandbox::new();
+    sandbox.write("maps/town.v0002.json", saved("one", 2));
+    sandbox.write("maps/town.v0002 (1).json", saved("one", 2));
+    sandbox.run("build maps -o out").ok();
+    assert_eq!(files_under(&sandbox.path("out")), [sandbox.path("out/town.lpk")]);
+}

@@ -44,9 +44,10 @@ impl Shared<'_> {
         let targets = validate::check_ids(&levels, self.definitions, problems);
         // With a level missing, these would only repeat that error in other words.
         if is_complete {
-            self.job
-                .settings
-                .check_level_names(levels.iter().map(|level| &*level.head.name), unmatched);
+            self.job.settings.check_level_names(
+                levels.iter().flat_map(|level| [&*level.head.name, &level.head.id]),
+                unmatched,
+            );
             needs
                 .iter()
                 .for_each(|needs| validate::check_links(needs, &targets, self.job.files, problems));

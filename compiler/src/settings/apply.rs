@@ -1,6 +1,7 @@
 //! Writes the settings into a project's definitions, checking each name on the way.
 
 use levelpack::Make;
+use rustc_hash::FxHashSet;
 
 use super::{AnimationSettings, Durations, EntitySettings, Name, Settings};
 use crate::diagnostic::{Diagnostic, Place, Problems, suggest};
@@ -88,8 +89,15 @@ impl Settings {
                 problems.ok(self.set_rule(entity, name, wanted));
             }
         }
+        let mut animated = FxHashSet::default();
         for wanted in &self.animations {
             let name = &wanted.tileset;
+            if let Some(tile) =
+                wanted.tile().filter(|&tile| !animated.insert((name.get_ref(), tile)))
+            {
+                let error = self.error(name, format_args!("tile {tile} has an animation already"));
+                problems.push(error.help("keep one, or set `tile`"));
+            }
             for tileset in named!(unmatched, self.place(name), "tileset", name.get_ref(), tilesets)
             {
                 problems.ok(self.animate(tileset, wanted));
@@ -121,9 +129,8 @@ impl Settings {
 
     fn animate(&self, tileset: &mut Tileset, wanted: &AnimationSettings) -> Result<(), Diagnostic> {
         let frames = wanted.frames.get_ref();
-        let first =
-            frames.first().ok_or_else(|| self.error(&wanted.frames, "there are no frames"))?;
-        let tile = wanted.tile.unwrap_or(*first);
+        let tile = wanted.tile().filter(|_| !frames.is_empty());
+        let tile = tile.ok_or_else(|| self.error(&wanted.frames, "there are no frames"))?;
         if let Some(id) = frames.iter().chain([&tile]).find(|&&id| id >= tileset.tile_count) {
             let Tileset { name, tile_count, .. } = tileset;
             let message =

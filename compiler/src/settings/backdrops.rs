@@ -64,7 +64,7 @@ fn along_x() -> [bool; 2] {
     [true, false]
 }
 
-/// The backdrops as layers, with the names of the levels that have each.
+/// The backdrops as layers, with the names or ids of the levels that have each.
 #[derive(Debug)]
 pub(crate) struct Backdrops(Vec<(Layer, Option<Vec<String>>)>);
 
@@ -113,7 +113,9 @@ impl Backdrops {
             layer.order = Some(EDITOR_LAYERS + layer.order.unwrap_or(index));
         }
         for (layer, levels) in &self.0 {
-            if levels.as_ref().is_none_or(|names| names.contains(&level.head.name)) {
+            if levels.as_ref().is_none_or(|names| {
+                names.contains(&level.head.name) || names.contains(&level.head.id)
+            }) {
                 let mut layer = layer.clone();
                 layer.parallax.offset = anchor(&layer, level.head.rect);
                 level.layers.push(layer);

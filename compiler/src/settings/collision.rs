@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use levelpack::{Body, LayerKind};
+use levelpack::{Body, CollisionKind, LayerKind};
 use serde::Deserialize;
 use toml::Spanned;
 
@@ -91,7 +91,7 @@ impl CollisionSettings {
                 problems.push(settings.error(&pick, message).help(help));
                 continue;
             };
-            if role.separate || role.kind == levelpack::CollisionKind::Area {
+            if role.separate || role.kind == CollisionKind::Area {
                 role.name = label;
             }
             match roles.iter_mut().find(|(listed, _)| *listed == selector) {
@@ -111,9 +111,12 @@ impl CollisionSettings {
             _ => None,
         });
         let editor_slopes = editor_slopes.collect();
-        // What the editor says of the values that the settings do not list still holds.
-        if self.solid.is_none() {
+        // What the editor says of the values that the settings do not list still holds. A list of
+        // solids replaces only its solids, and an empty one all of it.
+        if self.solid.as_ref().is_none_or(|list| !list.is_empty()) {
             let stated = std::mem::take(&mut rule.roles).into_iter();
+            let stated = stated
+                .filter(|(_, role)| self.solid.is_none() || role.kind != CollisionKind::Solid);
             let unlisted: Vec<_> =
                 stated.filter(|(own, _)| roles.iter().all(|(listed, _)| listed != own)).collect();
             roles.extend(unlisted);

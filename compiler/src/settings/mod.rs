@@ -101,6 +101,12 @@ struct AnimationSettings {
     durations: Spanned<Durations>,
 }
 
+impl AnimationSettings {
+    fn tile(&self) -> Option<u32> {
+        self.tile.or(self.frames.get_ref().first().copied())
+    }
+}
+
 #[derive(Deserialize)]
 #[serde(untagged, expecting = "expected milliseconds, or a list of them")]
 enum Durations {

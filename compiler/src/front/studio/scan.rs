@@ -4,10 +4,11 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
-use serde::de::IgnoredAny;
+use serde_json::Value;
 
 use super::json;
 use crate::diagnostic::Problems;
@@ -31,21 +32,19 @@ struct RoomOutline {
     y: i32,
     width: i32,
     height: i32,
-    foreground: Vec<IgnoredAny>,
-    objects: Vec<IgnoredAny>,
 }
 
 impl Default for RoomOutline {
     fn default() -> Self {
         let json::Room { id, name, x, y, width, height, .. } = json::Room::default();
-        Self { id, name, x, y, width, height, foreground: Vec::new(), objects: Vec::new() }
+        Self { id, name, x, y, width, height }
     }
 }
 
 impl RoomOutline {
     fn looks(&self) -> impl PartialEq {
-        let Self { name, x, y, width, height, foreground, objects, .. } = self;
-        (name, [x, y, width, height], foreground.len(), objects.len())
+        let Self { name, x, y, width, height, .. } = self;
+        (name, [x, y, width, height])
     }
 
     fn overlaps(&self, other: &Self) -> bool {
@@ -70,6 +69,8 @@ struct Scanned {
     file: SourcePath,
     kind: Kind,
     map: Outline,
+    /// Read only if the outline does not settle whether one file copies another.
+    whole: OnceLock<Value>,
 }
 
 pub(super) fn pack_name(file: &SourcePath) -> String {
@@ -88,7 +89,7 @@ pub(super) fn group(root: &Path, found: Vec<SourcePath>, _: &mut Problems) -> Ve
         }
     }
     let is_copy = |own: &Scanned| match &*own.map.rooms {
-        [room] => holders[&*room.id].iter().any(|(holder, held)| own.copies(holder, held)),
+        [room] => holders[&*room.id].iter().any(|(holder, held)| own.copies(holder, held, root)),
         _ => false,
     };
 
@@ -127,20 +128,28 @@ impl Scanned {
             [_] if pack_name(&file) == file.stem() => Kind::OneRoom,
             _ => Kind::Whole,
         };
-        Self { file, kind, map }
+        Self { file, kind, map, whole: OnceLock::new() }
     }
 
     /// Whether its one room is a copy of `held`, which has the same id. Maps that were written by
     /// hand share ids by accident, so the less it looks like an export, the more must agree.
-    fn copies(&self, holder: &Self, held: &RoomOutline) -> bool {
+    fn copies(&self, holder: &Self, held: &RoomOutline, root: &Path) -> bool {
         let same_map = self.map.name == holder.map.name;
-        let same_room = self.map.rooms[0].looks() == held.looks();
+        let same_room = || {
+            self.map.rooms[0].looks() == held.looks()
+                && self.content(&held.id, root) == holder.content(&held.id, root)
+        };
         holder.kind < self.kind
             && match self.kind {
                 Kind::AutoExport => true,
-                Kind::NamedAfterRoom => same_map || same_room,
-                Kind::OneRoom | Kind::Whole => same_map && same_room,
+                Kind::NamedAfterRoom => same_map || same_room(),
+                Kind::OneRoom | Kind::Whole => same_map && same_room(),
             }
+    }
+
+    fn content(&self, room: &str, root: &Path) -> Option<&Value> {
+        let whole = self.whole.get_or_init(|| peek(root, &self.file).unwrap_or_default());
+        whole["rooms"].as_array()?.iter().find(|own| own["id"] == room)
     }
 }
 

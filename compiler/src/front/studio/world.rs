@@ -1,6 +1,7 @@
 //! What a map says of itself becomes the fields of its world.
 
 use levelpack::Vec2;
+use rustc_hash::FxHashSet;
 
 use super::TILE;
 use super::catalog::Catalog;
@@ -29,9 +30,12 @@ pub(super) fn lower(documents: &[Document], catalog: &Catalog, problems: &mut Pr
         map.properties.iter().filter(|own| fields.iter().all(|field| field.name != own.key));
     let others: Vec<_> = others.map(property).collect();
     fields.extend(others);
+    let mut seen = FxHashSet::default();
+    let groups = documents.iter().flat_map(|document| document.map.layer_groups());
+    let groups = groups.filter(|group| seen.insert(&group.id));
     let lists: [(_, Vec<_>); 2] = [
         ("stylegrounds", map.stylegrounds.iter().map(styleground).collect()),
-        ("layerGroups", map.layer_groups().iter().map(layer_group).collect()),
+        ("layerGroups", groups.map(layer_group).collect()),
     ];
     for (name, list) in lists {
         fields.push(Field::new(format!("{RESERVED}.{name}"), "Array", Value::Array(list)));

@@ -2,7 +2,7 @@
 
 use super::json::{Grids, Map};
 use super::loose::Grid;
-use super::marks::MarkBits;
+use super::marks::{MarkBits, NAMES};
 use super::{Extent, detailed, legacy};
 use crate::diagnostic::{Diagnostic, Place, Problems, Severity};
 
@@ -54,8 +54,11 @@ impl Cells {
         let mut sized = |name: &str, grid: Option<Grid>| found.ok(fit(grid?, name, extent, place));
         let (ground, objects) = (sized("ground", grids.ground), sized("objects", grids.objects));
         let marks = sized("marks", grids.marks).or_else(|| sized("flags", grids.flags));
-        let blocked = sized("collision", grids.collision.filter(|_| is_inferred));
-        let has_marks = marks.is_some() || blocked.is_some();
+        let mut single =
+            [grids.collision, grids.water, grids.blocks_missiles, grids.blocks_pathfinding];
+        let mut single: [_; 4] =
+            std::array::from_fn(|at| sized(NAMES[at], single[at].take().filter(|_| is_inferred)));
+        let has_marks = marks.is_some() || single[0].is_some();
         let stated = sized("walkable", grids.walkable.filter(|_| ground.is_none() || !has_marks));
         if found.has_errors() {
             problems.extend(found);
@@ -73,13 +76,13 @@ impl Cells {
         let [ground, objects, mut marks] = [ground, objects, marks]
             .map(|grid| grid.unwrap_or_else(|| vec![0; extent.cell_count()]));
         // With no marks, ground that cannot be walked on is the only trace of them.
-        let blocked = blocked.or_else(|| {
+        single[0] = single[0].take().or_else(|| {
             let cells = ground.iter().zip(stated.as_ref()?);
             Some(cells.map(|(&item, &walkable)| (item != 0 && walkable == 0).into()).collect())
         });
-        for (mark, _) in marks.iter_mut().zip(blocked.iter().flatten()).filter(|(_, is)| **is != 0)
-        {
-            *mark |= bits.collision();
+        for (cells, bit) in single.iter().zip(bits.known) {
+            let marked = marks.iter_mut().zip(cells.iter().flatten()).filter(|(_, is)| **is != 0);
+            marked.for_each(|(mark, _)| *mark |= bit);
         }
         let floor = stated.as_ref().filter(|_| !has_ground).unwrap_or(&ground);
         let is_walkable =
@@ -96,15 +99,19 @@ impl Grids {
 
     /// Takes each grid that it lacks.
     pub(super) fn fill_from(&mut self, other: Self) {
-        let Self { ground, objects, marks, walkable, flags, collision } = std::mem::take(self);
-        let has_marks = marks.is_some();
+        let own = std::mem::take(self);
+        let has_marks = own.marks.is_some();
+        let mark = |own: Option<Grid>, other: Option<Grid>| own.or(other.filter(|_| !has_marks));
         *self = Self {
-            ground: ground.or(other.ground),
-            objects: objects.or(other.objects),
-            marks: marks.or(other.marks),
-            walkable: walkable.or(other.walkable),
-            flags: flags.or(other.flags),
-            collision: collision.or(other.collision.filter(|_| !has_marks)),
+            ground: own.ground.or(other.ground),
+            objects: own.objects.or(other.objects),
+            marks: own.marks.or(other.marks),
+            walkable: own.walkable.or(other.walkable),
+            flags: own.flags.or(other.flags),
+            collision: mark(own.collision, other.collision),
+            water: mark(own.water, other.water),
+            blocks_missiles: mark(own.blocks_missiles, other.blocks_missiles),
+            blocks_pathfinding: mark(own.blocks_pathfinding, other.blocks_pathfinding),
         };
     }
 }

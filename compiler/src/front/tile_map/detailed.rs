@@ -58,8 +58,9 @@ pub(super) fn read(
         monsters.extend(record.monster.map(|species| Monster { x, y, species: *species }));
     }
     let has_spawns = player.is_some() || !monsters.is_empty();
-    map.player_spawn.get_or_insert(player);
-    map.monster_spawns.get_or_insert(monsters);
+    map.player_spawn = Some(map.player_spawn.flatten().or(player));
+    let listed = map.monster_spawns.take().filter(|listed| !listed.is_empty());
+    map.monster_spawns = Some(listed.unwrap_or(monsters));
     if grids.ground.is_none() {
         // Records may leave out what is 0, but ground under another name must not go unnoticed.
         let has_others = has_spawns || grids.objects.is_some() || grids.marks.is_some();
@@ -86,7 +87,7 @@ pub(super) fn read(
     Some(grids)
 }
 
-/// The keys that are not read, of the first record that has any. `matters` is told whether one is `true`.
+/// The keys that are not read, of the first record that has any. `matters` is told whether one holds `true`.
 fn unknown_keys(text: &str, matters: impl Fn(bool) -> bool) -> Vec<String> {
     #[derive(Deserialize)]
     #[serde(from = "Keys")]
@@ -102,7 +103,7 @@ fn unknown_keys(text: &str, matters: impl Fn(bool) -> bool) -> Vec<String> {
 
     impl From<Keys> for Unknown {
         fn from(keys: Keys) -> Self {
-            Self(keys.others.into_iter().map(|(key, value)| (key, value == true)).collect())
+            Self(keys.others.into_iter().map(|(key, value)| (key, holds_true(&value))).collect())
         }
     }
 
@@ -114,4 +115,8 @@ fn unknown_keys(text: &str, matters: impl Fn(bool) -> bool) -> Vec<String> {
         )
     };
     records.into_iter().map(mattering).find(|keys| !keys.is_empty()).unwrap_or_default()
+}
+
+fn holds_true(value: &serde_json::Value) -> bool {
+    value == true || value.as_object().is_some_and(|inner| inner.values().any(holds_true))
 }

@@ -102,7 +102,7 @@ pub(super) struct Species {
 /// Version 4 has the first four keys, under `grids`. Older versions have some of these at the top
 /// or under `layers`.
 #[derive(Default, Deserialize)]
-#[serde(expecting = "grids by name")]
+#[serde(rename_all = "camelCase", expecting = "grids by name")]
 pub(super) struct Grids {
     pub(super) ground: Option<Grid>,
     #[serde(alias = "object")]
@@ -112,4 +112,7 @@ pub(super) struct Grids {
     pub(super) flags: Option<Grid>,
     #[serde(alias = "collisions")]
     pub(super) collision: Option<Grid>,
+    pub(super) water: Option<Grid>,
+    pub(super) blocks_missiles: Option<Grid>,
+    pub(super) blocks_pathfinding: Option<Grid>,
 }

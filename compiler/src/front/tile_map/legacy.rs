@@ -50,6 +50,9 @@ pub(super) fn read(text: &str, place: &Place, problems: &mut Problems) -> Option
             "marks" => Some(&mut grids.marks),
             "flags" => Some(&mut grids.flags),
             "collision" | "collisions" => Some(&mut grids.collision),
+            "water" => Some(&mut grids.water),
+            "blocksmissiles" => Some(&mut grids.blocks_missiles),
+            "blockspathfinding" => Some(&mut grids.blocks_pathfinding),
             "walkable" => Some(&mut grids.walkable),
             _ => None,
         };

@@ -1,6 +1,8 @@
 //! One record of a detailed export. The specification lists what it holds but not its keys, so each
 //! is read under its natural spellings.
 
+use std::collections::BTreeMap;
+
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
@@ -48,6 +50,8 @@ struct Switches {
     water: bool,
     blocks_missiles: bool,
     blocks_pathfinding: bool,
+    #[serde(flatten)]
+    others: BTreeMap<String, serde_json::Value>,
 }
 
 #[derive(Deserialize)]
@@ -125,7 +129,8 @@ impl Record {
                 let set = [own.collision, own.water, own.blocks_missiles, own.blocks_pathfinding];
                 let before = self.switches.unwrap_or_default();
                 self.switches = Some(std::array::from_fn(|at| before[at] || set[at]));
-                return Ok(());
+                let others = own.others.into_iter().filter(|(_, value)| value == true);
+                others.map(|(name, _)| name).collect()
             }
             Loose::Text(name) => vec![name],
             Loose::List(names) => names,

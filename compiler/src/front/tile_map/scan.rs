@@ -34,6 +34,8 @@ struct Saved {
 /// A file's name without `.v0001`, and that number.
 fn split_name(file: &SourcePath) -> (&str, Option<i64>) {
     let numbered = file.stem().rsplit_once('.').and_then(|(name, last)| {
+        // A browser or a file manager may have added " (1)" or " copy".
+        let last = last.split([' ', '(']).next()?;
         let digits = last.strip_prefix(['v', 'V'])?;
         let is_padded = digits.len() >= 4 && digits.bytes().all(|digit| digit.is_ascii_digit());
         (is_padded && !name.is_empty()).then(|| (name, digits.parse().ok()))

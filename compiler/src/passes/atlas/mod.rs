@@ -8,7 +8,7 @@ mod page;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use levelpack::{Piece, PixelRect, TextureId, Vec2};
+use levelpack::{Piece, PixelRect, TextureId, TileRect, TilesetId, Vec2};
 use rustc_hash::FxHashMap;
 
 pub(crate) use page::{Blit, Page};
@@ -38,6 +38,8 @@ pub(crate) struct Atlas {
     /// By tile number.
     tiles: Vec<Sprite>,
     named: BTreeMap<Art, Sprite>,
+    /// The animated tiles of sheets, by their rectangles.
+    animated: BTreeMap<Art, TileNumber>,
 }
 
 /// A picture's pieces. It has none if it has no image.
@@ -71,15 +73,19 @@ impl Atlas {
         let placeholder = placeholder();
         let mut planner =
             Planner { sizes, options, placeholder: &placeholder, plan: Plan::default() };
-        let mut tiles = Vec::new();
-        for tileset in &definitions.tilesets {
+        let (mut tiles, mut animated) = (Vec::new(), BTreeMap::new());
+        for (tileset, row) in definitions.tilesets.iter().zip(0..) {
             for id in 0..tileset.tile_count {
                 let picture = tileset.picture(id);
                 let blank = Sprite { size: tileset.tile_size, ..Sprite::default() };
                 tiles.push(picture.map_or(Ok(blank), |(image, rect)| planner.sprite(image, rect))?);
             }
             for (&id, _) in tileset.tiles.iter().filter(|(_, tile)| !tile.frames.is_empty()) {
-                tiles[(tileset.first_number.0 + id) as usize].is_animated = true;
+                let number = TileNumber(tileset.first_number.0 + id);
+                tiles[number.0 as usize].is_animated = true;
+                if let Some((_, rect)) = tileset.picture(id).filter(|_| tileset.sheet.is_some()) {
+                    animated.insert(Art::Rect(TileRect { tileset: TilesetId(row), rect }), number);
+                }
             }
         }
         let mut named = BTreeMap::new();
@@ -102,12 +108,17 @@ impl Atlas {
             };
             named.insert(art.clone(), sprite);
         }
-        Ok(Self { tiles, named, ..planner.plan.lay_out(options.page_size) })
+        Ok(Self { tiles, named, animated, ..planner.plan.lay_out(options.page_size) })
     }
 
     #[inline]
     pub(crate) fn tile(&self, number: TileNumber) -> Sprite {
         self.tiles[number.0 as usize]
+    }
+
+    /// The tile that a picture is, if it is one by its number or, if animated, by its rectangle.
+    pub(crate) fn tile_of(&self, art: &Art) -> Option<TileNumber> {
+        if let Art::Tile(number) = art { Some(*number) } else { self.animated.get(art).copied() }
     }
 
     pub(crate) fn sprite(&self, art: &Art) -> Sprite {

@@ -30,8 +30,8 @@ impl Canvas<'_> {
             anchor: Some(entity.position),
             ..Brush::new(Part::Entities, shade(color, layer, def.tile_opacity * entity.opacity))
         };
-        if let Art::Tile(number) = art {
-            brush.animation = self.animation(*number);
+        if let Some(number) = self.atlas.tile_of(art) {
+            (brush.sprite, brush.animation) = (self.atlas.tile(number), self.animation(number));
         }
         let (rect, tile) = (entity.art_rect(), brush.sprite.size());
         let ratio = Vec2::new(rect.width / tile.x, rect.height / tile.y);
