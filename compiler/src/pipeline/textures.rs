@@ -198,11 +198,9 @@ impl Shared<'_> {
         atlas: &Atlas,
         images: &[Bitmap],
     ) -> Result<write::segment::Segment, Diagnostic> {
-        let ([width, height], path) = (page.size().map(usize::from), atlas.path_of(page));
-        let mut pixels = vec![[0; 4]; if path.is_some() { 0 } else { width * height }];
-        page.blits().iter().for_each(|blit| blit.run(&images[blit.image], &mut pixels, width));
-        let (settings, path) = (self.job.settings, path.map_or("", |path| path.as_str()));
-        write::texture::write(page.size(), settings.filter(), pixels, path)
+        let (settings, path) =
+            (self.job.settings, atlas.path_of(page).map_or("", |path| path.as_str()));
+        write::texture::write(page.size(), settings.filter(), page.pixels(images), path)
             .finish(settings.compress, &self.project)
     }
 }

@@ -4,6 +4,10 @@ use levelpack::PixelRect;
 
 use super::BORDER;
 use crate::images::Bitmap;
+use crate::parallel;
+
+/// A page is filled in bands of this many rows at once.
+const BAND_ROWS: usize = 192;
 
 #[derive(Debug, Hash)]
 pub(crate) enum Page {
@@ -27,6 +31,18 @@ impl Page {
     pub(crate) fn blits(&self) -> &[Blit] {
         if let Self::Packed { blits, .. } = self { blits } else { &[] }
     }
+
+    /// Row by row. An external page has none.
+    pub(crate) fn pixels(&self, images: &[Bitmap]) -> Vec<[u8; 4]> {
+        let Self::Packed { size, blits } = self else { return Vec::new() };
+        let [width, height] = size.map(usize::from);
+        let mut pixels = vec![[0; 4]; width * height];
+        let bands = pixels.chunks_mut(width * BAND_ROWS).zip((0..).step_by(BAND_ROWS));
+        parallel::map(bands, |(band, top)| {
+            blits.iter().for_each(|blit| blit.run(&images[blit.image], band, top, width));
+        });
+        pixels
+    }
 }
 
 /// Copies a rectangle of an image, and a border around it, to a page.
@@ -40,7 +56,8 @@ pub(crate) struct Blit {
 }
 
 impl Blit {
-    pub(crate) fn run(&self, image: &Bitmap, page: &mut [[u8; 4]], page_width: usize) {
+    /// Copies the part that lies in `band`, which starts at row `band_top` of the page.
+    fn run(&self, image: &Bitmap, band: &mut [[u8; 4]], band_top: usize, page_width: usize) {
         let border = usize::from(BORDER);
         let (pixels, image_width) = (&image.pixels, image.size[0] as usize);
         // The least and the greatest coordinate to read on an axis.
@@ -55,10 +72,11 @@ impl Blit {
         let [to_x, to_y] = self.to.map(|at| usize::from(at) - border);
         let whole = (right + 1).saturating_sub(x).min(width);
 
-        for row in 0..height + 2 * border {
+        let end = (to_y + height + 2 * border).min(band_top + BAND_ROWS);
+        for row in band_top.saturating_sub(to_y)..end.saturating_sub(to_y) {
             let from = (y + row).saturating_sub(border).clamp(top, bottom);
             let from = &pixels[from * image_width..][..image_width];
-            let to = &mut page[(to_y + row) * page_width + to_x..][..width + 2 * border];
+            let to = &mut band[(to_y + row - band_top) * page_width + to_x..][..width + 2 * border];
             to[border..][..whole].copy_from_slice(&from[x.min(right)..][..whole]);
             for column in (0..border).chain(border + whole..to.len()) {
                 to[column] = from[(x + column).saturating_sub(border).clamp(left, right)];
