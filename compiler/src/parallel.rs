@@ -1,12 +1,9 @@
 //! All the compiler's parallel work, on rayon's threads.
 //!
-//! The calling thread takes part in a few jobs, and keeps a single one, so a small project waits for
-//! no other thread to wake. Rayon is reached through one function that is not generic, because each use
-//! of its iterators adds to every game's clean build.
+//! Rayon is reached through one function that is not generic, because each use of its iterators adds
+//! to the code that every game has to build.
 
 use std::sync::Mutex;
-
-const FEW_JOBS: usize = 8;
 
 /// The results are in the order of the items.
 pub(crate) fn map<T: Send, R: Send>(
@@ -18,12 +15,11 @@ pub(crate) fn map<T: Send, R: Send>(
     jobs.into_iter().map(Job::result).collect()
 }
 
-/// `own` starts first, and so usually stays on this thread.
 pub(crate) fn join<A: Send, B: Send>(
-    own: impl FnOnce() -> A + Send,
-    other: impl FnOnce() -> B + Send,
+    first: impl FnOnce() -> A + Send,
+    second: impl FnOnce() -> B + Send,
 ) -> (A, B) {
-    let jobs = (Job::new(own), Job::new(other));
+    let jobs = (Job::new(first), Job::new(second));
     for_each(2, &|number| match number {
         0 => jobs.0.run(|work| work()),
         _ => jobs.1.run(|work| work()),
@@ -36,18 +32,13 @@ pub(crate) fn discard(value: impl Send + 'static) {
     rayon::spawn(move || drop(value));
 }
 
-fn for_each(count: usize, work: &(dyn Fn(usize) + Sync)) {
-    match count {
-        ..2 => (0..count).for_each(work),
-        2..=FEW_JOBS => share(count, 1, work),
-        // A caller outside the pool would leave a thread inside it idle, for each nested job to wake.
-        _ => rayon::scope(|_| share(count, rayon::current_num_threads(), work)),
-    }
-}
-
 /// Each thread starts on a block of its own, the same in every pass, and only then helps with the
 /// others. So a level is mostly freed by the thread that allocated it, which waits for no heap's lock.
-fn share(count: usize, blocks: usize, work: &(dyn Fn(usize) + Sync)) {
+fn for_each(count: usize, work: &(dyn Fn(usize) + Sync)) {
+    if count < 2 {
+        return (0..count).for_each(work);
+    }
+    let blocks = rayon::current_num_threads().min(count);
     let block = |number| Mutex::new(count * number / blocks..count * (number + 1) / blocks);
     let left: Vec<_> = (0..blocks).map(block).collect();
     let drain = || {
@@ -60,10 +51,8 @@ fn share(count: usize, blocks: usize, work: &(dyn Fn(usize) + Sync)) {
             std::iter::from_fn(take).for_each(work);
         }
     };
-    rayon::in_place_scope(|scope| {
-        for _ in 1..count.min(rayon::current_num_threads()) {
-            scope.spawn(|_| drain());
-        }
+    rayon::scope(|scope| {
+        (1..blocks).for_each(|_| scope.spawn(|_| drain()));
         drain();
     });
 }
