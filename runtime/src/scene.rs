@@ -238,10 +238,12 @@ impl<'r, R: Registry + ?Sized> Scene<'r, R> {
     }
 }
 
-/// Whether two names are the same but for case and underscores, as `maxSpeed` and `Max_speed` are.
+/// Whether two names are the same but for case, spaces and punctuation, as `maxSpeed`, `Max_speed` and
+/// `max speed` are. The `r#` of a raw identifier does not count.
 pub fn names_match(a: &str, b: &str) -> bool {
     fn letters(name: &str) -> impl Iterator<Item = char> {
-        name.chars().filter(|&letter| letter != '_').flat_map(char::to_lowercase)
+        let name = name.strip_prefix("r#").unwrap_or(name);
+        name.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase)
     }
     letters(a).eq(letters(b))
 }

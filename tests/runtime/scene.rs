@@ -97,9 +97,11 @@ fn a_walk_goes_from_the_background_to_the_areas() {
 }
 
 #[test]
-fn field_names_match_whatever_their_case_and_underscores() {
+fn field_names_match_whatever_their_case_and_punctuation() {
     assert!(
-        ["max_speed", "MaxSpeed", "Max_speed"].iter().all(|name| names_match("maxSpeed", name))
+        ["max_speed", "MaxSpeed", "Max_speed", "max speed", "max-speed", "r#max_speed"]
+            .iter()
+            .all(|name| names_match("maxSpeed", name))
     );
     assert!(!names_match("maxSpeed", "maxSpeeds"));
     let fields = json!([field("Max_speed", "Int", json!(1)), field("maxspeed", "Int", json!(2))]);

@@ -264,6 +264,25 @@ fn a_far_layer_is_behind_the_next_room_whatever_layers_that_has() {
 }
 
 #[test]
+fn layers_of_one_name_are_drawn_together_as_far_as_each_map_allows() {
+    let sandbox = sandbox();
+    let drawn = |rooms: [&str; 2]| {
+        let layer = |name: char| tile_layer("1").replace("Tiles", &name.to_string());
+        let [a, b] = rooms.map(|names| map(1, 1, &String::from_iter(names.chars().map(layer))));
+        two_rooms(&sandbox, [&a, &b], [8, 0]);
+        let levels: Vec<_> = sandbox.pack("land.world").levels().map(Result::unwrap).collect();
+        let stage = levelpack::Stage::new(&levels);
+        let names =
+            stage.layers().skip(2).map(|(level, layer)| [layer.name(), level.name()].concat());
+        Vec::from_iter(names).join(" ")
+    };
+    assert_eq!(drawn(["GT", "XYGT"]), "Xb Yb Ga Gb Ta Tb");
+    assert_eq!(drawn(["GGT", "GT"]), "Ga Gb Ga Ta Tb");
+    let opposed = drawn(["GT", "TG"]);
+    assert!(opposed.find("Ga") < opposed.find("Ta") && opposed.find("Tb") < opposed.find("Gb"));
+}
+
+#[test]
 fn flipping_a_tile_object_turns_it_and_is_a_change() {
     let sandbox = sandbox();
     let [plain, flipped] = [1_u32, 1 | 1 << 31].map(|gid| {

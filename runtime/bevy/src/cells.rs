@@ -2,10 +2,10 @@
 
 use bevy::platform::collections::{HashMap, HashSet};
 use bevy::prelude::*;
-use levelpack::{Cell, Id, Layer, Level};
+use levelpack::{Cell, Id, Layer, Level, Pack};
 
-use crate::lookup::point_in;
 use crate::nodes::{children_with, discard};
+use crate::space::{growth, pixels_in};
 use crate::{BodyNode, CollisionNode, LayerNode, LevelNode, draw};
 
 /// A command that empties the cell of a layer at a position in Bevy's world space.
@@ -28,7 +28,7 @@ pub struct RemoveCell {
 }
 
 impl RemoveCell {
-    /// For the named layer of each spawned level that holds the position.
+    /// For the layers of this name in each spawned level that holds the position.
     pub fn new(layer: impl Into<String>, position: Vec2) -> Self {
         Self { layer: layer.into(), position }
     }
@@ -38,24 +38,31 @@ impl Command for RemoveCell {
     type Out = ();
 
     fn apply(self, world: &mut World) {
-        let mut levels = world.query::<(Entity, &LevelNode, &GlobalTransform)>();
-        let under = levels.iter(world).filter_map(|(entity, level, frame)| {
-            Some((entity, point_in(level, frame, self.position)?))
-        });
-        for (level, point) in under.collect::<Vec<_>>() {
-            let mut layers = children_with::<LayerNode>(world, level).into_iter();
-            let Some((entity, node)) = layers.find(|(_, node)| node.get().name() == self.layer)
-            else {
-                continue;
-            };
-            let cell = node.get().lattice().cell_at(point);
-            let removed = world.get_mut::<RemovedCells>(node.open.root);
-            if removed.is_some_and(|mut removed| removed.insert(&node, cell)) {
-                draw::remove_cell(world, entity, &node, cell);
+        let mut levels = world.query_filtered::<(Entity, &GlobalTransform), With<LevelNode>>();
+        let points =
+            levels.iter(world).map(|(level, frame)| (level, pixels_in(frame, self.position)));
+        for (level, point) in points.collect::<Vec<_>>() {
+            let mut layers = children_with::<LayerNode>(world, level);
+            layers.retain(|(_, node)| node.get().name() == self.layer);
+            let cells =
+                layers.iter().filter_map(|(_, node)| cell_at(&node.open.level, node.get(), point));
+            // Removed cells are kept by name, so a cell goes from every layer that shares it.
+            let Some(cell) = cells.last() else { continue };
+            let removed = world.get_mut::<RemovedCells>(layers[0].1.open.root);
+            if removed.is_some_and(|mut removed| removed.insert(&layers[0].1, cell)) {
+                layers
+                    .iter()
+                    .for_each(|(layer, node)| draw::remove_cell(world, *layer, node, cell));
                 remove_shapes(world, level, &self.layer, cell);
             }
         }
     }
+}
+
+/// The cell at a point in level pixels, if the level holds it once the layer's offset is allowed for.
+pub(crate) fn cell_at(level: &Level, layer: Layer, point: levelpack::Vec2) -> Option<Cell> {
+    let area = levelpack::Rect::at(layer.offset(), level.size());
+    area.contains(point).then(|| layer.lattice().cell_at(point))
 }
 
 fn remove_shapes(world: &mut World, level: Entity, layer: &str, cell: Cell) {
@@ -81,6 +88,27 @@ impl RemovedCells {
 
     pub(crate) fn of(&self, node: &LayerNode) -> impl Iterator<Item = Cell> {
         self.0.get(&key(&node.open.level, node.get())).into_iter().flatten().copied()
+    }
+
+    /// Keeps each cell where it is in the world, in levels that have grown up or to the left.
+    pub(crate) fn follow(&mut self, old: &Pack, new: &Pack) {
+        for (&(level, name), cells) in &mut self.0 {
+            let (Ok(old), Ok(new)) = (old.level_by_id(level), new.level_by_id(level)) else {
+                continue;
+            };
+            let lattice = |level: &Level| {
+                level
+                    .layers()
+                    .find(|layer| Id::of(layer.name()) == name)
+                    .map(|layer| *layer.lattice())
+            };
+            if let (Some(from), Some(to)) = (lattice(&old), lattice(&new))
+                && old.size() != new.size()
+            {
+                let moved = |cell| to.cell_at(from.cell_rect(cell).center() + growth(&old, &new));
+                *cells = cells.drain().map(moved).collect();
+            }
+        }
     }
 
     fn insert(&mut self, node: &LayerNode, cell: Cell) -> bool {

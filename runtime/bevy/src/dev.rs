@@ -61,7 +61,7 @@ impl Projects {
         }
         // Taken out, so that no save starts another build that could overtake this one.
         let mut watched = self.watched().remove(asset).unwrap_or_default();
-        let pack = watched.build(&file, asset.parent().unwrap_or_default());
+        let pack = watched.build(&file, &self.asset_folder);
         self.watched().insert(asset.clone(), watched);
         Some(pack)
     }
@@ -72,7 +72,7 @@ impl Projects {
 }
 
 impl Watched {
-    fn build(&mut self, file: &Path, folder: AssetPath<'static>) -> Result<LevelPack> {
+    fn build(&mut self, file: &Path, assets: &Path) -> Result<LevelPack> {
         let started = SystemTime::now() - CLOCK_SLACK;
         let report = Compiler::new(file).check();
         let building = started..=SystemTime::now();
@@ -87,8 +87,16 @@ impl Watched {
         match (report.into_result(), &self.last_good) {
             (Ok(report), _) => {
                 report.diagnostics().iter().for_each(|warning| warn!("{warning}"));
-                let pack = report.packs().first().ok_or("the file holds no project")?.open()?;
-                Ok(self.last_good.insert(LevelPack::in_folder(pack, folder)?).clone())
+                let [compiled] = report.packs() else {
+                    let count = report.packs().len();
+                    return Err(
+                        format!("the folder holds {count} projects; load one of them").into()
+                    );
+                };
+                let source = AssetPath::from(compiled.source().strip_prefix(assets)?.to_owned());
+                let pack =
+                    LevelPack::in_folder(compiled.open()?, source.parent().unwrap_or_default());
+                Ok(self.last_good.insert(pack?).clone())
             }
             // Not an error to Bevy, which would mark the asset as failed under a running game.
             (Err(error), Some(last_good)) => {

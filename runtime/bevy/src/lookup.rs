@@ -2,9 +2,9 @@
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use levelpack::{EntityRef, Id};
+use levelpack::{Cell, EntityRef, Id, Layer, Tile};
 
-use crate::cells::RemovedCells;
+use crate::cells::{RemovedCells, cell_at};
 use crate::space::pixels_in;
 use crate::spawn::Spawned;
 use crate::{EntityNode, LevelKey, LevelNode};
@@ -43,7 +43,10 @@ impl LevelLookup<'_, '_> {
 
     /// The spawned level that holds a position. Of stacked levels, this is the uppermost.
     pub fn level_at(&self, position: Vec2) -> Option<(Entity, &LevelNode)> {
-        let under = self.levels_at(position).map(|(entity, level, _)| (entity, level));
+        let under = self.levels.iter().filter_map(|(entity, level, frame)| {
+            let area = levelpack::Rect::at(levelpack::Vec2::ZERO, level.get().size());
+            area.contains(pixels_in(frame, position)).then_some((entity, level))
+        });
         under.max_by_key(|(_, level)| level.get().depth())
     }
 
@@ -87,16 +90,35 @@ impl LevelLookup<'_, '_> {
     }
 
     /// The value of the named layer's grid at a position. It is 0 for an empty or removed cell, and
-    /// where no spawned level has that layer.
+    /// where no spawned level has that layer. Tiled's layers have no grid: use [`Self::tile_at`].
     pub fn grid_value(&self, layer: &str, position: Vec2) -> u32 {
-        let values = self.levels_at(position).filter_map(|(_, level, point)| {
-            let layer = level.get().layer(layer)?;
-            let cell = layer.lattice().cell_at(point);
-            let is_removed = self.removed.get(level.root()).ok()?.has(level.get(), layer, cell);
-            let value = layer.grid()?.get(cell);
-            (value != 0 && !is_removed).then_some((level.get().depth(), value))
+        let value = |layer: Layer, cell| Some(layer.grid()?.get(cell)).filter(|&value| value != 0);
+        self.uppermost(layer, position, value).unwrap_or(0)
+    }
+
+    /// The top tile in the named layer's cell at a position, unless the cell has been removed.
+    pub fn tile_at(&self, layer: &str, position: Vec2) -> Option<Tile<'_>> {
+        self.uppermost(layer, position, |layer, cell| layer.tiles_at(cell).last())
+    }
+
+    /// What `read` finds in the cell at a position, in the uppermost level and layer that have any.
+    fn uppermost<'a, T>(
+        &'a self,
+        name: &str,
+        position: Vec2,
+        read: impl Fn(Layer<'a>, Cell) -> Option<T>,
+    ) -> Option<T> {
+        let found = self.levels.iter().filter_map(|(_, node, frame)| {
+            let (level, point) = (node.get(), pixels_in(frame, position));
+            let removed = self.removed.get(node.root()).ok()?;
+            let in_layer = |layer: Layer<'a>| {
+                let cell = cell_at(level, layer, point)?;
+                read(layer, cell).filter(|_| !removed.has(level, layer, cell))
+            };
+            let named = level.layers().filter(|layer| layer.name() == name);
+            Some((level.depth(), named.filter_map(in_layer).last()?))
         });
-        values.max_by_key(|&(depth, _)| depth).map_or(0, |(_, value)| value)
+        found.max_by_key(|&(depth, _)| depth).map(|(_, value)| value)
     }
 
     fn node(&self, entity: Entity) -> Option<&EntityNode> {
@@ -107,23 +129,4 @@ impl LevelLookup<'_, '_> {
     fn alive(&self, root: &Spawned, id: Id) -> Option<Entity> {
         root.entity(id).filter(|&entity| self.entities.contains(entity))
     }
-
-    fn levels_at(
-        &self,
-        position: Vec2,
-    ) -> impl Iterator<Item = (Entity, &LevelNode, levelpack::Vec2)> {
-        self.levels.iter().filter_map(move |(entity, level, frame)| {
-            Some((entity, level, point_in(level, frame, position)?))
-        })
-    }
-}
-
-/// A position in a level's pixels, if the level holds it.
-pub(crate) fn point_in(
-    level: &LevelNode,
-    frame: &GlobalTransform,
-    position: Vec2,
-) -> Option<levelpack::Vec2> {
-    let area = levelpack::Rect::at(levelpack::Vec2::ZERO, level.get().size());
-    Some(pixels_in(frame, position)).filter(|&point| area.contains(point))
 }

@@ -66,3 +66,10 @@ pub(crate) fn global_transform(world: &World, entity: Entity) -> Option<GlobalTr
     let parent = world.get::<ChildOf>(entity).and_then(|of| global_transform(world, of.parent()));
     Some(parent.unwrap_or_default() * own)
 }
+
+/// What an edit added to the level pixels of all that it left alone. A level that moved and kept its
+/// size took its content along.
+pub(crate) fn growth(old: &levelpack::Level, new: &levelpack::Level) -> levelpack::Vec2 {
+    let is_resized = old.id() == new.id() && old.size() != new.size();
+    if is_resized { old.position() - new.position() } else { levelpack::Vec2::ZERO }
+}

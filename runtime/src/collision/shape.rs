@@ -2,7 +2,7 @@
 
 use super::{CollisionKind, Group};
 use crate::format::Span;
-use crate::{Cell, Id, Rect, Vec2};
+use crate::{Cell, Id, LayerKind, Rect, Vec2};
 
 coded! {
     pub enum StoredForm {
@@ -106,7 +106,15 @@ impl<'a> Shape<'a> {
     /// Its cell, if its group keeps cells separate.
     pub fn cell(self) -> Option<Cell> {
         let Span { start, len } = self.stored.points;
-        (self.stored_form() == StoredForm::Cell).then_some(Cell::new(start as i32, len as i32))
+        match self.stored_form() {
+            StoredForm::Cell => Some(Cell::new(start as i32, len as i32)),
+            // A diamond or a hexagon.
+            StoredForm::Polygon if self.group.is_separate() => {
+                let layer = self.group.layer().filter(|own| own.kind() != LayerKind::Entities)?;
+                Some(layer.lattice().cell_at(self.stored.bounds.center()))
+            }
+            _ => None,
+        }
     }
 
     #[inline]

@@ -52,6 +52,7 @@ pub(super) fn link(
         entity_types.iter().for_each(|(name, own)| ids[own.0 as usize] = entity_ids[name]);
         levels.push((level, Renumbering { tilesets, entity_types: ids }));
     }
+    super::order::assign(&mut Vec::from_iter(levels.iter_mut().map(|(level, _)| level)));
     let levels = parallel::map(levels, |(level, renumbering)| renumbering.apply(level).into());
     Ok((definitions, levels))
 }

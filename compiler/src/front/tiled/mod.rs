@@ -9,6 +9,7 @@ mod grid;
 mod library;
 mod link;
 mod lower;
+mod order;
 mod packs;
 mod rooms;
 mod shape;

@@ -20,7 +20,7 @@ mod hooks;
 
 use avian2d::prelude::*;
 use bevy::prelude::*;
-use levelpack::{CollisionKind, Group};
+use levelpack::{Cell, CollisionKind, Form, Group, Shape};
 
 pub use hooks::{DropThrough, LevelHooks};
 
@@ -73,7 +73,7 @@ fn add_collider(add: On<Add, CollisionNode>, nodes: Query<&CollisionNode>, mut c
         return;
     }
     let (collider, corners) = match node.cell {
-        Some((_, rect)) => (Some(rectangle(rect)), Corners::of_box(rect.to_bevy().half_size())),
+        Some((cell, rect)) => of_cell(node, cell, rect),
         None if group.kind() == CollisionKind::OneWay => {
             (lines(group.edges()), Corners::of_platforms(group, node.open.level.size()))
         }
@@ -85,6 +85,18 @@ fn add_collider(add: On<Add, CollisionNode>, nodes: Query<&CollisionNode>, mut c
         let surface = (Friction::new(body.friction), Restitution::new(body.restitution));
         let hooks = ActiveCollisionHooks::MODIFY_CONTACTS;
         entity.try_insert((collider, layers, surface, hooks, corners));
+    }
+}
+
+/// Around the cell's middle.
+fn of_cell(node: &CollisionNode, cell: Cell, rect: levelpack::Rect) -> (Option<Collider>, Corners) {
+    let is_own = |shape: Shape| shape.cell() == Some(cell) && shape.bounds() == rect;
+    match node.open.level.collision().at(rect.center(), is_own).next().map(Shape::form) {
+        Some(Form::Polygon(corners)) => {
+            let corners = corners.iter().map(|&corner| (corner - rect.center()).to_bevy());
+            (Collider::convex_hull(corners.collect()), Corners::default())
+        }
+        _ => (Some(rectangle(rect)), Corners::of_box(rect.to_bevy().half_size())),
     }
 }
 

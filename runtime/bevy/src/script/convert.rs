@@ -1,6 +1,7 @@
 //! From the editor's values to whichever types a component's fields have.
 
 use std::any::TypeId;
+use std::str::FromStr;
 
 use bevy::prelude::*;
 use bevy::reflect::enums::{DynamicEnum, DynamicVariant, EnumInfo, VariantInfo};
@@ -51,11 +52,14 @@ impl Converter<'_> {
     }
 
     fn value(&mut self, value: Value, wanted: TypeId, depth: u32) -> Option<Box<dyn Reflect>> {
-        if let Value::Entity(target) = value
-            && wanted == TypeId::of::<Entity>()
-        {
+        if wanted == TypeId::of::<Entity>() {
+            let target = match value {
+                Value::Entity(target) => target.id(),
+                Value::String(id) => Id::of(id),
+                _ => return None,
+            };
             self.refers = true;
-            return boxed((self.resolve)(target.id()).unwrap_or(Entity::PLACEHOLDER));
+            return boxed((self.resolve)(target).unwrap_or(Entity::PLACEHOLDER));
         }
         if let Some(plain) = plain(value, wanted) {
             return Some(plain);
@@ -138,8 +142,15 @@ pub(super) fn set_field(whole: &mut dyn Reflect, (name, value): (&str, Box<dyn R
 }
 
 fn plain(value: Value, wanted: TypeId) -> Option<Box<dyn Reflect>> {
-    fn read<'a, T: FromValue<'a> + Reflect>(value: Value<'a>) -> Option<Box<dyn Reflect>> {
-        boxed(value.to::<T>()?)
+    // In some editors every property is text. Going by way of text also makes 4.0 an integer.
+    fn read<'a, T: FromValue<'a> + FromStr + Reflect>(
+        value: Value<'a>,
+    ) -> Option<Box<dyn Reflect>> {
+        boxed(value.to::<T>().or_else(|| match value {
+            Value::String(text) => text.trim().to_ascii_lowercase().parse().ok(),
+            Value::Float(number) => number.to_string().parse().ok(),
+            _ => None,
+        })?)
     }
     macro_rules! as_is {
         ($($type:ty),*) => {$(
@@ -154,6 +165,8 @@ fn plain(value: Value, wanted: TypeId) -> Option<Box<dyn Reflect>> {
         Value::Point(at) if wanted == TypeId::of::<IVec2>() => boxed(ivec2(at.cell.x, at.cell.y)),
         Value::Entity(target) => boxed(target.id_text().to_owned()),
         _ if wanted == TypeId::of::<String>() => boxed(value.text()?.to_string()),
+        Value::String(hex) if wanted == TypeId::of::<Srgba>() => boxed(Srgba::hex(hex).ok()?),
+        Value::String(hex) => boxed(Color::from(Srgba::hex(hex).ok()?)),
         Value::Color(color) => boxed(color.to_bevy()),
         Value::Point(at) => boxed(at.position.to_bevy()),
         _ => None,

@@ -77,12 +77,16 @@ impl Scripting<'_> {
         types: &TypeRegistry,
     ) {
         let (mut changed, refers) = self.values(types, old.component, data);
+        let is_deleted = |name: &&str| changed.iter().all(|(own, _)| own != name);
+        let deleted: Vec<_> = old.given.iter().map(|&(name, _)| name).filter(is_deleted).collect();
         changed.retain(|(name, value)| {
             let before = old.given.iter().find(|(own, _)| own == name);
             before.is_none_or(|(_, it)| {
                 it.reflect_partial_eq(value.as_partial_reflect()) == Some(false)
             })
         });
+        changed
+            .extend(deleted.into_iter().filter_map(|name| default_of(types, old.component, name)));
         if !changed.is_empty() {
             self.write(entity, old.component, changed, types);
         }
@@ -136,4 +140,14 @@ impl Scripting<'_> {
         let values = info.map(|info| converter.fields(info, data.fields(), 0)).unwrap_or_default();
         (values, converter.refers)
     }
+}
+
+/// A field as the component's `Default` has it.
+fn default_of(
+    types: &TypeRegistry,
+    component: TypeId,
+    name: &'static str,
+) -> Option<(&'static str, Box<dyn Reflect>)> {
+    let whole = types.get_type_data::<ReflectDefault>(component)?.default();
+    Some((name, whole.reflect_ref().as_struct().ok()?.field(name)?.reflect_clone().ok()?))
 }

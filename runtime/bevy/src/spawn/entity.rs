@@ -7,7 +7,7 @@ use super::{Builder, visibility};
 use crate::draw::{draw_entity, is_same_picture};
 use crate::nodes::OpenLevel;
 use crate::script::{Refers, Scripting};
-use crate::space::{global_transform, unflipped};
+use crate::space::{global_transform, growth, unflipped};
 use crate::{EditorSprite, EntityNode, EntitySpawned, ToBevy};
 
 /// Frees an entity from its level, as a player must be.
@@ -107,10 +107,18 @@ impl Builder<'_> {
             place
         };
         let (from, to) = (placed(old), placed(new));
-        if from != to
+        let unedited = before.position() + growth(old.level(), new.level());
+        let is_edited = old.level().id() != new.level().id()
+            || !unedited.to_bevy().abs_diff_eq(after.position().to_bevy(), 0.01)
+            || (from.rotation, from.scale) != (to.rotation, to.scale);
+        if (is_edited || from != to)
             && let Some(mut transform) = self.world.get_mut::<Transform>(entity)
         {
-            *transform = to.with_translation(to.translation.with_z(transform.translation.z));
+            if is_edited {
+                *transform = to.with_translation(to.translation.with_z(transform.translation.z));
+            } else {
+                transform.translation += to.translation - from.translation;
+            }
             #[cfg(feature = "avian")]
             crate::avian::teleport(self.world, entity);
         }

@@ -9,6 +9,7 @@ use levelpack::reload::{Change, Changes};
 use super::entity::is_same_kind;
 use super::stacking::level_z;
 use super::{Builder, Roaming};
+use crate::cells::RemovedCells;
 use crate::nodes::{OpenLevel, discard};
 use crate::{EntityNode, LevelNode, LevelPack};
 
@@ -19,6 +20,9 @@ impl Builder<'_> {
             .inspect_err(|error| error!("the last good pack is kept: {error}"))
             .ok()?;
         new.pages().inherit(self.pack.pages(), &changes.textures);
+        if let Some(mut removed) = self.world.get_mut::<RemovedCells>(self.root) {
+            removed.follow(self.pack.pack(), new.pack());
+        }
         self.pack = new.clone();
         self.state.damaged.clear();
         self.state.warnings = default();

@@ -77,3 +77,13 @@ fn a_pack_that_is_built_again_is_followed_too() {
     fs::write(folder.path().join("world.lpk"), edited.as_bytes()).unwrap();
     game.wait_until(|game| first_coin(game) == 7);
 }
+
+#[test]
+fn a_folder_is_loaded_as_its_one_project() {
+    let folder = tempfile::tempdir().unwrap();
+    Project::default().save(&folder.path().join("levels/first"));
+    let mut game = Game::with_assets(folder.path());
+    let pack = game.load("levels");
+    game.wait_until(|game| game.level_names() == ["Meadow"]);
+    assert_eq!(game.asset(&pack).folder().to_string(), "levels/first");
+}

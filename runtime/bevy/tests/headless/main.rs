@@ -6,6 +6,7 @@ mod assets;
 #[cfg(feature = "dev")]
 mod dev;
 mod drawing;
+mod editors;
 mod entities;
 mod levels;
 #[cfg(feature = "avian")]

@@ -6,7 +6,6 @@ use super::Lowering;
 use crate::diagnostic::{Diagnostic, Place};
 use crate::front::tiled::fields::{Owner, add_built_in_text};
 use crate::front::tiled::{color, document};
-use crate::limits;
 use crate::model::{Layer, LayerDef, LayerDefId, Picture};
 
 /// Visits each layer that is not a group, in the order in which they are lowered.
@@ -20,19 +19,6 @@ pub(super) fn for_each_leaf(
         } else {
             visit(layer);
         }
-    }
-}
-
-/// Gives the layers their places in the order that rooms share. Maps need not have the same layers,
-/// so it goes by parallax, as far as the map's own order allows: a far layer slides into the next room.
-fn order_by_distance(layers: &mut [Layer]) {
-    const NEAREST_BAND: f32 = 64.0;
-    let mut next = 0;
-    for layer in layers {
-        let nearness = 1.0 - layer.parallax.factor.dot(Vec2::ONE) * 0.5;
-        let band = (nearness * NEAREST_BAND * 0.5).floor().clamp(0.0, NEAREST_BAND) as u32;
-        let order = next.max(band * limits::LAYERS.most as u32);
-        (layer.order, next) = (Some(order), order + 1);
     }
 }
 
@@ -62,7 +48,6 @@ impl Lowering<'_> {
         };
         let mut lowered = Vec::new();
         self.add_layers(layers, &outside, map, &mut lowered);
-        order_by_distance(&mut lowered);
         lowered
     }
 
