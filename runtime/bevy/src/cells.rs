@@ -44,10 +44,10 @@ impl Command for RemoveCell {
         for (level, point) in points.collect::<Vec<_>>() {
             let mut layers = children_with::<LayerNode>(world, level);
             layers.retain(|(_, node)| node.get().name() == self.layer);
-            let cells =
+            let mut cells =
                 layers.iter().filter_map(|(_, node)| cell_at(&node.open.level, node.get(), point));
             // Removed cells are kept by name, so a cell goes from every layer that shares it.
-            let Some(cell) = cells.last() else { continue };
+            let Some(cell) = cells.next_back() else { continue };
             let removed = world.get_mut::<RemovedCells>(layers[0].1.open.root);
             if removed.is_some_and(|mut removed| removed.insert(&layers[0].1, cell)) {
                 layers
