@@ -12,7 +12,7 @@ const SPOKE_LENGTH: u64 = 256;
 ///
 /// It records neither the order of the loops nor how far an edge runs into the level, so an edit
 /// away from the border leaves it equal and the neighbours need no rebuild.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Rim {
     seams: Seams,
     /// The ends on the border of all edges other than seams, sorted.
@@ -20,14 +20,14 @@ pub(crate) struct Rim {
 }
 
 /// Whether an edge ends or begins at a point.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(super) enum Travel {
     Arriving,
     Leaving,
 }
 
 /// A short piece of an edge, from a point on the border to a `tip` further along it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(super) struct Spoke {
     hub: Point,
     pub tip: Point,

@@ -7,7 +7,7 @@ use super::vector::{Point, between};
 /// A horizontal or vertical line with a direction of travel.
 ///
 /// Positions on it grow in that direction, so all four sides of a level share one code path.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(super) struct Track {
     heading: Point,
     /// How far the line lies to the right of the origin, as seen when travelling along it.
@@ -41,7 +41,7 @@ impl Track {
 }
 
 /// The stretch of a track from `start` to the greater `end`, with solid on its right.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(super) struct Seam {
     pub track: Track,
     pub start: i64,
@@ -76,7 +76,7 @@ impl Seam {
 }
 
 /// Seams in order, of which no two on a track touch.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Seams(Vec<Seam>);
 
 impl Seams {

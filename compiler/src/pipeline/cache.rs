@@ -5,10 +5,11 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use levelpack::Pack;
 use rustc_hash::FxHashMap;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::Facts;
@@ -36,6 +37,30 @@ pub(crate) fn cache_path(pack: &Path) -> PathBuf {
 pub(super) struct Keyed {
     pub(super) key: Option<u64>,
     pub(super) segment: Segment,
+}
+
+/// A value that stays as the cache's bytes until it is needed, which in most rebuilds is never.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Lazy<T> {
+    bytes: Vec<u8>,
+    #[serde(skip)]
+    value: OnceLock<T>,
+}
+
+impl<T: Serialize + DeserializeOwned> Lazy<T> {
+    /// Only what is bound for the cache gets bytes, and a hash.
+    pub(super) fn new(value: T, is_cached: bool) -> Self {
+        let bytes = is_cached.then(|| postcard::to_allocvec(&value).expect("it holds no path"));
+        Self { bytes: bytes.unwrap_or_default(), value: value.into() }
+    }
+
+    pub(super) fn get(&self) -> &T {
+        self.value.get_or_init(|| postcard::from_bytes(&self.bytes).expect("the cache is sealed"))
+    }
+
+    pub(super) fn hash(&self) -> u64 {
+        hash::of_bytes(&self.bytes)
+    }
 }
 
 /// What is to become of the cache file.

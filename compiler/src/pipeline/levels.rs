@@ -6,7 +6,7 @@ use levelpack::{Direction, Id, Vec2};
 use serde::{Deserialize, Serialize};
 
 use super::Shared;
-use super::cache::Keyed;
+use super::cache::{Keyed, Lazy};
 use super::link::Linked;
 use crate::diagnostic::{Diagnostic, Problems};
 use crate::files::SourcePath;
@@ -29,7 +29,7 @@ pub(crate) struct Facts {
     pub(crate) head: LevelHead,
     pub(crate) entities: Vec<EntityFacts>,
     pub(crate) needs: Needs,
-    rims: Vec<GroupRim>,
+    rims: Lazy<Vec<GroupRim>>,
     rims_hash: u64,
     pub(super) tiles: u64,
     pub(super) collision_cells: u64,
@@ -102,6 +102,7 @@ impl Shared<'_> {
         let groups = collision::groups(&level, self.definitions, problems);
         let rims: Vec<_> =
             groups.iter().filter_map(|group| group.rim(level.head.rect.min())).collect();
+        let rims = Lazy::new(rims, self.context.is_some());
         let entities =
             level.layers.iter().flat_map(|layer| &layer.entities).map(|entity| EntityFacts {
                 id: Id::of(&entity.id),
@@ -115,7 +116,7 @@ impl Shared<'_> {
             head: level.head.clone(),
             entities: entities.collect(),
             needs: Needs::of_level(&level, self.definitions),
-            rims_hash: hash::of(&rims),
+            rims_hash: rims.hash(),
             rims,
             tiles: level.layers.iter().map(|layer| layer.tiles.len() as u64).sum(),
             collision_cells: groups.iter().map(|group| group.merged_cells).sum(),
@@ -141,7 +142,7 @@ impl Shared<'_> {
         let joined: Vec<&Facts> = joined.map(|&(other, _)| linked.levels[other]).collect();
         let compress = self.job.settings.compress;
         let key = facts.source_key.map(|source| {
-            let targets = facts.needs.references.keys().map(|id| {
+            let targets = facts.needs.references.iter().map(|(id, _)| {
                 let target = linked.targets.get(&Id::of(id))?;
                 Some((
                     target.level,
@@ -168,7 +169,7 @@ impl Shared<'_> {
 
         let (mut level, groups) = self.bulk_of(body, facts)?;
         let picture = LevelPicture::new(&mut level, self.definitions, &linked.textures.atlas)?;
-        let rims: Vec<&GroupRim> = joined.iter().flat_map(|other| &other.rims).collect();
+        let rims: Vec<&GroupRim> = joined.iter().flat_map(|other| other.rims.get()).collect();
         let parts = LevelParts { level: &mut level, world, picture, groups: &groups, rims: &rims };
         let writer = write::level::write(parts, self.definitions, &linked.targets);
 

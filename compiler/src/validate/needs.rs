@@ -14,23 +14,34 @@ use crate::model::{
     Value, World,
 };
 
-/// Each need is noted with the first place that has it.
-#[derive(Clone, Default, Serialize, Deserialize)]
+/// Each list is sorted, and has each need once, with the first place that has it.
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Needs {
     /// Pictures that are not a tile, and so need a place of their own in the atlas.
-    pub(crate) arts: BTreeSet<Art>,
+    pub(crate) arts: Vec<Art>,
     /// The images that are drawn.
-    pub(crate) drawn: BTreeMap<Drawn, Place>,
+    pub(crate) drawn: Vec<(Drawn, Place)>,
     /// The ids of entities that fields refer to.
-    pub(crate) references: BTreeMap<String, Place>,
+    pub(crate) references: Vec<(String, Place)>,
     /// Files that ship with the pack.
-    pub(crate) files: BTreeMap<SourcePath, Place>,
-    pub(crate) nulls: NullFields,
+    pub(crate) files: Vec<(SourcePath, Place)>,
+    pub(crate) nulls: Vec<NullField>,
 }
 
-/// The defined fields that are null or absent somewhere: the entity type, or `None` for levels, and
-/// the field's place in that definition.
-pub(crate) type NullFields = BTreeSet<(Option<EntityDefId>, usize)>;
+/// Needs while they are gathered. These maps take a kilobyte each, too much to keep for every level.
+#[derive(Default)]
+struct Gathered {
+    arts: BTreeSet<Art>,
+    drawn: BTreeMap<Drawn, Place>,
+    references: BTreeMap<String, Place>,
+    files: BTreeMap<SourcePath, Place>,
+    nulls: NullFields,
+}
+
+/// A defined field that is null or absent somewhere: the entity type, or `None` for levels, and the
+/// field's place in that definition.
+type NullField = (Option<EntityDefId>, usize);
+pub(crate) type NullFields = BTreeSet<NullField>;
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) enum Drawn {
@@ -41,7 +52,7 @@ pub(crate) enum Drawn {
 
 impl Needs {
     pub(crate) fn of_level(level: &Level, definitions: &Definitions) -> Self {
-        let mut needs = Self::default();
+        let mut needs = Gathered::default();
         let place = &level.head.place;
         needs.add_fields(&level.head.fields, || place.clone());
         needs.add_nulls(None, &definitions.level_fields, &level.head.fields);
@@ -69,11 +80,11 @@ impl Needs {
                 entity.art.iter().for_each(|art| needs.draw(art, definitions, place));
             }
         }
-        needs
+        needs.finish()
     }
 
     pub(crate) fn of_project(definitions: &Definitions, worlds: &[World], file: &Place) -> Self {
-        let mut needs = Self::default();
+        let mut needs = Gathered::default();
         for tileset in &definitions.tilesets {
             needs.add_fields(&tileset.fields, || tileset.place.clone());
             for (id, tile) in &tileset.tiles {
@@ -90,7 +101,20 @@ impl Needs {
         }
         let icons = definitions.enums.iter().flat_map(|listed| &listed.values);
         needs.arts.extend(icons.filter_map(|value| value.tile).map(Art::Rect));
-        needs
+        needs.finish()
+    }
+}
+
+impl Gathered {
+    fn finish(self) -> Needs {
+        let Self { arts, drawn, references, files, nulls } = self;
+        Needs {
+            arts: Vec::from_iter(arts),
+            drawn: Vec::from_iter(drawn),
+            references: Vec::from_iter(references),
+            files: Vec::from_iter(files),
+            nulls: Vec::from_iter(nulls),
+        }
     }
 
     fn draw(&mut self, art: &Art, definitions: &Definitions, place: impl Fn() -> Place) {

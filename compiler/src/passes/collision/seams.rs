@@ -10,7 +10,7 @@ use crate::geometry::{self, Chain, Point, Rim};
 use crate::model::LayerDefId;
 
 /// What the levels around need to know of a group.
-#[derive(Clone, Hash, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct GroupRim {
     group: (LayerDefId, u32, String),
     rim: Rim,
