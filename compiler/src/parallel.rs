@@ -5,6 +5,8 @@
 
 use std::sync::Mutex;
 
+use crate::diagnostic::Problems;
+
 /// The results are in the order of the items.
 pub(crate) fn map<T: Send, R: Send>(
     items: impl IntoIterator<Item = T>,
@@ -13,6 +15,21 @@ pub(crate) fn map<T: Send, R: Send>(
     let jobs: Vec<_> = items.into_iter().map(Job::new).collect();
     for_each(jobs.len(), &|number| jobs[number].run(&work));
     jobs.into_iter().map(Job::result).collect()
+}
+
+/// Like [`map`], for work that finds problems. Those too come in the order of the items.
+pub(crate) fn map_reporting<T: Send, R: Send>(
+    items: impl IntoIterator<Item = T>,
+    problems: &mut Problems,
+    work: impl Fn(T, &mut Problems) -> R + Sync,
+) -> Vec<R> {
+    let alone = |item| {
+        let mut found = Problems::default();
+        (work(item, &mut found), found)
+    };
+    let (results, found): (Vec<_>, Vec<_>) = map(items, alone).into_iter().unzip();
+    problems.extend(found.into_iter().flatten());
+    results
 }
 
 pub(crate) fn join<A: Send, B: Send>(

@@ -30,7 +30,6 @@ pub(crate) struct Facts {
     pub(crate) entities: Vec<EntityFacts>,
     pub(crate) needs: Needs,
     rims: Lazy<Vec<GroupRim>>,
-    rims_hash: u64,
     pub(super) tiles: u64,
     pub(super) collision_cells: u64,
     pub(super) collision_shapes: u64,
@@ -55,14 +54,13 @@ pub(super) enum Body {
 type Read = (Arc<Facts>, Body);
 
 impl Shared<'_> {
-    pub(super) fn read_level(&self, source: LevelSource) -> (Option<Read>, Problems) {
-        let mut problems = Problems::default();
+    pub(super) fn read_level(&self, source: LevelSource, problems: &mut Problems) -> Option<Read> {
         let read = match source {
-            LevelSource::Ready(level) => self.prepare(*level, None, &mut problems),
-            LevelSource::File(file) => self.read_file(file, &mut problems),
+            LevelSource::Ready(level) => self.prepare(*level, None, problems),
+            LevelSource::File(file) => self.read_file(file, problems),
         };
         self.step();
-        (read, problems)
+        read
     }
 
     fn read_file(&self, file: LevelFile, problems: &mut Problems) -> Option<Read> {
@@ -102,7 +100,6 @@ impl Shared<'_> {
         let groups = collision::groups(&level, self.definitions, problems);
         let rims: Vec<_> =
             groups.iter().filter_map(|group| group.rim(level.head.rect.min())).collect();
-        let rims = Lazy::new(rims, self.context.is_some());
         let entities =
             level.layers.iter().flat_map(|layer| &layer.entities).map(|entity| EntityFacts {
                 id: Id::of(&entity.id),
@@ -116,8 +113,7 @@ impl Shared<'_> {
             head: level.head.clone(),
             entities: entities.collect(),
             needs: Needs::of_level(&level, self.definitions),
-            rims_hash: rims.hash(),
-            rims,
+            rims: Lazy::new(rims, self.context.is_some()),
             tiles: level.layers.iter().map(|layer| layer.tiles.len() as u64).sum(),
             collision_cells: groups.iter().map(|group| group.merged_cells).sum(),
             collision_shapes: groups
@@ -151,7 +147,7 @@ impl Shared<'_> {
                     target.position.y.to_bits(),
                 ))
             });
-            let rims: Vec<u64> = joined.iter().map(|other| other.rims_hash).collect();
+            let rims: Vec<u64> = joined.iter().map(|other| other.rims.hash()).collect();
             hash::of(&(
                 source,
                 &facts.paths,

@@ -113,9 +113,9 @@ impl Job<'_> {
             steps: 2 * levels.len() + 1,
         };
 
-        let (read, found): (Vec<_>, Vec<_>) =
-            parallel::map(levels, |level| shared.read_level(level)).into_iter().unzip();
-        problems.extend(found.into_iter().flatten());
+        let read = parallel::map_reporting(levels, problems, |level, problems| {
+            shared.read_level(level, problems)
+        });
         let is_complete = read.iter().all(Option::is_some);
         let (facts, bodies): (Vec<_>, Vec<_>) = read.into_iter().flatten().unzip();
         let linked = shared.link(&facts, is_complete, &images, unmatched, problems)?;

@@ -51,9 +51,8 @@ fn read(context: &Context, bytes: Vec<u8>, problems: &mut Problems) -> Option<Pr
 
     let uids = Arc::new(uids);
     let uids_hash = crate::hash::of_debug(&uids);
-    let levels = parallel::map(placed, |(level, placement)| {
-        let mut problems = Problems::default();
-        let source = match &level.external_rel_path {
+    let levels = parallel::map_reporting(placed, problems, |(level, placement), problems| {
+        match &level.external_rel_path {
             Some(written) if level.layer_instances.is_none() => {
                 let path = level_file(context, SourcePath::new(written));
                 let (uids, level_place) = (uids.clone(), Place::file(&path));
@@ -74,14 +73,11 @@ fn read(context: &Context, bytes: Vec<u8>, problems: &mut Problems) -> Option<Pr
                     }),
                 }))
             }
-            _ => Lowering { definitions: &definitions, uids: &uids, problems: &mut problems }
+            _ => Lowering { definitions: &definitions, uids: &uids, problems }
                 .level(level, placement, &place)
                 .map(LevelSource::from),
-        };
-        (source, problems)
+        }
     });
-    let (levels, found): (Vec<_>, Vec<_>) = levels.into_iter().unzip();
-    problems.extend(found.into_iter().flatten());
     Some(Project { definitions, worlds, levels: levels.into_iter().flatten().collect() })
 }
 

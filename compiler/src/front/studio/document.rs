@@ -39,13 +39,10 @@ pub(super) fn read_all(
         problems.ok(limits::EXPORT_BYTES.check(total, &place))?;
         contents.push((place, bytes));
     }
-    let read = |(place, bytes): (Place, Vec<u8>)| {
-        let mut found = Problems::default();
-        let map = found.ok(parse(&bytes, &place));
-        (map.map(|map| Document::new(map, place, &mut found)), found)
-    };
-    let (documents, found): (Vec<_>, Vec<_>) = parallel::map(contents, read).into_iter().unzip();
-    problems.extend(found.into_iter().flatten());
+    let documents = parallel::map_reporting(contents, problems, |(place, bytes), problems| {
+        let map = problems.ok(parse(&bytes, &place))?;
+        Some(Document::new(map, place, problems))
+    });
     let mut documents: Vec<_> = documents.into_iter().flatten().collect();
     ids::check(&mut documents, problems);
     (!documents.is_empty()).then_some(documents)

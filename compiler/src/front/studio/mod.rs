@@ -58,19 +58,14 @@ fn read(context: &Context, first: Vec<u8>, problems: &mut Problems) -> Option<Pr
 
     let rooms: Vec<_> =
         documents.iter_mut().map(|own| std::mem::take(&mut own.map.rooms)).collect();
-    let rooms: Vec<_> = std::iter::zip(&documents, rooms)
-        .flat_map(|(document, rooms)| rooms.into_iter().map(move |room| (document, room)))
-        .collect();
+    let rooms = std::iter::zip(&documents, rooms)
+        .flat_map(|(document, rooms)| rooms.into_iter().map(move |room| (document, room)));
     let (layers, materials, types, stylegrounds) = (&layers, &materials, &types, &stylegrounds);
-    let lower = |(document, room)| {
-        let mut found = Problems::default();
-        let problems = &mut found;
+    let levels = parallel::map_reporting(rooms, problems, |(document, room), problems| {
         let level =
             Lowering { document, layers, materials, types, stylegrounds, problems }.room(room);
-        (level.map(LevelSource::from), found)
-    };
-    let (levels, found): (Vec<_>, Vec<_>) = parallel::map(rooms, lower).into_iter().unzip();
-    problems.extend(found.into_iter().flatten());
+        level.map(LevelSource::from)
+    });
     let levels = levels.into_iter().flatten().collect();
     Some(Project { definitions, worlds: vec![world], levels })
 }
