@@ -2,6 +2,7 @@
 
 use bevy::platform::collections::{HashMap, HashSet};
 use bevy::prelude::*;
+use levelpack::reload::Changes;
 use levelpack::{Cell, Id, Layer, Level, Pack};
 
 use crate::nodes::{children_with, discard};
@@ -38,21 +39,22 @@ impl Command for RemoveCell {
     type Out = ();
 
     fn apply(self, world: &mut World) {
-        let mut levels = world.query_filtered::<(Entity, &GlobalTransform), With<LevelNode>>();
-        let points =
-            levels.iter(world).map(|(level, frame)| (level, pixels_in(frame, self.position)));
-        for (level, point) in points.collect::<Vec<_>>() {
+        let mut levels = world.query::<(Entity, &LevelNode, &GlobalTransform)>();
+        let under = levels.iter(world).filter_map(|(entity, node, frame)| {
+            let (level, point) = (node.get(), pixels_in(frame, self.position));
+            let named = level.layers().filter(|layer| layer.name() == self.layer);
+            Some((entity, named.filter_map(|layer| cell_at(level, layer, point)).last()?))
+        });
+        for (level, cell) in under.collect::<Vec<_>>() {
+            // Removed cells are kept by name, so a cell goes from every layer that shares it.
             let mut layers = children_with::<LayerNode>(world, level);
             layers.retain(|(_, node)| node.get().name() == self.layer);
-            let mut cells =
-                layers.iter().filter_map(|(_, node)| cell_at(&node.open.level, node.get(), point));
-            // Removed cells are kept by name, so a cell goes from every layer that shares it.
-            let Some(cell) = cells.next_back() else { continue };
-            let removed = world.get_mut::<RemovedCells>(layers[0].1.open.root);
-            if removed.is_some_and(|mut removed| removed.insert(&layers[0].1, cell)) {
-                layers
-                    .iter()
-                    .for_each(|(layer, node)| draw::remove_cell(world, *layer, node, cell));
+            let Some((_, first)) = layers.first() else { continue };
+            let removed = world.get_mut::<RemovedCells>(first.open.root);
+            if removed.is_some_and(|mut removed| removed.insert(first, cell)) {
+                for (layer, node) in &layers {
+                    draw::remove_cell(world, *layer, node, cell);
+                }
                 remove_shapes(world, level, &self.layer, cell);
             }
         }
@@ -91,8 +93,9 @@ impl RemovedCells {
     }
 
     /// Keeps each cell where it is in the world, in levels that have grown up or to the left.
-    pub(crate) fn follow(&mut self, old: &Pack, new: &Pack) {
-        for (&(level, name), cells) in &mut self.0 {
+    pub(crate) fn follow(&mut self, old: &Pack, new: &Pack, changes: &Changes) {
+        let changed = self.0.iter_mut().filter(|((level, _), _)| changes.level(*level).is_some());
+        for (&(level, name), cells) in changed {
             let (Ok(old), Ok(new)) = (old.level_by_id(level), new.level_by_id(level)) else {
                 continue;
             };

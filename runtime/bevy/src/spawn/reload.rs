@@ -21,7 +21,7 @@ impl Builder<'_> {
             .ok()?;
         new.pages().inherit(self.pack.pages(), &changes.textures);
         if let Some(mut removed) = self.world.get_mut::<RemovedCells>(self.root) {
-            removed.follow(self.pack.pack(), new.pack());
+            removed.follow(self.pack.pack(), new.pack(), &changes);
         }
         self.pack = new.clone();
         self.state.damaged.clear();
