@@ -297,7 +297,7 @@ fn entity(entity: Entity, probe: Rect, camera: &Camera) {
         entity.shape(),
         entity.points().last(),
     ));
-    note((entity.color(), entity.is_visible(), entity.tile()));
+    note((entity.color(), entity.is_visible(), entity.is_animated(), entity.tile()));
     entity.tile_data().into_iter().for_each(|data| tile_data(data, probe));
     entity.draws(camera).take(4).for_each(draw);
     fields(entity.fields(), 0);

@@ -201,6 +201,11 @@ impl<'a> Entity<'a> {
         self.quads().next().map(Quad::orientation).unwrap_or_default()
     }
 
+    /// Whether its [`Entity::draws`] change with time.
+    pub fn is_animated(self) -> bool {
+        self.runs().any(|(batch, _)| batch.is_animated())
+    }
+
     pub(crate) fn quads(self) -> impl Iterator<Item = &'a Quad> {
         let level = self.scope.level;
         self.stored
@@ -215,9 +220,13 @@ impl<'a> Entity<'a> {
     /// level's own draws.
     pub fn draws(self, camera: &Camera) -> impl Iterator<Item = Draw<'a>> + use<'a> {
         let camera = *camera;
+        self.runs().map(move |(batch, quads)| batch.draw(&camera).with_quads(quads))
+    }
+
+    fn runs(self) -> impl Iterator<Item = (Batch<'a>, Span)> {
         self.stored.runs.of(self.scope.level.entities.runs).iter().filter_map(move |run| {
             let stored = crate::format::row(self.scope.level.draw.batches, run.batch)?;
-            Some(Batch { layer: self.layer()?, stored }.draw(&camera).with_quads(run.quads))
+            Some((Batch { layer: self.layer()?, stored }, run.quads))
         })
     }
 }

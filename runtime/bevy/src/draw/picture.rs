@@ -32,7 +32,7 @@ pub(crate) fn draw_entity(world: &mut World, entity: Entity, node: &EntityNode) 
     if let [draw] = &draws[..]
         && let [quad] = draw.quads()
         && !quad.orientation().transpose
-        && !is_animated(node)
+        && !node.get().is_animated()
     {
         target.insert_if_new((sprite(node, draw, quad), OwnsSprite));
         return;
@@ -46,7 +46,7 @@ pub(crate) fn draw_entity(world: &mut World, entity: Entity, node: &EntityNode) 
             triangles.push(vertices);
         }
         let mesh = (ChildOf(entity), Drawn, triangles.add_to(&mut world.resource_mut()));
-        if is_animated(node) {
+        if node.get().is_animated() {
             let animated = Animated::bundle(world, Frames::Picture(number), draw, &node.open);
             world.spawn((mesh, animated));
         } else {
@@ -64,11 +64,7 @@ pub(crate) fn is_same_picture(old: &EntityNode, new: &EntityNode) -> bool {
             })
         })
     }
-    is_animated(old) == is_animated(new) && quads(old).eq(quads(new))
-}
-
-fn is_animated(node: &EntityNode) -> bool {
-    node.get().tile_data().is_some_and(|tile| tile.animation().is_some())
+    old.get().is_animated() == new.get().is_animated() && quads(old).eq(quads(new))
 }
 
 fn around_pivot(node: &EntityNode, quad: &Quad) -> levelpack::Rect {

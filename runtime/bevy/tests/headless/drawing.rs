@@ -235,3 +235,15 @@ fn a_layer_can_lose_every_cell() {
     }
     assert_eq!(game.children(game.at("Meadow/Walls")), []);
 }
+
+#[test]
+fn an_entity_plays_the_animation_that_the_settings_give_its_tile() {
+    let animation = "[[animations]]\ntileset = 'Sprites'\nframes = [1, 2]\ndurations = 100";
+    let mut game = Game::meadow(crate::support::Project::default().settings(animation).pack());
+    let [mesh] = game.children(game.at("Meadow/Entities/Coin"))[..] else { panic!("no mesh") };
+    let moved = [50, 100, 100].map(|milliseconds| {
+        wait(&mut game, milliseconds);
+        game.material(mesh).uv_transform.translation.length() > 1e-4
+    });
+    assert_eq!(moved, [false, true, false]);
+}
