@@ -59,6 +59,7 @@ pub(crate) fn identify(path: &Path, overlay: &Overlay) -> Result<Found, Diagnost
             let source = Source { name: format.pack_name(&file), files: vec![file] };
             Ok(Found { root, subfolder: SourcePath::default(), format, source, first: Some(bytes) })
         }
+        Detected::Incomplete(what, help) => Err(Diagnostic::error(&place, what).help(help)),
         Detected::Other(what, help) => {
             Err(Diagnostic::error(&place, format_args!("the file is {what}")).help(help))
         }
@@ -154,7 +155,7 @@ fn without_clashes(found: Vec<Found>, problems: &mut Problems) -> Vec<Found> {
     let mut by_output = BTreeMap::<String, Vec<Found>>::new();
     for project in found {
         by_output
-            .entry(project.output_name().to_string_lossy().to_lowercase())
+            .entry(files::name_key(&project.output_name().to_string_lossy()))
             .or_default()
             .push(project);
     }

@@ -4,20 +4,17 @@ use std::path::Path;
 
 use crate::diagnostic::{Diagnostic, Place};
 use crate::geometry::{self, Cells, Fill};
-use crate::images::{self, ImageFile};
-use crate::{files, front, output, settings};
+use crate::images::ImageFile;
+use crate::{files, front, settings};
+
+pub use crate::files::name_key;
+pub use crate::output::write_png;
 
 /// Decodes an external texture as the compiler would, to its size and its RGBA bytes.
 pub fn read_image(path: &Path) -> Result<([u32; 2], Vec<u8>), Diagnostic> {
     let image = files::read_file(path).and_then(ImageFile::new).and_then(|file| file.decode());
     let image = image.map_err(|why| why.at(&Place::given(path), "the image"))?;
     Ok((image.size, image.pixels.into_flattened()))
-}
-
-/// Replaces a file with a picture, whole.
-pub fn write_png(path: &Path, png: &[u8]) -> Result<(), Diagnostic> {
-    output::check_kind(path, "png", images::PNG_MAGIC)?;
-    output::replace(path, &[png])
 }
 
 /// Whether a new entry in a scanned folder could change what the scan finds.

@@ -130,3 +130,28 @@ fn an_output_never_replaces_a_file_of_another_kind() {
     sandbox.run("render data.bin --level Meadow -o data.bin").fails_with(&["not a .png"]);
     sandbox.run("verify data.bin").ok();
 }
+
+#[test]
+fn no_output_replaces_an_image_that_levelpack_did_not_write() {
+    let sandbox = Sandbox::with_example();
+    sandbox.build("world.ldtk", "").ok();
+    let render = |rest: &str| sandbox.run(&format!("render out.lpk --level Meadow -o {rest}"));
+    let art = sandbox.read("art/terrain.png");
+    render("art/terrain.png").fails_with(&["art/terrain.png", "did not write", "--force"]);
+    sandbox.write("art.lpk", &art);
+    sandbox.run("build world.ldtk -o art.lpk").fails_with(&["not a .lpk"]);
+    assert!(sandbox.read("art/terrain.png") == art && sandbox.read("art.lpk") == art);
+
+    render("view.png").ok();
+    render("view.png --zoom 0.5").ok();
+    // Some image editors keep a file's text chunks, and with them our mark.
+    let ours = sandbox.read("view.png");
+    let mark = ours.windows(4).rposition(|name| name == b"tEXt").unwrap() - 4;
+    sandbox.write("view.png", [&art[..art.len() - 12], &ours[mark..]].concat());
+    render("view.png").fails_with(&["did not write"]);
+    render("view.png --zoom 0.5 --force").ok();
+    assert!(sandbox.read("view.png") == ours);
+    let mut reader = png::Decoder::new(std::io::Cursor::new(ours)).read_info().unwrap();
+    reader.finish().unwrap();
+    assert_eq!(reader.info().uncompressed_latin1_text[0].keyword, "Software");
+}

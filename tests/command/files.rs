@@ -107,3 +107,63 @@ fn each_usual_mishap_is_named() {
             .fails_with(&[path, "absolute path"]);
     }
 }
+
+#[test]
+fn a_name_in_another_normal_form_is_found() {
+    let (composed, decomposed) =
+        ("caf\u{e9}/\u{d55c}.png", "cafe\u{301}/\u{1112}\u{1161}\u{11ab}.png");
+    for (written, on_disk) in [(composed, decomposed), (decomposed, composed)] {
+        let project = Ldtk::single("Tiles", [16, 16]).tile(0, [0, 0], 1);
+        let sandbox = project.set("/defs/tilesets/0/relPath", json!(written)).sandbox("");
+        sandbox.write(on_disk, sandbox.read("tiles.png"));
+        assert_eq!(sandbox.run("deps world.ldtk").ok().stdout, format!("{on_disk}\n"));
+    }
+}
+
+#[test]
+fn a_file_that_is_no_project_is_told_what_it_is() {
+    let sandbox = Sandbox::new();
+    for image in ["a.png", "a.gif", "a.webp"] {
+        sandbox.write_image(image, &crate::support::coordinates_image(4, 4));
+        sandbox.build(image, "").fails_with(&["is an image, not a project", "help: build the"]);
+    }
+    for (file, content) in [("notes.md", &b"# Notes"[..]), ("song.ogg", b"OggS\xff\xfe\xfd")] {
+        sandbox.write(file, content);
+        sandbox.build(file, "").fails_with(&["not a project or map of a known editor"]);
+    }
+    let map = json!({"width": 1, "height": 1, "tilewidth": 8, "tileheight": 8, "layers": []});
+    sandbox.write("m.json", map.to_string());
+    sandbox.build("m.json", "").fails_with(&["looks like a Tiled map with no `orientation`"]);
+}
+
+#[test]
+fn the_help_of_a_missing_file_names_the_option_that_lifts_it() {
+    for file in ["art/terrain.png", "world/Cave.ldtkl"] {
+        let sandbox = Sandbox::with_example();
+        std::fs::remove_file(sandbox.path(file)).unwrap();
+        let refused = sandbox.build("world.ldtk", "").fails_with(&[file, "--allow-missing"]);
+        assert!(!refused.stderr.contains("exclude"));
+    }
+    let refused = Sandbox::new().build("gone.ldtk", "").fails_with(&["is missing"]);
+    assert!(!refused.stderr.contains("--allow-missing"));
+}
+
+#[test]
+fn many_like_warnings_fold_into_one_with_a_count() {
+    let sandbox = |songs: usize| {
+        let song = |at| field(&format!("song{at}"), "FilePath", json!(format!("\"{at}\".ogg")));
+        let other = field("far", "FilePath", json!("/far.ogg"));
+        let fields = (0..songs).map(song).chain([other]).collect();
+        Ldtk::single("Tiles", [16, 16]).set("/levels/0/fieldInstances", fields).sandbox("")
+    };
+    let lines = |printed: &str| printed.matches("is missing").count();
+    assert_eq!(lines(&sandbox(4).build("world.ldtk", "").ok().stderr), 4);
+
+    let many = sandbox(40);
+    let folded = many.build("world.ldtk", "").ok();
+    let folded = folded.says(&["song0", "39 more like it", "absolute path", "--all-warnings"]);
+    assert_eq!(lines(&folded.stderr), 1);
+    assert_eq!(lines(&many.build("world.ldtk", "--all-warnings").ok().stderr), 40);
+    let denied = many.build("world.ldtk", "--deny-warnings").fails_with(&["41 errors"]);
+    assert_eq!(lines(&denied.stderr), 1);
+}

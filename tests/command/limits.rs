@@ -9,7 +9,7 @@ use crate::support::{Output, Sandbox, capped_check};
 
 #[track_caller]
 fn refused(project: Ldtk, phrase: &str) {
-    capped_check(&project.sandbox(""), "world.ldtk").fails_with(&[phrase, "limit"]);
+    capped_check(&project.sandbox(""), "world.ldtk").fails_with(&[phrase, "limit", "\n  help: "]);
 }
 
 #[test]
@@ -66,7 +66,11 @@ fn huge_files_and_images_are_refused_unread() {
     let mut gif = sandbox.read("small.gif");
     gif[6..10].fill(0xff);
     sandbox.write("tiles.png", gif);
-    capped_check(&sandbox, "world.ldtk").fails_with(&["65535 pixels along a side", "limit"]);
+    capped_check(&sandbox, "world.ldtk").fails_with(&[
+        "65535 pixels along a side",
+        "limit",
+        "help: split",
+    ]);
 
     std::fs::File::create(sandbox.path("world.ldtk")).unwrap().set_len(3 << 30).unwrap();
     capped_check(&sandbox, "world.ldtk").fails_with(&["bytes in a file", "limit"]);

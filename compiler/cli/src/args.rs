@@ -73,12 +73,15 @@ pub(crate) struct Input {
     /// Compress the pack with zstd
     #[arg(long)]
     compress: bool,
-    /// Draw a placeholder for a missing image
+    /// Build without the files that are missing, with a placeholder for an image
     #[arg(long)]
     allow_missing: bool,
     /// Fail on warnings too
     #[arg(long)]
     deny_warnings: bool,
+    /// List every warning, and do not fold many like ones into one
+    #[arg(long)]
+    pub(crate) all_warnings: bool,
 }
 
 impl Input {
@@ -98,6 +101,9 @@ pub(crate) struct Render {
     /// The picture to write
     #[arg(short, long, value_name = "OUT.png")]
     pub(crate) output: PathBuf,
+    /// Replace the picture even if levelpack did not write it
+    #[arg(long)]
+    pub(crate) force: bool,
     /// The level's name or id; needed if there are several
     #[arg(long, value_name = "NAME")]
     pub(crate) level: Option<String>,

@@ -15,15 +15,16 @@ const LONG: Duration = Duration::from_millis(250);
 
 pub(crate) fn build(input: &Input, out: &mut impl Write) -> Result<(), Failure> {
     let (report, time) = run(input, |compiler| compiler.build(input.output.as_deref()));
-    print_built(&report, time, out)
+    print_built(input, &report, time, out)
 }
 
 pub(crate) fn print_built(
+    input: &Input,
     report: &Report,
     time: Duration,
     out: &mut impl Write,
 ) -> Result<(), Failure> {
-    let outcome = print_problems(report.diagnostics());
+    let outcome = print_problems(report.diagnostics(), input.all_warnings);
     let printed = (|| {
         let milliseconds = format!("in {:.1} ms", time.as_secs_f64() * 1000.0);
         for pack in report.packs() {
@@ -60,7 +61,7 @@ pub(crate) fn print_built(
 
 pub(crate) fn check(input: &Input, out: &mut impl Write) -> Result<(), Failure> {
     let (report, _) = run(input, Compiler::check);
-    print_problems(report.diagnostics())?;
+    print_problems(report.diagnostics(), input.all_warnings)?;
     for pack in report.packs() {
         writeln!(out, "{}: {}", Printable(pack.source().display()), contents(pack))?;
     }
@@ -69,7 +70,7 @@ pub(crate) fn check(input: &Input, out: &mut impl Write) -> Result<(), Failure> 
 
 pub(crate) fn deps(input: &Input, out: &mut impl Write) -> Result<(), Failure> {
     let (report, _) = run(input, Compiler::check);
-    let outcome = print_problems(report.diagnostics());
+    let outcome = print_problems(report.diagnostics(), input.all_warnings);
     let printed =
         report.dependencies().iter().try_for_each(|path| writeln!(out, "{}", Printable(path)));
     outcome.and(printed.map_err(Failure::from))
@@ -83,7 +84,7 @@ pub(crate) fn export(
 ) -> Result<(), Failure> {
     let export = if sources { Compiler::export_sources } else { Compiler::export };
     let (report, _) = run(input, |compiler| export(compiler, dir));
-    print_problems(report.diagnostics())?;
+    print_problems(report.diagnostics(), input.all_warnings)?;
     Ok(report
         .exported()
         .iter()
@@ -97,7 +98,7 @@ pub(crate) fn init(
 ) -> Result<(), Failure> {
     match config.into_iter().fold(Compiler::new(path), Compiler::settings).init() {
         Ok(written) => Ok(writeln!(out, "wrote {}", Printable(written.display()))?),
-        Err(error) => print_problems(error.diagnostics()),
+        Err(error) => print_problems(error.diagnostics(), false),
     }
 }
 
@@ -132,8 +133,12 @@ fn contents(pack: &Compiled) -> String {
 }
 
 /// Fails if any is an error.
-fn print_problems(diagnostics: &[Diagnostic]) -> Result<(), Failure> {
-    diagnostics.iter().for_each(complain);
+fn print_problems(diagnostics: &[Diagnostic], all_warnings: bool) -> Result<(), Failure> {
+    let shown = if all_warnings { diagnostics.to_vec() } else { Diagnostic::fold(diagnostics) };
+    shown.iter().for_each(complain);
+    if shown.len() < diagnostics.len() {
+        complain("note: --all-warnings lists each warning that was folded");
+    }
     match diagnostics.iter().filter(|problem| problem.severity() == Severity::Error).count() {
         0 => Ok(()),
         1 => Err(Failure::Reported),

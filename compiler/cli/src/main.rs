@@ -15,7 +15,7 @@ use std::process::ExitCode;
 use args::{Args, Command};
 use clap::Parser;
 use levelpack::{Level, Pack};
-use levelpack_compiler::Printable;
+use levelpack_compiler::{Diagnostic, Printable};
 
 /// Why a command failed.
 enum Failure {
@@ -36,6 +36,13 @@ impl Failure {
 impl From<io::Error> for Failure {
     fn from(error: io::Error) -> Self {
         Self::Output(error)
+    }
+}
+
+impl From<Diagnostic> for Failure {
+    fn from(error: Diagnostic) -> Self {
+        complain(error);
+        Self::Reported
     }
 }
 

@@ -38,7 +38,7 @@ pub(crate) fn watch(input: &Input, out: &mut impl Write) -> Result<(), Failure> 
         if is_unsure || !report.is_ok() && watched.wait(&events, Some(GRACE)) {
             continue;
         }
-        match build::print_built(&report, time, out) {
+        match build::print_built(input, &report, time, out) {
             Ok(()) => {}
             Err(Failure::Reported) => complain("the last good pack is kept"),
             Err(other) => return Err(other),
@@ -53,7 +53,7 @@ pub(crate) fn watch(input: &Input, out: &mut impl Write) -> Result<(), Failure> 
 #[derive(Default)]
 struct Watched {
     folders: BTreeSet<PathBuf>,
-    /// In lower case, since a path in another case may come to match.
+    /// By their keys, since a path in another spelling may come to match.
     inputs: BTreeSet<String>,
     /// Folders in which any new file may be a level.
     scanned: BTreeSet<PathBuf>,
@@ -68,7 +68,7 @@ impl Watched {
             // A link and the file behind it can each be replaced.
             for entry in [Some(entry_of(input)), input.canonicalize().ok()].into_iter().flatten() {
                 folders.extend(entry.parent().map(Path::to_owned));
-                self.inputs.insert(entry.to_string_lossy().to_lowercase());
+                self.inputs.insert(key_of(&entry));
                 if entry.is_dir() {
                     self.scanned.insert(entry.clone());
                     folders.insert(entry);
@@ -77,7 +77,7 @@ impl Watched {
         }
         // A folder that is deleted and made again loses its watch, so the parents are watched too.
         for folder in folders.clone() {
-            self.inputs.insert(folder.to_string_lossy().to_lowercase());
+            self.inputs.insert(key_of(&folder));
             folders.extend(folder.parent().map(Path::to_owned));
         }
         let mut is_new = false;
@@ -119,13 +119,17 @@ impl Watched {
         let is_input = |path: &PathBuf| {
             let is_hidden =
                 path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-            self.inputs.contains(&path.to_string_lossy().to_lowercase())
+            self.inputs.contains(&key_of(path))
                 || !is_hidden
                     && path.parent().is_some_and(|folder| self.scanned.contains(folder))
                     && tool::concerns_a_scan(path)
         };
         event.need_rescan() || !is_read && event.paths.iter().any(is_input)
     }
+}
+
+fn key_of(path: &Path) -> String {
+    tool::name_key(&path.to_string_lossy())
 }
 
 /// The path as events give it: its nearest folder that exists, resolved, and the next name.

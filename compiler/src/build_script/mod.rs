@@ -103,7 +103,7 @@ impl BuildScript {
             watched
         };
         report.diagnostics.extend(finished.err());
-        for diagnostic in report.diagnostics() {
+        for diagnostic in Diagnostic::fold(report.diagnostics()) {
             let directive =
                 if diagnostic.severity() == Severity::Error { "error" } else { "warning" };
             let help = diagnostic.advice().map_or(String::new(), |help| format!(" ({help})"));

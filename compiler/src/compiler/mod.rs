@@ -63,7 +63,7 @@ impl Compiler {
         self
     }
 
-    /// Draws a placeholder for a missing image, even if the settings do not.
+    /// Builds without the files that are missing, even if the settings do not allow that.
     pub fn allow_missing(mut self, allow: bool) -> Self {
         self.allow_missing = allow;
         self

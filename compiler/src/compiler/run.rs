@@ -80,7 +80,15 @@ impl Compiler {
         let first = problems.ok(first_bytes(first, &found, &files));
         let built = first.and_then(|first| job.run(first, &mut unmatched, &mut problems));
         let touched = files.into_touched();
+        let way = self.way_round_missing_files(&found);
+        let mut helped = Problems::default();
+        helped.extend(problems.into_iter().map(|problem| problem.with_way_round_missing_file(way)));
+        let problems = helped;
         Outcome { found, built, problems, unmatched, touched, settings_files, allows_outside }
+    }
+
+    fn way_round_missing_files(&self, _: &Found) -> &'static str {
+        "or build without it: pass --allow-missing, or set `allow_missing = true` in levelpack.toml"
     }
 
     fn load_settings(
@@ -109,7 +117,7 @@ impl Compiler {
 
     fn report(&self, outcomes: Vec<Outcome>, problems: Problems, inputs: Vec<PathBuf>) -> Report {
         let severity = |diagnostic: Diagnostic| {
-            if self.deny_warnings { diagnostic.with_severity(Severity::Error) } else { diagnostic }
+            if self.deny_warnings { diagnostic.denied() } else { diagnostic }
         };
         let matched: Vec<Place> =
             outcomes.iter().flat_map(|outcome| outcome.unmatched.matched.clone()).collect();

@@ -1,5 +1,6 @@
 //! The one way in for a project's files, which also makes the list of what a build depends on.
 
+mod name;
 mod path;
 mod text;
 
@@ -10,10 +11,11 @@ use std::{fmt, fs, io};
 
 use rustc_hash::FxHashMap;
 
+pub use name::name_key;
 pub(crate) use path::SourcePath;
-pub(crate) use text::{decode, is_lfs_pointer, parse_json, syntax_error};
+pub(crate) use text::{decode, is_image, is_lfs_pointer, parse_json, syntax_error};
 
-use crate::diagnostic::{Diagnostic, Place};
+use crate::diagnostic::{Diagnostic, Place, Severity};
 use crate::limits;
 
 /// Files that are given as bytes, by the path that they stand in for.
@@ -26,7 +28,7 @@ pub(crate) struct Files<'a> {
     touched: Mutex<Touched>,
 }
 
-/// The names in a folder, by their lower-case form.
+/// The names in a folder, by their [`name_key`].
 type Listing = FxHashMap<String, Vec<String>>;
 
 /// The files that a build looked for, whether or not they were there.
@@ -47,16 +49,37 @@ pub(crate) struct Unreadable {
     pub(crate) reason: String,
     pub(crate) help: &'static str,
     pub(crate) is_missing: bool,
+    /// Whether the project named the file, and not the user.
+    is_needed: bool,
 }
 
 impl Unreadable {
     pub(crate) fn because(reason: impl fmt::Display, help: &'static str) -> Self {
-        Self { reason: reason.to_string(), help, is_missing: false }
+        Self { reason: reason.to_string(), help, is_missing: false, is_needed: false }
     }
 
     /// An error about `subject`, such as `level file "a.ldtkl"`.
     pub(crate) fn at(&self, place: &Place, subject: impl fmt::Display) -> Diagnostic {
-        Diagnostic::error(place, format_args!("{subject} {}", self.reason)).help(self.help)
+        Diagnostic::error(place, format_args!("{subject} {}", self.reason))
+            .help(self.help)
+            .about_missing_file(self.is_missing && self.is_needed)
+    }
+
+    /// Like [`Self::at`], but a warning if the file is missing and the settings allow that.
+    /// `instead` then says what the build does without the file.
+    pub(crate) fn unless_allowed(
+        &self,
+        allow_missing: bool,
+        place: &Place,
+        subject: impl fmt::Display,
+        instead: &str,
+    ) -> Diagnostic {
+        let error = self.at(place, subject);
+        if self.is_missing && allow_missing {
+            error.with_severity(Severity::Warning).help(instead)
+        } else {
+            error
+        }
     }
 }
 
@@ -69,8 +92,8 @@ impl<'a> Files<'a> {
         self.root.join(path.as_str())
     }
 
-    /// The path as the disk spells it. A name in another letter case matches if it is the only one
-    /// that does, so that a project from Windows or macOS gives the same pack everywhere.
+    /// The path as the disk spells it. A name in another letter case or Unicode normal form matches
+    /// if it is the only one that does, so that a project from Windows or macOS builds everywhere.
     pub(crate) fn locate(&self, path: &SourcePath) -> SourcePath {
         self.look_up(path).0
     }
@@ -88,10 +111,10 @@ impl<'a> Files<'a> {
         let (mut found, mut is_there) = (String::with_capacity(path.as_str().len() + 1), false);
         for part in path.as_str().split('/') {
             let listing = self.listing(&found);
-            let names = listing.get(&part.to_lowercase()).map_or(&[][..], Vec::as_slice);
-            let name = if let [only] = names { only } else { part };
-            is_there = names.iter().any(|listed| listed == name);
-            found.extend([name, "/"]);
+            let names = listing.get(&name_key(part)).map_or(&[][..], Vec::as_slice);
+            let name = name::meant(part, names);
+            is_there = name.is_some();
+            found.extend([name.unwrap_or(part), "/"]);
         }
         found.pop();
         (if found == path.as_str() { path.clone() } else { SourcePath::new(&found) }, is_there)
@@ -136,7 +159,7 @@ impl<'a> Files<'a> {
         for entry in fs::read_dir(self.root.join(folder).join(".")).into_iter().flatten().flatten()
         {
             let name = entry.file_name().to_string_lossy().into_owned();
-            listing.entry(name.to_lowercase()).or_default().push(name);
+            listing.entry(name_key(&name)).or_default().push(name);
         }
         listings.entry(folder.to_owned()).or_insert(Arc::new(listing)).clone()
     }
@@ -162,6 +185,7 @@ impl<'a> Files<'a> {
     pub(crate) fn read(&self, path: &SourcePath) -> Result<Vec<u8>, Unreadable> {
         let path = self.locate(path);
         let bytes = self.read_given(&self.on_disk(&path)).map_err(|unreadable| {
+            let unreadable = Unreadable { is_needed: true, ..unreadable };
             if unreadable.is_missing && path.is_absolute() {
                 let reason = "is an absolute path, probably from another computer".into();
                 let help = "put the file inside the project and pick it again in the editor";
@@ -201,8 +225,7 @@ pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>, Unreadable> {
         return Err(Unreadable::because("is not a file", "correct the path"));
     }
     if !limits::FILE_BYTES.allows(metadata.len()) {
-        let excess = limits::FILE_BYTES.excess(metadata.len());
-        return Err(Unreadable::because(format_args!("is too large: {excess}"), "split it"));
+        return Err(limits::FILE_BYTES.too_large(metadata.len()));
     }
     // The system's endless files say that they are empty.
     if metadata.len() == 0 { Ok(Vec::new()) } else { fs::read(path).map_err(failed) }

@@ -23,6 +23,16 @@ pub(crate) fn is_lfs_pointer(bytes: &[u8]) -> bool {
     bytes.starts_with(b"version https://git-lfs")
 }
 
+/// Whether a file starts as an image does, be it in a format that this build reads or not.
+pub(crate) fn is_image(bytes: &[u8]) -> bool {
+    let at = |offset: usize, magic: &[u8]| bytes.get(offset..offset + magic.len()) == Some(magic);
+    let starts: [&[u8]; 8] =
+        [b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"qoif", b"8BPS", b"gimp xcf", b"II*\0", b"MM\0*"];
+    let (is_webp, is_bmp) = (at(8, b"WEBP"), at(0, b"BM") && at(6, &[0; 4]));
+    let is_aseprite = at(4, b"\xe0\xa5") && at(13, &[0]);
+    starts.iter().any(|magic| at(0, magic)) || is_webp || is_bmp || is_aseprite
+}
+
 pub(crate) fn parse_json<'a, T: Deserialize<'a>>(
     text: &'a str,
     place: &Place,
@@ -34,6 +44,8 @@ pub(crate) fn parse_json<'a, T: Deserialize<'a>>(
         let at = place.line(line, column.max(1));
         if error.is_data() {
             Diagnostic::error(&at, message)
+        } else if message.starts_with("recursion limit") {
+            Diagnostic::error(&at, message).help("flatten the values that are inside each other")
         } else {
             syntax_error(text, place, &at, error.is_eof(), format_args!("invalid JSON: {message}"))
         }

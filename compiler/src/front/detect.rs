@@ -31,6 +31,8 @@ pub(crate) enum Detected {
     Source(Format),
     /// Looks like one, but so little that a scan passes over it.
     Perhaps(Format),
+    /// What the file lacks to be one, and how to mend it.
+    Incomplete(&'static str, &'static str),
     /// What the file is instead, and what to build.
     Other(&'static str, &'static str),
 }
@@ -64,7 +66,16 @@ pub(crate) fn detect<B: AsRef<[u8]>>(
     if content.as_ref().starts_with(&levelpack::format::MAGIC) {
         return Ok(Detected::Other("a compiled pack", "build the editor's project instead"));
     }
-    let text = files::decode(content.as_ref(), place)?;
+    if files::is_image(content.as_ref()) {
+        let help = "build the project or map that uses it";
+        return Ok(Detected::Other("an image, not a project or map", help));
+    }
+    // A file with a map's extension is damaged if it is not JSON or XML. Any other is just no map.
+    let or_unknown = |error| if may_be_source(path) { Err(error) } else { Ok(UNKNOWN) };
+    let text = match files::decode(content.as_ref(), place) {
+        Ok(text) => text,
+        Err(error) => return or_unknown(error),
+    };
     if text.trim_start().starts_with('<') && !text.starts_with("<<<<<<<") {
         return Ok(if text.contains("<map ") && text.contains("tilewidth") {
             Detected::Source(Format::Tiled)
@@ -83,7 +94,11 @@ pub(crate) fn detect<B: AsRef<[u8]>>(
             Ok(Detected::Source(Format::Tiled))
         }
         None if complete => Ok(keys.best_guess()),
-        None => files::parse_json::<IgnoredAny>(&text, place).map(|_| UNKNOWN),
+        None => match files::parse_json::<IgnoredAny>(&text, place) {
+            Ok(_) => Ok(UNKNOWN),
+            Err(error) if text.trim_start().starts_with('{') => Err(error),
+            Err(error) => or_unknown(error),
+        },
     }
 }
 
@@ -128,6 +143,11 @@ impl RootKeys {
             Detected::Other("an export of an LDtk level, not the project", "build the .ldtk file")
         } else if self.is("type", "tileset") || self.is("type", "template") {
             TILED_PART
+        } else if self.has(&["layers", "tilewidth"]) && any(&["tileheight", "tilesets"]) {
+            Detected::Incomplete(
+                "it looks like a Tiled map with no `orientation`",
+                r#"add `"orientation": "orthogonal"`, or export it again from Tiled"#,
+            )
         } else if self.is("type", "map") || any(&["maps", "patterns"]) {
             Detected::Perhaps(Format::Tiled)
         } else if self.has(&["rooms"]) && any(&["formatVersion", "tileSize"]) {

@@ -70,8 +70,7 @@ impl ImageFile {
         };
         let longest = size[0].max(size[1]).into();
         if !limits::IMAGE_SIDE.allows(longest) {
-            let reason = format!("is too large: {}", limits::IMAGE_SIDE.excess(longest));
-            return Err(Unreadable::because(reason, "split it"));
+            return Err(limits::IMAGE_SIDE.too_large(longest));
         } else if size.contains(&0) {
             return Err(Unreadable::because("has no pixels", EXPORT_AGAIN));
         }

@@ -87,7 +87,7 @@ pub(crate) fn in_reach(
         None => Ok(()),
         Some(Vec2 { x, y }) => {
             let message = format!("{what} reaches ({x}, {y}), past the limit of {reach} pixels");
-            Err(Diagnostic::error(&place(), message))
+            Err(Diagnostic::error(&place(), message).help("move it nearer, or make it smaller"))
         }
     }
 }

@@ -57,8 +57,8 @@ pub(crate) fn render(file: &PackFile, options: &Render) -> Result<(), Failure> {
     let mut png = std::io::Cursor::new(Vec::new());
     let encoded = target.image.write_to(&mut png, image::ImageFormat::Png);
     encoded.map_err(|error| Failure::in_file(&options.output, error))?;
-    levelpack_compiler::tool::write_png(&options.output, png.get_ref())
-        .map_err(|error| Failure::Message(error.summary().to_string()))
+    levelpack_compiler::tool::write_png(&options.output, png.get_ref(), options.force)
+        .map_err(Failure::from)
 }
 
 /// The levels to draw, and the colour between them.

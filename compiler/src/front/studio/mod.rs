@@ -77,5 +77,5 @@ fn check_totals(documents: &[Document]) -> Result<(), Diagnostic> {
     limits::ROOMS.check(rooms.clone().count() as u64, place)?;
     let sizes = rooms.filter_map(json::Room::size);
     let cells = sizes.map(|[columns, rows]| u64::from(columns * rows)).sum();
-    limits::WORLD_CELLS.check(cells, place).map_err(|error| error.help("split the map"))
+    limits::WORLD_CELLS.check(cells, place)
 }

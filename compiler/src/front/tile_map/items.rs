@@ -12,7 +12,11 @@ use crate::model::{Definitions, ImageSource, Layer, Sheet, Tile, TileStyle, Tile
 
 /// How much of a cell a flat object leaves free on each side, so that its ground shows.
 pub(super) const OBJECT_MARGIN: f32 = 0.125;
-const FLAT_ITEMS: Limit = Limit::new(1 << 16, "different items in a map with no item sheet");
+const FLAT_ITEMS: Limit = Limit::new(
+    1 << 16,
+    "different items in a map with no item sheet",
+    "set `item_sheet` under [tile_map] in levelpack.toml",
+);
 const FLAT_COLUMNS: usize = 256;
 
 pub(super) struct Items {

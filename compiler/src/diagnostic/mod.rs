@@ -1,11 +1,16 @@
 //! Problems in the input, written for the level designer: where, what, and how to mend it.
 
+mod fold;
+
 use std::fmt::{self, Write};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
 use crate::files::SourcePath;
+
+/// Parts a message from its help, where the two must travel as one text.
+pub(crate) const HELP_SEPARATOR: &str = "\0help: ";
 
 /// How much a [`Diagnostic`] matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -26,12 +31,24 @@ struct Details {
     place: Place,
     message: String,
     help: Option<String>,
+    /// Whether it is about a file that the project names and the disk lacks.
+    is_missing_file: bool,
+    /// Whether it is an error only because warnings are denied.
+    is_denied: bool,
 }
 
 impl Diagnostic {
     pub(crate) fn error(place: &Place, message: impl fmt::Display) -> Self {
-        let (place, message) = (place.clone(), message.to_string());
-        Self(Box::new(Details { severity: Severity::Error, place, message, help: None }))
+        let text = message.to_string();
+        let (message, help) = text.split_once(HELP_SEPARATOR).unzip();
+        Self(Box::new(Details {
+            severity: Severity::Error,
+            place: place.clone(),
+            message: message.unwrap_or(&text).to_owned(),
+            help: help.map(str::to_owned),
+            is_missing_file: false,
+            is_denied: false,
+        }))
     }
 
     pub(crate) fn warning(place: &Place, message: impl fmt::Display) -> Self {
@@ -45,6 +62,25 @@ impl Diagnostic {
 
     pub(crate) fn with_severity(mut self, severity: Severity) -> Self {
         self.0.severity = severity;
+        self
+    }
+
+    /// Makes a warning an error.
+    pub(crate) fn denied(mut self) -> Self {
+        self.0.is_denied = self.severity() == Severity::Warning;
+        self.with_severity(Severity::Error)
+    }
+
+    pub(crate) fn about_missing_file(mut self, is_missing: bool) -> Self {
+        self.0.is_missing_file = is_missing;
+        self
+    }
+
+    /// Adds to the help of an error about a missing file.
+    pub(crate) fn with_way_round_missing_file(mut self, way: &str) -> Self {
+        if self.0.is_missing_file && self.severity() == Severity::Error {
+            self.0.help.iter_mut().for_each(|help| *help = format!("{help}; {way}"));
+        }
         self
     }
 
@@ -214,7 +250,7 @@ impl From<Diagnostic> for Error {
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("the levels did not compile")?;
-        self.0.iter().try_for_each(|diagnostic| write!(f, "\n{diagnostic}"))
+        Diagnostic::fold(&self.0).iter().try_for_each(|diagnostic| write!(f, "\n{diagnostic}"))
     }
 }
 

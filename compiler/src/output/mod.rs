@@ -1,12 +1,17 @@
 //! Replaces files whole: a reader, or a crash, meets either the old content or the new.
 
+mod picture;
+
 use std::fs::{self, File};
 use std::io::{self, IoSlice, Read, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
 
+pub use picture::write_png;
+
 use crate::diagnostic::{Diagnostic, Place};
+use crate::files;
 
 /// Writes `pieces` to `path` through a temporary file and a rename. A file that already holds
 /// just that is left alone.
@@ -14,15 +19,17 @@ pub(crate) fn replace(path: &Path, pieces: &[&[u8]]) -> Result<(), Diagnostic> {
     Staged::new(path, pieces)?.map_or(Ok(()), Staged::commit)
 }
 
-/// Refuses an output that would replace a file of another kind, going by its name and its start.
+/// Refuses an output that would replace a file of another kind. A damaged file of the right
+/// extension may be replaced, unless it is an image.
 pub(crate) fn check_kind(path: &Path, extension: &str, magic: &[u8]) -> Result<(), Diagnostic> {
     let mut start = Vec::new();
-    if path.is_file() && !path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension)) {
-        let read =
-            File::open(path).and_then(|file| file.take(magic.len() as u64).read_to_end(&mut start));
+    if path.is_file() {
+        let read = File::open(path).and_then(|file| file.take(32).read_to_end(&mut start));
         read.map_err(|error| cannot_write(path, &error))?;
     }
-    if magic.starts_with(&start) {
+    let is_named_so = path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension));
+    let is_other_image = extension != "png" && files::is_image(&start);
+    if start.starts_with(magic) || magic.starts_with(&start) || is_named_so && !is_other_image {
         return Ok(());
     }
     let message = format!("the output would replace a file that is not a .{extension}");
