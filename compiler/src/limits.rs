@@ -30,6 +30,8 @@ pub(crate) const TILES_DEFINED: Limit = Limit::new(
     "tiles in all tilesets",
     "check each tileset's tile size, and remove unused tilesets",
 );
+pub(crate) const LOST_TILES: Limit =
+    Limit::new(1 << 16, "tiles past the end of a tileset", "pick other tiles");
 pub(crate) const LEVELS: Limit = Limit::new(65_536, "levels", "split the project into several");
 pub(crate) const NEIGHBOURS: Limit = Limit::new(
     4096,

@@ -26,12 +26,12 @@ fn every_problem_is_reported_in_one_run_and_the_pack_is_kept() {
     let expected = r#"error: levelpack.toml, line 1, column 9: there is no layer "Leyar"
   help: did you mean "Layer"?
 error: world.ldtk, level "Gone": level file "world/Gone.ldtkl" is missing
-  help: restore the file, or correct the path
-error: world/Caves.ldtkl, level "Caves", layer "Layer", cell (12, 7): tile 310 is not in tileset "Tiles", which has 16 tiles
-  help: repaint this cell, or restore the larger tileset image
+  help: restore the file, or correct the path; or build without it: pass --allow-missing, or set `allow_missing = true` in levelpack.toml
+warning: world/Caves.ldtkl, level "Caves", layer "Layer", cell (12, 7): tile 310 is not in tileset "Tiles", which has 16 tiles
+  help: nothing is drawn for it; pick another tile, or restore the tileset
 error: world.ldtk, tileset "Tiles": image "tiles.png" is missing
-  help: restore the file, or correct the path
-4 errors
+  help: restore the file, or correct the path; or build without it: pass --allow-missing, or set `allow_missing = true` in levelpack.toml
+3 errors
 "#;
     assert_eq!((output.status, &*output.stderr, &*output.stdout), (1, expected, ""));
     assert_eq!(sandbox.read("out.lpk"), before);

@@ -3,4 +3,5 @@
 pub mod corpus;
 mod diagnostics;
 mod pitfalls;
+mod tolerated;
 mod versions;

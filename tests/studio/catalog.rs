@@ -96,6 +96,7 @@ fn other_places_for_the_catalog() {
     draws_sprites(&named, MAP);
     std::fs::remove_file(named.path("c.json")).unwrap();
     named.build(MAP, "").fails_with(&["c.json: the catalog is missing"]);
+    named.build(MAP, "--allow-missing").ok().says(&["the catalog is missing", "flat colours"]);
 }
 
 #[test]
@@ -138,11 +139,23 @@ fn a_missing_image_needs_leave() {
 }
 
 #[test]
-fn a_broken_catalog_is_refused() {
+fn a_sprite_that_leaves_its_image_is_a_flat_colour() {
     let sandbox = usual();
     for (pointer, value, phrase) in [
         ("/materials/0/sprites/0/y", json!(33), "at (0, 33) leaves image"),
         ("/objects/0/sprite/x", json!(u32::MAX), r#"definition "Lamp": its sprite"#),
+    ] {
+        let mut stale = catalog();
+        *stale.pointer_mut(pointer).unwrap() = value;
+        sandbox.write("ws/.studio/catalog.json", stale.to_string());
+        sandbox.build(MAP, "").ok().says(&["warning", "catalog.json", phrase]);
+    }
+}
+
+#[test]
+fn a_broken_catalog_is_refused() {
+    let sandbox = usual();
+    for (pointer, value, phrase) in [
         ("/materials/0/sprites/0/asset", json!("Textures/../../x.png"), "is not under `Textures/`"),
         ("/materials/0/sprites/0/shape", json!(5), "`shape` is 5"),
         ("/materials/0/color", json!("green"), "is not a colour"),

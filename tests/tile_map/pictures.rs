@@ -40,9 +40,9 @@ fn the_settings_give_a_sheet_and_icons() {
 }
 
 #[test]
-fn an_item_outside_the_sheet_is_an_error() {
+fn an_item_outside_the_sheet_is_a_warning() {
     let phrase = r#"layer "Objects", cell (1, 0): item 4 is not in the sheet, which has 0 to 3"#;
-    with_art(&format!("{SETTINGS}first_item = 0")).build("a.json", "").fails_with(&[phrase]);
+    with_art(&format!("{SETTINGS}first_item = 0")).build("a.json", "").ok().says(&[phrase]);
 }
 
 #[test]

@@ -62,11 +62,6 @@ fn bad_tile_data_names_its_layer() {
         (r#"encoding="csv""#, "4294967296,1", ": value 1 of the data"),
         (
             r#"encoding="csv""#,
-            "1,17",
-            r#", cell (1, 0): tile 16 is not in tileset "sheet", which has 16 tiles"#,
-        ),
-        (
-            r#"encoding="csv""#,
             r#"<chunk x="-2" y="4" width="2" height="2">1</chunk>"#,
             ", chunk (-2, 4): the data ends",
         ),

@@ -10,6 +10,7 @@ mod properties;
 mod rasterizer;
 mod spellings;
 mod tiles;
+mod tolerated;
 mod worlds;
 
 use std::path::{Path, PathBuf};

@@ -3,12 +3,16 @@
 mod detect;
 #[cfg(feature = "ldtk")]
 mod ldtk;
+#[cfg(any(feature = "ldtk", feature = "tiled"))]
+mod lost;
 #[cfg(feature = "metroidvania-studio")]
 mod studio;
 #[cfg(feature = "tile-map")]
 mod tile_map;
 #[cfg(feature = "tiled")]
 mod tiled;
+#[cfg(any(feature = "ldtk", feature = "tiled"))]
+mod twins;
 
 use std::path::Path;
 

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{Collider, Field, as_bytes};
 use crate::diagnostic::Place;
 use crate::files::SourcePath;
+use crate::limits;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) enum ImageSource {
@@ -45,6 +46,8 @@ pub(crate) struct Tileset {
     pub(crate) first_number: TileNumber,
     /// One more than the greatest id.
     pub(crate) tile_count: u32,
+    /// How many of the last ids are of tiles that it no longer has, but that something still uses.
+    pub(crate) lost_count: u32,
     pub(crate) tile_size: [u16; 2],
     /// A collection has none, and gives each tile its own picture instead.
     pub(crate) sheet: Option<Sheet>,
@@ -84,8 +87,28 @@ impl Tileset {
         (id < self.tile_count).then(|| TileNumber(self.first_number.0 + id))
     }
 
+    /// Whether the editor has this tile. If not, the tile may be placed, but has no picture.
+    pub(crate) fn has_tile(&self, id: u32) -> bool {
+        match self.sheet {
+            Some(_) => id < self.tile_count - self.lost_count,
+            None => id < self.tile_count - self.lost_count && self.tiles.contains_key(&id),
+        }
+    }
+
+    /// Gives numbers to the lost tiles below `end`, as far as the limit allows. This comes before
+    /// `Definitions::add_tileset`.
+    pub(crate) fn keep_lost_tiles(&mut self, end: u32) {
+        let own = self.tile_count - self.lost_count;
+        let lost = end.saturating_sub(own).min(limits::LOST_TILES.most as u32);
+        self.lost_count = self.lost_count.max(lost);
+        self.tile_count = own.saturating_add(self.lost_count);
+    }
+
     /// The image of a tile and its rectangle there.
     pub(crate) fn picture(&self, id: u32) -> Option<(&ImageSource, PixelRect)> {
+        if id >= self.tile_count - self.lost_count {
+            return None;
+        }
         if let Some((image, rect)) = self.tiles.get(&id).and_then(|tile| tile.picture.as_ref()) {
             return Some((image, *rect));
         }

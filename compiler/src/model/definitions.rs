@@ -35,13 +35,27 @@ pub(crate) struct EntityDefId(pub(crate) u32);
 impl Definitions {
     /// Gives a tileset its tile numbers. One past the limit is added with no tiles.
     pub(crate) fn add_tileset(&mut self, mut tileset: Tileset) -> (TilesetId, Option<Diagnostic>) {
+        // A lost tile's frames may show further lost tiles.
+        let mut checked = 0;
+        while checked < tileset.tile_count {
+            let unchecked = tileset.tiles.range(checked..tileset.tile_count);
+            let frames = unchecked.flat_map(|(_, tile)| &tile.frames);
+            let end = frames.map(|&(frame, _)| frame.saturating_add(1)).max();
+            checked = tileset.tile_count;
+            tileset.keep_lost_tiles(end.unwrap_or(0));
+        }
+
         let first = self.tilesets.last().map_or(0, |last| last.first_number.0 + last.tile_count);
         let total = u64::from(first) + u64::from(tileset.tile_count);
         let excess = limits::TILES_DEFINED.check(total, &tileset.place).err();
         if excess.is_some() {
-            tileset.tile_count = 0;
+            (tileset.tile_count, tileset.lost_count) = (0, 0);
         }
         tileset.tiles.retain(|&id, _| id < tileset.tile_count);
+        // A frame that is past the limit shows another tile, which is as blank.
+        for (frame, _) in tileset.tiles.values_mut().flat_map(|tile| &mut tile.frames) {
+            *frame = (tileset.tile_count - 1).min(*frame);
+        }
         self.tilesets.push(Tileset { first_number: TileNumber(first), ..tileset });
         (TilesetId(self.tilesets.len() as u32 - 1), excess)
     }

@@ -31,6 +31,8 @@ pub(crate) struct Project {
     pub(crate) worlds: Vec<World>,
     /// World by world.
     pub(crate) levels: Vec<LevelSource>,
+    /// Whether a file could not be used, so that levels or definitions may be absent.
+    pub(crate) is_partial: bool,
 }
 
 #[derive(Debug, Default)]

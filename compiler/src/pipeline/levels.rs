@@ -78,8 +78,15 @@ impl Shared<'_> {
 
     fn bytes_of(&self, file: &LevelFile) -> Result<(Vec<u8>, u64), Diagnostic> {
         let bytes = self.job.files.read(&file.path);
-        let bytes = bytes
-            .map_err(|why| why.at(&file.named_at, format_args!("level file {}", file.path)))?;
+        let bytes = bytes.map_err(|why| {
+            let subject = format_args!("level file {}", file.path);
+            why.unless_allowed(
+                self.job.settings.allow_missing,
+                &file.named_at,
+                subject,
+                "the level is left out",
+            )
+        })?;
         let key = hash::of(&(hash::of_bytes(&bytes), file.context, self.context));
         Ok((bytes, key))
     }
@@ -182,7 +189,9 @@ impl Shared<'_> {
             Body::Read(level, groups) => return Ok((level, groups)),
             Body::Unread(file) => file,
         };
-        let ((bytes, key), repeated) = (self.bytes_of(&file)?, &mut Problems::default());
+        let lost = |problem: Diagnostic| problem.with_severity(crate::Severity::Error);
+        let (bytes, key) = self.bytes_of(&file).map_err(lost)?;
+        let repeated = &mut Problems::default();
         let level = (Some(key) == facts.source_key)
             .then(|| (file.parse)(&bytes, self.definitions, repeated));
         match level.flatten().and_then(|level| self.prepare(level, None, repeated)) {

@@ -42,15 +42,13 @@ impl Shared<'_> {
         let needs: Vec<&Needs> =
             [&own_needs].into_iter().chain(levels.iter().map(|level| &level.needs)).collect();
         let targets = validate::check_ids(&levels, self.definitions, problems);
-        // With a level missing, these would only repeat that error in other words.
+        let names = levels.iter().flat_map(|level| [&*level.head.name, &level.head.id]);
+        // With a level missing, a name or a reference would only repeat that in other words.
         if is_complete {
-            self.job.settings.check_level_names(
-                levels.iter().flat_map(|level| [&*level.head.name, &level.head.id]),
-                unmatched,
-            );
-            needs
-                .iter()
-                .for_each(|needs| validate::check_links(needs, &targets, self.job.files, problems));
+            self.job.settings.check_level_names(names, unmatched);
+        }
+        for needs in &needs {
+            validate::check_links(needs, is_complete.then_some(&targets), self.job.files, problems);
         }
         let heads: Vec<_> = levels.iter().map(|level| &level.head).collect();
         let neighbours = problems.ok(neighbours::find(&heads, self.worlds));

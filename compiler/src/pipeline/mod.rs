@@ -97,7 +97,7 @@ impl Job<'_> {
             Some(pack) => parallel::join(|| Previous::load(pack), read),
             None => (Previous::default(), read()),
         };
-        let (Project { definitions, worlds, levels }, backdrops) =
+        let (Project { definitions, worlds, levels, is_partial }, backdrops) =
             self.settle(project?, unmatched, problems)?;
         let level_files =
             levels.iter().filter(|level| matches!(level, LevelSource::File(_))).count();
@@ -116,7 +116,7 @@ impl Job<'_> {
         let read = parallel::map_reporting(levels, problems, |level, problems| {
             shared.read_level(level, problems)
         });
-        let is_complete = read.iter().all(Option::is_some);
+        let is_complete = !is_partial && read.iter().all(Option::is_some);
         let (facts, bodies): (Vec<_>, Vec<_>) = read.into_iter().flatten().unzip();
         let linked = shared.link(&facts, is_complete, &images, unmatched, problems)?;
         let (tables, keyed) = shared.write(bodies, &linked, problems)?;
@@ -155,10 +155,13 @@ impl Job<'_> {
         unmatched: &mut Unmatched,
         problems: &mut Problems,
     ) -> Option<(Project, Backdrops)> {
-        let Project { definitions, worlds, levels } = &mut project;
+        let Project { definitions, worlds, levels, is_partial } = &mut project;
         problems
             .ok(limits::LEVELS.check(levels.len() as u64, &Place::file(&self.source.files[0])))?;
         self.settings.apply(definitions, unmatched, problems);
+        if *is_partial {
+            unmatched.excuse();
+        }
         let backdrops = self.settings.backdrops(definitions);
         let mut locate = |path: &mut SourcePath| *path = self.files.locate(path);
         definitions.for_each_path(&mut locate);

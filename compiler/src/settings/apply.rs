@@ -34,6 +34,13 @@ impl Unmatched {
         }
         found
     }
+
+    /// Makes warnings of the errors so far, because the names may be in a file that was not read.
+    pub(crate) fn excuse(&mut self) {
+        for (_, missed) in &mut self.missed {
+            *missed = missed.clone().with_severity(crate::Severity::Warning);
+        }
+    }
 }
 
 /// The definitions that a name matches.

@@ -145,12 +145,13 @@ impl Gathered {
             let drawn = match tileset.picture(id) {
                 // Pixels that a front end made cannot be missing.
                 Some((ImageSource::Made { .. }, _)) => continue,
+                None if !tileset.has_tile(id) => continue,
                 Some((image, _)) => Drawn::Image(image.clone()),
                 None => Drawn::Blank(tileset_id.0),
             };
             self.drawn.entry(drawn).or_insert_with(place);
         }
-        match tileset.sheet {
+        match tileset.sheet.as_ref().filter(|_| tileset.has_tile(id)) {
             Some(_) => tileset.first_number.0..tileset.first_number.0 + tileset.tile_count,
             None => number.0..number.0 + 1,
         }

@@ -63,15 +63,15 @@ pub(crate) fn check_ids(
     targets
 }
 
-/// Warns of references to entities and files that are not there.
+/// Warns of references to files that are not there, and to entities if all of those are known.
 pub(crate) fn check_links(
     needs: &Needs,
-    targets: &Targets,
+    targets: Option<&Targets>,
     files: &Files,
     problems: &mut Problems,
 ) {
     for (id, place) in &needs.references {
-        if !targets.contains_key(&Id::of(id)) {
+        if targets.is_some_and(|targets| !targets.contains_key(&Id::of(id))) {
             let message = format!("it refers to entity {id:?}, which no longer exists");
             problems.push(Diagnostic::warning(place, message).help("point it at another entity"));
         }
@@ -98,11 +98,10 @@ pub(crate) fn check_definitions(definitions: &Definitions, problems: &mut Proble
             let place = || tileset.place.at(format_args!("tile {id}"));
             let points = tile.colliders.iter().flat_map(|shape| shape.points.iter().copied());
             problems.ok(in_reach("a shape", points, LEVEL_PIXELS, place));
-            if let Some((frame, _)) =
-                tile.frames.iter().find(|(frame, _)| *frame >= tileset.tile_count)
-            {
+            if let Some((frame, _)) = tile.frames.iter().find(|frame| !tileset.has_tile(frame.0)) {
                 let message = format!("its animation shows tile {frame}, which the tileset lacks");
-                problems.push(Diagnostic::error(&place(), message).help("remove that frame"));
+                let help = "that frame is blank; remove it, or restore the tile";
+                problems.push(Diagnostic::warning(&place(), message).help(help));
             }
             if tile.frames.iter().map(|&(_, duration)| u64::from(duration)).sum::<u64>()
                 > u32::MAX.into()

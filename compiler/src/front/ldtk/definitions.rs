@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use levelpack::{Color, LayerKind, MarkerShape, PixelRect, TileFit, TileRect, TilesetId, Vec2};
 
+use super::lost::TileEnds;
 use super::{choice, color, field, json, pair};
 use crate::diagnostic::{Diagnostic, Place, Problems};
 use crate::files::SourcePath;
@@ -38,6 +39,7 @@ pub(super) struct LayerExtras {
 
 pub(super) fn lower(
     defs: json::Defs,
+    tile_ends: &TileEnds,
     level_color: Color,
     context: &Context,
     place: &Place,
@@ -46,14 +48,16 @@ pub(super) fn lower(
     let (mut all, mut uids) = (Definitions::default(), Uids { level_color, ..Uids::default() });
     for tileset in defs.tilesets {
         let uid = tileset.uid;
-        let (id, excess) = all.add_tileset(lower_tileset(tileset, context, place, problems));
+        let mut tileset = lower_tileset(tileset, context, place, problems);
+        tileset.keep_lost_tiles(tile_ends.get(&uid).copied().unwrap_or(0));
+        let (id, excess) = all.add_tileset(tileset);
         problems.extend(excess);
         uids.tilesets.insert(uid, id);
     }
     for layer in defs.layers {
         let extras = LayerExtras {
             tile_pivot: pair(layer.tile_pivot_x, layer.tile_pivot_y),
-            tileset_uid: layer.tileset_def_uid.or(layer.auto_tileset_def_uid),
+            tileset_uid: layer.tileset_uid(),
             id: LayerDefId(all.layers.len() as u32),
         };
         uids.layers.insert(layer.uid, extras);
@@ -80,6 +84,12 @@ pub(super) fn lower(
     all.are_declared = true;
     all.level_fields = defs.level_fields.into_iter().map(field::definition).collect();
     (all, uids)
+}
+
+impl json::LayerDef {
+    pub(super) fn tileset_uid(&self) -> Option<i32> {
+        self.tileset_def_uid.or(self.auto_tileset_def_uid)
+    }
 }
 
 impl Uids {

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use super::{Lowering, json};
 use crate::diagnostic::{Diagnostic, Place};
 use crate::front::hex_color;
+use crate::front::twins::Twins;
 use crate::model::{Art, Entity, EntityDefId, Layer, LevelHead};
 
 impl Lowering<'_> {
@@ -36,15 +37,39 @@ impl Lowering<'_> {
             });
             let size =
                 Vec2::new(entity.width.unwrap_or(def.size.x), entity.height.unwrap_or(def.size.y));
+            let tile = entity.tile.and_then(|tile| self.uids.tile_rect(&tile, None));
+            tile.into_iter().for_each(|tile| self.check_tile_rect(tile, place));
             Some(Entity {
                 pivot: entity.pivot.map_or(def.pivot, Vec2::from),
                 color: entity.color.as_deref().and_then(hex_color).unwrap_or(def.color),
-                art: entity.tile.and_then(|tile| self.uids.tile_rect(&tile, None)).map(Art::Rect),
+                art: tile.map(Art::Rect),
                 fields: self.fields(entity.field_instances, &layer.lattice, place),
                 ..Entity::new(id, iid, Vec2::new(x, y) + layer.offset, size)
             })
         };
         entities.into_iter().filter_map(lower).collect()
+    }
+
+    /// Gives each entity whose iid an earlier one of the level has an id of its own.
+    pub(super) fn rename_twins(&mut self, layers: &mut [Layer], level: &Place) {
+        let place = |&(layer, index): &(usize, usize)| {
+            let (layer, entity) = (&layers[layer], &layers[layer].entities[index]);
+            let name = &self.definitions.entity(entity.definition).name;
+            let Vec2 { x, y } = entity.position - layer.offset;
+            let layer = level.named("layer", &self.definitions.layer(layer.definition).name);
+            layer.at(format_args!("entity {name:?} at ({x}, {y})"))
+        };
+        let (mut twins, mut renamed) = (Twins::default(), Vec::new());
+        // The file lists the layers from the front.
+        for (number, layer) in layers.iter().enumerate().rev() {
+            for (index, entity) in layer.entities.iter().enumerate() {
+                let suffix = twins.claim(&entity.id, (number, index), place, self.problems);
+                renamed.extend(suffix.map(|suffix| (number, index, suffix)));
+            }
+        }
+        for (layer, index, suffix) in renamed {
+            layers[layer].entities[index].id += &suffix;
+        }
     }
 
     fn definition_of(&self, uid: Option<i32>, name: &str) -> Option<EntityDefId> {

@@ -62,6 +62,9 @@ impl Lowering<'_> {
                     return Value::Null;
                 }
                 let lowered = element.as_ref().and_then(|kind| self.value(kind, value, lattice));
+                if let Some(Value::Tile(tile)) = lowered {
+                    self.check_tile_rect(tile, place);
+                }
                 lowered.unwrap_or_else(|| {
                     let message = format!("the value is no usable {}; using null", field.type_name);
                     let warning = Diagnostic::warning(&place(), message);

@@ -4,6 +4,7 @@ use levelpack::{LayerKind, Orientation, Parallax, Rect, Vec2};
 
 use super::{Lowering, json, pair};
 use crate::diagnostic::{Diagnostic, Place};
+use crate::front::lost::{cells, lost_tile};
 use crate::limits;
 use crate::model::{Layer, LayerDef, LevelHead, Tile, TileStyle, Tileset};
 
@@ -68,24 +69,19 @@ impl Lowering<'_> {
         for tile in tiles {
             let position = Vec2::from(tile.px) + layer.offset;
             let id = tile.t.unwrap_or_else(|| id_at(tileset, tile.src));
-            match id.try_into().ok().and_then(|id| tileset.number(id)) {
-                Some(number) => {
-                    let alpha = (tile.a * 255.0 + 0.5) as u8;
-                    lowered.push(Tile { position, number, style: (tile.f & 3).into(), alpha });
-                }
-                None => lost.push((id, layer.lattice.cell_at(position))),
+            let number = id.try_into().ok().and_then(|id| tileset.number(id));
+            if let Some(number) = number {
+                let alpha = (tile.a * 255.0 + 0.5) as u8;
+                lowered.push(Tile { position, number, style: (tile.f & 3).into(), alpha });
+            }
+            if number.is_none() || !tileset.has_tile(id.cast_unsigned()) {
+                lost.push((id, layer.lattice.cell_at(position)));
             }
         }
         if let [(id, cell), others @ ..] = &*lost {
-            let Tileset { name, tile_count, .. } = tileset;
-            let mut message =
-                format!("tile {id} is not in tileset {name:?}, which has {tile_count} tiles");
-            if !others.is_empty() {
-                message += &format!("; nor are {} more tiles of this layer", others.len());
-            }
-            let place = place.at(format_args!("cell ({}, {})", cell.x, cell.y));
-            let help = "repaint this cell, or restore the larger tileset image";
-            self.problems.push(Diagnostic::error(&place, message).help(help));
+            let count = tileset.tile_count - tileset.lost_count;
+            let place = place.at(cells([cell.x, cell.y].map(i64::from), others.len()));
+            self.problems.push(lost_tile(i64::from(*id), &tileset.name, count as usize, &place));
         }
         lowered
     }

@@ -41,8 +41,9 @@ impl Lowering<'_> {
             fields: self.fields(level.field_instances, &Lattice::default(), || place.clone()),
             place,
         };
-        let layers =
+        let mut layers: Vec<_> =
             layers.into_iter().rev().filter_map(|layer| self.layer(layer, &head)).collect();
+        self.rename_twins(&mut layers, &head.place);
         Some(Level { head, background, layers })
     }
 

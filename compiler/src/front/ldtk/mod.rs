@@ -6,6 +6,7 @@ mod field;
 mod json;
 mod layer;
 mod level;
+mod lost;
 
 use std::sync::Arc;
 
@@ -46,8 +47,10 @@ fn read(context: &Context, bytes: Vec<u8>, problems: &mut Problems) -> Option<Pr
     let level_color = root.default_level_bg_color.as_deref().or(root.bg_color.as_deref());
     let level_color = color(level_color, Color::new(0x69, 0x6a, 0x79, 255), &place, problems);
     let defs = root.defs.take().unwrap_or_default();
-    let (definitions, uids) = definitions::lower(defs, level_color, context, &place, problems);
     let (worlds, placed) = lower_worlds(root, &place, problems);
+    let tile_ends = lost::tile_ends(placed.iter().map(|(level, _)| level), &defs.layers);
+    let (definitions, uids) =
+        definitions::lower(defs, &tile_ends, level_color, context, &place, problems);
 
     let uids = Arc::new(uids);
     let uids_hash = crate::hash::of_debug(&uids);
@@ -78,7 +81,9 @@ fn read(context: &Context, bytes: Vec<u8>, problems: &mut Problems) -> Option<Pr
                 .map(LevelSource::from),
         }
     });
-    Some(Project { definitions, worlds, levels: levels.into_iter().flatten().collect() })
+    let is_partial = levels.iter().any(Option::is_none);
+    let levels = levels.into_iter().flatten().collect();
+    Some(Project { definitions, worlds, levels, is_partial })
 }
 
 fn parse(bytes: &[u8], place: &Place) -> Result<json::Project, Diagnostic> {

@@ -110,7 +110,14 @@ impl Catalog {
     ) -> Option<Self> {
         let path = context.files.locate(workspace.catalog.as_ref()?);
         let place = Place::file(&path);
-        let bytes = context.files.read(&path).map_err(|why| why.at(&place, "the catalog"));
+        let bytes = context.files.read(&path).map_err(|why| {
+            why.unless_allowed(
+                context.settings.allow_missing,
+                &place,
+                "the catalog",
+                "flat colours are drawn",
+            )
+        });
         let parsed = bytes.and_then(|bytes| files::parse_json(&decode(&bytes, &place)?, &place));
         let mut catalog: Self = problems.ok(parsed)?;
 
@@ -175,7 +182,7 @@ impl Sprite {
                 if right > image_width.into() || top > image_height.into() {
                     return Err(format!(
                         "its sprite of {width} by {height} at ({x}, {y}) leaves image {file}, \
-                         which is {image_width} by {image_height}"
+                         which is {image_width} by {image_height}; a flat colour is drawn"
                     ));
                 }
                 [x, u32::from(image_height) - top, width, height]

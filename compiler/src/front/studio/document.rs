@@ -33,7 +33,14 @@ pub(super) fn read_all(
     let mut contents = vec![(Place::file(&paths[0]), first)];
     for path in &paths[1..] {
         let place = Place::file(path);
-        let bytes = context.files.read(path).map_err(|why| why.at(&place, "the file"));
+        let bytes = context.files.read(path).map_err(|why| {
+            why.unless_allowed(
+                context.settings.allow_missing,
+                &place,
+                "the file",
+                "its rooms are left out",
+            )
+        });
         let Some(bytes) = problems.ok(bytes) else { continue };
         total += bytes.len() as u64;
         problems.ok(limits::EXPORT_BYTES.check(total, &place))?;

@@ -9,7 +9,7 @@ use super::catalog::{Catalog, Material, Sprite};
 use super::document::Document;
 use super::properties::{int_field, is_blank};
 use super::{autotile, json, limits, terrain};
-use crate::diagnostic::{Diagnostic, Place, Problems, Severity, suggest};
+use crate::diagnostic::{Diagnostic, Place, Problems, suggest};
 use crate::front::Context;
 use crate::model::{Definitions, ImageSource, TileInfo, TileNumber, Tileset};
 
@@ -117,10 +117,7 @@ fn from_catalog(
         });
         picture.unwrap_or_else(|| flat(shape, color.map_or(UNKNOWN_COLOR, |color| color.0)))
     });
-    let is_drawn = used.iter().any(Option::is_some);
-    let severity = if is_drawn { Severity::Error } else { Severity::Warning };
-    problems
-        .extend(misfit.map(|why| Diagnostic::error(&tileset.place, why).with_severity(severity)));
+    problems.extend(misfit.map(|why| Diagnostic::warning(&tileset.place, why)));
     // A material with no sprites at all is meant to be a colour.
     for (shape, first) in (0..).zip(used).filter(|_| !material.sprites.is_empty()) {
         if let (Some(first), None) = (first, sprite(material, shape, 0)) {

@@ -47,6 +47,7 @@ fn read(context: &Context, first: Vec<u8>, problems: &mut Problems) -> Option<Pr
     let mut documents = documents?;
     problems.ok(check_totals(&documents))?;
 
+    let is_partial = workspace.catalog.is_some() && catalog.is_none();
     let mut definitions = Definitions::default();
     let layers = Layers::define(&mut definitions, catalog.is_some());
     let catalog = catalog.unwrap_or_default();
@@ -67,7 +68,7 @@ fn read(context: &Context, first: Vec<u8>, problems: &mut Problems) -> Option<Pr
         level.map(LevelSource::from)
     });
     let levels = levels.into_iter().flatten().collect();
-    Some(Project { definitions, worlds: vec![world], levels })
+    Some(Project { definitions, worlds: vec![world], levels, is_partial })
 }
 
 /// Cell lists are sparse, so a small file can describe rooms whose grids would fill the memory.

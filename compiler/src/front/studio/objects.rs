@@ -10,7 +10,7 @@ use super::json::{Object, Property};
 use super::layers::{FOREGROUND, TRIGGERS};
 use super::properties::{self, bool_field, int_field, is_blank, text_field};
 use super::room::Lowering;
-use crate::diagnostic::{Diagnostic, Place, Problems, Severity};
+use crate::diagnostic::{Diagnostic, Place, Problems};
 use crate::front::Context;
 use crate::model::{
     Art, Collider, Definitions, Entity, EntityDef, EntityDefId, Field, Layer, Role, TileInfo,
@@ -49,7 +49,7 @@ impl ObjectTypes {
         placed.dedup();
 
         let mut types = Self(FxHashMap::default());
-        let sprites = sprites(catalog, &placed, context, definitions, problems);
+        let sprites = sprites(catalog, context, definitions, problems);
         for (own, art) in catalog.objects.iter().zip(sprites) {
             let size = Vec2::new(own.width.unwrap_or(1.0), own.height.unwrap_or(1.0));
             let color = own.color.map_or(UNKNOWN_COLOR, |color| color.0);
@@ -79,7 +79,6 @@ impl ObjectTypes {
 /// The picture of each of the catalog's definitions. The sprites make one tileset.
 fn sprites(
     catalog: &Catalog,
-    placed: &[&str],
     context: &Context,
     definitions: &mut Definitions,
     problems: &mut Problems,
@@ -92,10 +91,8 @@ fn sprites(
             Ok(None) => {}
             Ok(picture) => drop(tileset.tiles.insert(id, TileInfo { picture, ..<_>::default() })),
             Err(why) => {
-                let is_drawn = placed.iter().any(|name| name.eq_ignore_ascii_case(&own.id));
-                let severity = if is_drawn { Severity::Error } else { Severity::Warning };
-                let place = tileset.place.named("definition", &own.id);
-                problems.push(Diagnostic::error(&place, why).with_severity(severity));
+                problems
+                    .push(Diagnostic::warning(&tileset.place.named("definition", &own.id), why));
             }
         }
     }

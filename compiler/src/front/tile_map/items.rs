@@ -88,8 +88,9 @@ impl Items {
                 message += &format!("; nor are those of {} more cells", lost - 1);
             }
             let place = file.named("layer", &layer.id).at(format_args!("cell ({x}, {y})"));
-            let help = "extend the sheet, or set `first_item` under [tile_map]";
-            problems.push(Diagnostic::error(&place, message).help(help));
+            let help =
+                "nothing is drawn for it; extend the sheet, or set `first_item` under [tile_map]";
+            problems.push(Diagnostic::warning(&place, message).help(help));
         }
     }
 

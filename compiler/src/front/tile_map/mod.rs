@@ -107,7 +107,12 @@ fn read(context: &Context, bytes: Vec<u8>, problems: &mut Problems) -> Option<Pr
     let world = World { name: name.clone(), id: id.clone(), ..World::default() };
     let head = LevelHead { place, name, id, rect, fields, ..LevelHead::default() };
     let level = Level { head, background: None, layers };
-    Some(Project { definitions, worlds: vec![world], levels: vec![level.into()] })
+    Some(Project {
+        definitions,
+        worlds: vec![world],
+        levels: vec![level.into()],
+        is_partial: false,
+    })
 }
 
 fn parse(text: &str, place: &Place) -> Result<json::Map, Diagnostic> {

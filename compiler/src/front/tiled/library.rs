@@ -35,15 +35,6 @@ pub(super) enum Unusable {
     Invalid(Diagnostic),
 }
 
-impl Unusable {
-    pub(super) fn at(&self, place: &Place, noun: &str, path: &SourcePath) -> Diagnostic {
-        match self {
-            Self::Unreadable(why) => why.at(place, format_args!("{noun} {path}")),
-            Self::Invalid(error) => error.clone(),
-        }
-    }
-}
-
 type Loaded<T> = Result<Arc<T>, Unusable>;
 type Shelf<T> = Mutex<FxHashMap<SourcePath, Arc<OnceLock<Loaded<T>>>>>;
 
@@ -81,16 +72,24 @@ impl<'a> Library<'a> {
         })
     }
 
-    /// The template of an object in `file`, if it has one.
+    /// The template of an object in `file`. An object that has none, or whose template cannot be
+    /// used, has only what it states itself, as in the editor.
     pub(super) fn template_of(
         &self,
         object: &Object,
         file: &SourcePath,
         place: &Place,
-    ) -> Result<Option<Arc<Template>>, Diagnostic> {
-        let path = (!object.template.is_empty()).then(|| file.sibling(&object.template));
-        path.map(|path| self.template(&path).map_err(|why| why.at(place, "template", &path)))
-            .transpose()
+        problems: &mut Problems,
+    ) -> Option<Arc<Template>> {
+        let path = (!object.template.is_empty()).then(|| file.sibling(&object.template))?;
+        problems.ok(self.template(&path).map_err(|why| match why {
+            Unusable::Unreadable(why) => {
+                let (subject, effect) =
+                    (format_args!("template {path}"), "its objects keep only what they state");
+                why.unless_allowed(self.context.settings.allow_missing, place, subject, effect)
+            }
+            Unusable::Invalid(error) => error,
+        }))
     }
 
     fn load<T>(

@@ -34,9 +34,14 @@ pub(super) fn link(
     };
     let entity_ids: BTreeMap<_, _> = names.into_iter().map(define).collect();
 
+    let mut lost_ends = FxHashMap::<u64, u32>::default();
+    for used in maps.iter().flat_map(|map| &map.tilesets) {
+        let end = lost_ends.entry(used.loaded.key).or_default();
+        *end = used.lost_end().max(*end);
+    }
     let (mut first_numbers, mut layer_ids) = (FxHashMap::default(), FxHashMap::default());
     let mut levels = Vec::with_capacity(maps.len());
-    for LoweredMap { mut level, tilesets, layers, entity_types } in maps {
+    for LoweredMap { mut level, tilesets, layers, entity_types, .. } in maps {
         for (layer, mut def) in level.layers.iter_mut().zip(layers) {
             let collision = def.collision.take();
             let id = layer_ids.entry((def.name.clone(), def.kind as u32));
@@ -45,7 +50,11 @@ pub(super) fn link(
             *shared = shared.take().or(collision);
         }
         let firsts = |used: &UsedTileset| {
-            Ok([used.first_number, first_number(used, &mut first_numbers, &mut definitions)?])
+            let lost_end = lost_ends[&used.loaded.key];
+            Ok([
+                used.first_number,
+                first_number(used, lost_end, &mut first_numbers, &mut definitions)?,
+            ])
         };
         let tilesets = tilesets.iter().map(firsts).collect::<Result<_, Diagnostic>>()?;
         let mut ids = vec![EntityDefId::default(); entity_types.len()];
@@ -60,6 +69,7 @@ pub(super) fn link(
 /// Adds a tileset to the definitions, unless it or its equal is there.
 fn first_number(
     used: &UsedTileset,
+    lost_end: u32,
     known: &mut FxHashMap<u64, u32>,
     definitions: &mut Definitions,
 ) -> Result<u32, Diagnostic> {
@@ -68,6 +78,7 @@ fn first_number(
         Entry::Vacant(vacant) => {
             let mut tileset = std::mem::take(&mut *used.loaded.model.lock().expect("no panics"));
             tileset.uid = definitions.tilesets.len() as i32;
+            used.loaded.extend(&mut tileset, lost_end);
             let (id, excess) = definitions.add_tileset(tileset);
             excess.map_or(Ok(*vacant.insert(definitions.tileset(id).first_number.0)), Err)
         }

@@ -41,7 +41,7 @@ fn read(context: &Context, first: Vec<u8>, problems: &mut Problems) -> Option<Pr
         None => context.source.files.iter().cloned().map(Member::loose).collect(),
     };
     problems.ok(limits::LEVELS.check(members.len() as u64, &place))?;
-    let types = Types::load(files, problems);
+    let types = Types::load(context, problems);
     let library = Library::new(context, &types);
 
     let open = |member: &Member| {
@@ -50,13 +50,24 @@ fn read(context: &Context, first: Vec<u8>, problems: &mut Problems) -> Option<Pr
         let map = if path == file {
             parse(&first)
         } else {
-            let bytes = files.read(path).map_err(|why| why.at(&place, format_args!("map {path}")));
+            let bytes = files.read(path).map_err(|why| {
+                let subject = format_args!("map {path}");
+                why.unless_allowed(
+                    context.settings.allow_missing,
+                    &place,
+                    subject,
+                    "the level is left out",
+                )
+            });
             parse(&bytes?)
         };
         lower::open(map?, member)
     };
-    // With a map left out, settings that name its layers would be reported too.
-    let mut maps = lower_maps(&members, open, &library, problems)?;
+    let mut maps = lower_maps(&members, open, &library, problems);
+    let is_partial = maps.len() < members.len() || maps.iter().any(|map| map.is_partial);
+    if maps.is_empty() && problems.has_errors() {
+        return None;
+    }
 
     if listed.is_none() && maps.len() > 1 {
         let mut next = Vec2::ZERO;
@@ -67,7 +78,7 @@ fn read(context: &Context, first: Vec<u8>, problems: &mut Problems) -> Option<Pr
     }
     let world = lower_world(listed, file, &types, problems);
     let (definitions, levels) = problems.ok(link::link(maps, &types))?;
-    Some(Project { definitions, worlds: vec![world], levels })
+    Some(Project { definitions, worlds: vec![world], levels, is_partial })
 }
 
 /// Each map is lowered as soon as it is open, but for those whose size depends on the others.
@@ -76,7 +87,7 @@ fn lower_maps(
     open: impl Fn(&Member) -> Result<OpenMap, Diagnostic> + Sync,
     library: &Library,
     problems: &mut Problems,
-) -> Option<Vec<LoweredMap>> {
+) -> Vec<LoweredMap> {
     let lower = |map: Result<OpenMap, Diagnostic>, member: &Member| {
         let mut problems = Problems::default();
         let map = problems.ok(map);
@@ -103,7 +114,7 @@ fn lower_maps(
     }
     let (maps, found): (Vec<_>, Vec<_>) = lowered.into_iter().unzip();
     problems.extend(found.into_iter().flatten());
-    maps.into_iter().collect()
+    maps.into_iter().flatten().collect()
 }
 
 fn lower_world(

@@ -9,6 +9,7 @@ use super::fields::Owner;
 use super::parse_color;
 use crate::diagnostic::{Diagnostic, Place, Problems, Severity};
 use crate::files::{self, Files, SourcePath};
+use crate::front::Context;
 use crate::model::{EnumDef, EnumValue};
 
 /// Empty if there is no project.
@@ -36,7 +37,8 @@ struct ProjectFile {
 }
 
 impl Types {
-    pub(super) fn load(files: &Files, problems: &mut Problems) -> Self {
+    pub(super) fn load(context: &Context, problems: &mut Problems) -> Self {
+        let files = context.files;
         let found = files.nearest_above("tiled-project");
         let Some(file) = found.first() else { return Self::default() };
         let place = Place::file(file);
@@ -46,7 +48,14 @@ impl Types {
             problems
                 .push(Diagnostic::warning(&place, message).help("keep one project in a folder"));
         }
-        let bytes = files.read(file).map_err(|why| why.at(&place, "the file"));
+        let bytes = files.read(file).map_err(|why| {
+            why.unless_allowed(
+                context.settings.allow_missing,
+                &place,
+                "the file",
+                "its types are left out",
+            )
+        });
         let project =
             bytes.and_then(|bytes| files::parse_json(&files::decode(&bytes, &place)?, &place));
         let project: ProjectFile = problems.ok(project).unwrap_or_default();

@@ -19,8 +19,10 @@ use super::rooms::Room;
 use super::world::Member;
 use crate::diagnostic::{Diagnostic, Place, Problems};
 use crate::files::SourcePath;
+use crate::front::twins::Twins;
 use crate::limits;
 use crate::model::{CollisionRule, EntityDefId, LayerDef, Level, LevelHead};
+use object::ObjectSpot;
 use palette::Palette;
 use tiles::{Decoded, Painted};
 
@@ -30,6 +32,8 @@ pub(super) struct LoweredMap {
     /// One for each layer.
     pub(super) layers: Vec<LayerDef>,
     pub(super) entity_types: FxHashMap<String, EntityDefId>,
+    /// Whether a tileset or a template could not be used.
+    pub(super) is_partial: bool,
 }
 
 /// What lowering the parts of a map needs.
@@ -44,6 +48,8 @@ struct Lowering<'a> {
     fields: FieldMaker<'a>,
     layers: Vec<LayerDef>,
     entity_types: FxHashMap<String, EntityDefId>,
+    twins: Twins<u32, ObjectSpot>,
+    lacks_template: bool,
     problems: &'a mut Problems,
 }
 
@@ -99,7 +105,8 @@ pub(super) fn map(
     let cells = room.map_or(cells, |room| room.cells);
     let grid = Grid::new(&map, cells, &place, problems);
     let grid = problems.ok(grid)?;
-    let palette = Palette::new(std::mem::take(&mut map.tilesets), file, library, problems);
+    let tilesets = std::mem::take(&mut map.tilesets);
+    let palette = Palette::new(tilesets, file, grid.tile_size, library, problems);
     let palette = problems.ok(palette)?;
 
     let level_id = without_extension(file);
@@ -113,6 +120,8 @@ pub(super) fn map(
         fields: FieldMaker::new(library.types, Some(level_id)),
         layers: Vec::new(),
         entity_types: FxHashMap::default(),
+        twins: Twins::default(),
+        lacks_template: false,
         problems,
     };
     let head = lowering.head(&map, member.position, place);
@@ -120,10 +129,11 @@ pub(super) fn map(
     drop(map);
     lowering.paint(decoded, &mut layers, &head.place);
 
-    let Lowering { palette, layers: definitions, entity_types, .. } = lowering;
-    problems.extend(palette.warn_of_unused(problems));
+    let Lowering { palette, layers: definitions, entity_types, lacks_template, .. } = lowering;
+    let is_partial = lacks_template || palette.is_partial();
+    let tilesets = palette.finish(library, problems);
     let level = Level { head, background: None, layers };
-    Some(LoweredMap { level, tilesets: palette.used, layers: definitions, entity_types })
+    Some(LoweredMap { level, tilesets, layers: definitions, entity_types, is_partial })
 }
 
 /// What collides with no setting. A layer with parallax is not where its shapes would be.

@@ -1,5 +1,7 @@
 //! Lowers the objects of a layer to entities.
 
+use std::rc::Rc;
+
 use levelpack::{Color, EntityShape, Rect, Vec2};
 
 use super::Lowering;
@@ -19,18 +21,35 @@ const UNCLASSED: &str = "Object";
 /// What the editor draws an object in if neither its class nor its layer has a colour.
 const GREY: Color = Color::new(0xa0, 0xa0, 0xa4, 255);
 
+/// Enough to name an object in a diagnostic, and cheaper to make than its place.
+pub(super) struct ObjectSpot {
+    layer: Rc<Place>,
+    id: u32,
+    position: [f32; 2],
+}
+
+impl ObjectSpot {
+    fn new(object: &Object, layer: &Rc<Place>) -> Self {
+        Self { layer: layer.clone(), id: object.id, position: [object.x, object.y] }
+    }
+
+    fn place(&self) -> Place {
+        let Self { layer, id, position: [x, y] } = self;
+        layer.at(format_args!("object {id} at ({x}, {y})"))
+    }
+}
+
 /// What the objects of a layer share.
 struct Shared<'a> {
     projection: Projection,
     color: Color,
-    layer_id: &'a str,
-    place: &'a Place,
+    place: &'a Rc<Place>,
 }
 
 impl Lowering<'_> {
-    pub(super) fn add_objects(
+    pub(super) fn add_objects<'o>(
         &mut self,
-        own: &document::Layer,
+        own: &'o document::Layer,
         layer: &mut Layer,
         def: &mut LayerDef,
         place: &Place,
@@ -39,17 +58,25 @@ impl Lowering<'_> {
         let shared = Shared {
             projection: Projection { origin, ..self.grid.projection },
             color: color(&own.color, place, self.problems).unwrap_or(GREY),
-            layer_id: &layer.id,
-            place,
+            place: &Rc::new(place.clone()),
         };
-        let mut objects: Vec<_> = own.objects.iter().enumerate().collect();
+        let identify = |(index, object): (usize, &'o Object)| {
+            // Objects have had ids since Tiled 0.11.
+            if object.id == 0 {
+                return (entity_id(self.level_id, format_args!("{}.{index}", layer.id)), object);
+            }
+            let spot = ObjectSpot::new(object, shared.place);
+            let suffix = self.twins.claim(object.id, spot, ObjectSpot::place, self.problems);
+            (entity_id(self.level_id, object.id) + &suffix.unwrap_or_default(), object)
+        };
+        let mut objects: Vec<_> = own.objects.iter().enumerate().map(identify).collect();
         let orders = [("topdown", true), ("index", false)];
         if choice("draworder", own.draworder.as_deref(), &orders, place, self.problems) {
             objects.sort_by(|(_, a), (_, b)| (a.y + 0.0).total_cmp(&(b.y + 0.0)));
         }
         layer.entities.reserve(objects.len());
-        for (index, object) in objects {
-            let lowered = self.entity(object, index, &shared, def);
+        for (id, object) in objects {
+            let lowered = self.entity(object, id, &shared, def);
             layer.entities.extend(self.problems.ok(lowered).flatten());
         }
     }
@@ -58,25 +85,29 @@ impl Lowering<'_> {
     fn entity(
         &mut self,
         own: &Object,
-        index: usize,
+        id: String,
         layer: &Shared,
         def: &mut LayerDef,
     ) -> Result<Option<Entity>, Diagnostic> {
-        let place = || layer.place.at(format_args!("object {} at ({}, {})", own.id, own.x, own.y));
-        let template = self.library.template_of(own, self.file, layer.place)?;
+        let place = || ObjectSpot::new(own, layer.place).place();
+        let template = self.library.template_of(own, self.file, layer.place, self.problems);
+        self.lacks_template |= template.is_none() && !own.template.is_empty();
         let template = template.as_deref();
         let object = Completed::new(own, template.map(|template| &template.object));
         if !self.spend(object.bytes(), layer.place) {
             return Ok(None);
         }
         let tile = match (Gid(own.gid), template) {
-            (gid, _) if gid.number() != 0 => Some((
-                self.palette.tile(gid).ok_or_else(|| self.palette.explain(gid, &place()))?,
-                gid,
-            )),
+            (gid, _) if gid.number() != 0 => {
+                let tile = self.palette.tile(gid);
+                if tile.is_none_or(FoundTile::is_lost) {
+                    self.problems.extend(self.palette.explain(gid, &place()));
+                }
+                tile.map(|tile| (tile, gid))
+            }
             (_, Some(template)) if Gid(template.object.gid).number() != 0 => {
                 let tile = self.palette.template_tile(template, self.library, self.problems)?;
-                Some((tile, Gid(template.object.gid)))
+                tile.map(|tile| (tile, Gid(template.object.gid)))
             }
             _ => None,
         };
@@ -104,11 +135,6 @@ impl Lowering<'_> {
         let definition = self.entity_types.get(type_name).copied();
         let definition = definition
             .unwrap_or_else(|| *self.entity_types.entry(type_name.into()).or_insert(next));
-        // Objects have had ids since Tiled 0.11.
-        let id = match own.id {
-            0 => entity_id(self.level_id, format_args!("{}.{index}", layer.layer_id)),
-            id => entity_id(self.level_id, id),
-        };
         let mut entity = Entity {
             label: object.name.to_owned(),
             rotation: object.rotation,

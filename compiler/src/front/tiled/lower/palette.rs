@@ -1,37 +1,55 @@
 //! The tilesets of one map, and the tile that each gid stands for.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
 
 use levelpack::Vec2;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use crate::diagnostic::{Diagnostic, Place, Problems, Severity};
-use crate::files::SourcePath;
+use crate::files::{SourcePath, Unreadable};
+use crate::front::lost::lost_tile;
 use crate::front::tiled::document::Tileset;
 use crate::front::tiled::library::{Library, Template, Unusable};
 use crate::front::tiled::tileset::{self, Gid, LoadedTileset, TileFacts};
-use crate::limits;
+use crate::limits::{self, Limit};
 use crate::model::TileNumber;
+
+/// Keeps a map's own tile numbers, with room for the lost tiles of each tileset, within a `u32`.
+const TILESETS: Limit = Limit::new(1 << 14, "tilesets in a map", "remove unused tilesets");
 
 #[derive(Default)]
 pub(super) struct Palette {
-    pub(super) used: Vec<UsedTileset>,
-    /// Sorted by first gid.
-    listed: Vec<(u32, Listed)>,
-    by_address: FxHashMap<usize, usize>,
+    used: Vec<UsedTileset>,
+    /// The first gid of each tileset that the map lists, sorted, and its index among the used ones.
+    listed: Vec<(u32, usize)>,
+    by_key: FxHashMap<u64, usize>,
+    /// What the tiles of a tileset that did not load are taken to measure.
+    map_tile_size: Vec2,
     tile_count: u32,
     /// How many sizes all the tilesets have.
     pub(super) size_count: usize,
 }
-
-/// An index into the used tilesets, or the error for using one that did not load.
-type Listed = Result<usize, Diagnostic>;
 
 /// Its tiles and sizes are numbered after those of the map's other tilesets.
 pub(crate) struct UsedTileset {
     pub(crate) loaded: Arc<LoadedTileset>,
     pub(crate) first_number: u32,
     first_size: usize,
+    /// One more than the greatest id of the lost tiles that the map places, or 0.
+    lost_end: AtomicU32,
+    /// Why it did not load. All its tiles are then lost.
+    fault: Option<Fault>,
+}
+
+enum Fault {
+    Unreadable {
+        why: Unreadable,
+        named_at: Place,
+    },
+    /// The tileset is inside the editor, for automapping rules.
+    BuiltIn,
+    Reported,
 }
 
 #[derive(Clone, Copy)]
@@ -47,6 +65,10 @@ impl FoundTile<'_> {
         TileNumber(self.tileset.first_number + self.id)
     }
 
+    pub(super) fn is_lost(self) -> bool {
+        self.facts.is_lost
+    }
+
     pub(super) fn size(self) -> Vec2 {
         self.tileset.loaded.sizes[self.facts.size as usize]
     }
@@ -58,93 +80,137 @@ impl FoundTile<'_> {
 }
 
 impl UsedTileset {
+    /// `None` if the id is too far past the tileset's end to be given a number.
     #[inline]
     fn tile(&self, id: u32) -> Option<FoundTile<'_>> {
-        Some(FoundTile { tileset: self, id, facts: (*self.loaded.tiles.get(id as usize)?)? })
+        let facts = match self.loaded.tiles.get(id as usize) {
+            Some(&facts) => facts,
+            None => self.tile_past_end(id)?,
+        };
+        Some(FoundTile { tileset: self, id, facts })
     }
 
-    fn lacks(&self, id: u32, place: &Place) -> Diagnostic {
-        let (name, count) = (&self.loaded.name, self.loaded.tiles.iter().flatten().count());
-        let message = format!("tile {id} is not in tileset {name:?}, which has {count} tiles");
-        Diagnostic::error(place, message).help("pick another tile here, or restore this one")
+    #[cold]
+    fn tile_past_end(&self, id: u32) -> Option<TileFacts> {
+        let excess = u64::from(id) + 1 - self.loaded.tiles.len() as u64;
+        let is_kept = limits::LOST_TILES.allows(excess);
+        // A tileset that did not load is needed even by a tile that is left out.
+        let end = if is_kept { id + 1 } else { u32::from(self.fault.is_some()) };
+        self.lost_end.fetch_max(end, Ordering::Relaxed);
+        is_kept.then(|| self.loaded.facts_past_end(id))
     }
+
+    pub(crate) fn lost_end(&self) -> u32 {
+        self.lost_end.load(Ordering::Relaxed)
+    }
+
+    /// A tileset that did not load is reported once, and not for each tile.
+    fn lacks(&self, id: u32, place: &Place) -> Option<Diagnostic> {
+        let count = self.loaded.tiles.iter().filter(|facts| !facts.is_lost).count();
+        match self.fault {
+            None => Some(lost_tile(id.into(), &self.loaded.name, count, place)),
+            Some(Fault::BuiltIn) => Some(
+                Diagnostic::warning(place, "nothing is drawn for the editor's built-in rule tiles")
+                    .help("erase them, or build the maps that the rules apply to"),
+            ),
+            Some(_) => None,
+        }
+    }
+}
+
+/// Whether a path leads into the editor's own resources.
+fn is_built_in(source: &str) -> bool {
+    source.starts_with(":/") || source.starts_with("qrc:/")
 }
 
 impl Palette {
     pub(super) fn new(
         tilesets: Vec<Tileset>,
         file: &SourcePath,
+        map_tile_size: Vec2,
         library: &Library,
         problems: &mut Problems,
     ) -> Result<Self, Diagnostic> {
-        let (mut palette, place) = (Self::default(), Place::file(file));
+        let (mut palette, place) = (Self { map_tile_size, ..Self::default() }, Place::file(file));
         for tileset in tilesets {
-            let (first_gid, path) = (tileset.firstgid, file.sibling(&tileset.source));
-            let loaded = if tileset.source.is_empty() {
+            let first_gid = tileset.firstgid.max(1);
+            let (loaded, path) = if tileset.source.is_empty() {
                 let place = place.named("tileset", &tileset.name);
-                tileset::load(tileset, file.clone(), place, library)
-                    .map(Arc::new)
-                    .map_err(Unusable::Invalid)
+                let loaded = tileset::load(tileset, file.clone(), place, library);
+                (Some(loaded.map(Arc::new).map_err(Unusable::Invalid)), file.clone())
+            } else if is_built_in(&tileset.source) {
+                (None, SourcePath::new(&tileset.source))
             } else {
-                library.tileset(&path)
+                let path = file.sibling(&tileset.source);
+                (Some(library.tileset(&path)), path)
             };
-            let listed = match loaded {
-                Ok(loaded) => Ok(palette.add(loaded, &place, problems)?),
-                Err(Unusable::Invalid(error)) => {
-                    problems.push(error.clone());
-                    Err(error)
-                }
-                Err(why) => Err(why.at(&place, "tileset", &path)),
-            };
-            palette.listed.push((first_gid.max(1), listed));
+            let index = palette.add(loaded, &path, &place, problems)?;
+            palette.listed.push((first_gid, index));
         }
         palette.listed.sort_by_key(|&(first_gid, _)| first_gid);
         Ok(palette)
     }
 
+    /// Returns the tileset's index among the used ones. A built-in one is `None`.
     fn add(
         &mut self,
-        loaded: Arc<LoadedTileset>,
-        place: &Place,
+        loaded: Option<Result<Arc<LoadedTileset>, Unusable>>,
+        path: &SourcePath,
+        named_at: &Place,
         problems: &mut Problems,
-    ) -> Listed {
-        let address = Arc::as_ptr(&loaded).addr();
-        if let Some(&index) = self.by_address.get(&address) {
+    ) -> Result<usize, Diagnostic> {
+        let stand_in = || Arc::new(tileset::stand_in(path, self.map_tile_size));
+        let (loaded, fault) = match loaded {
+            Some(Ok(loaded)) => (loaded, None),
+            Some(Err(Unusable::Unreadable(why))) => {
+                (stand_in(), Some(Fault::Unreadable { why, named_at: named_at.clone() }))
+            }
+            None => (stand_in(), Some(Fault::BuiltIn)),
+            Some(Err(Unusable::Invalid(error))) => {
+                problems.push(error);
+                (stand_in(), Some(Fault::Reported))
+            }
+        };
+        if let Some(&index) = self.by_key.get(&loaded.key) {
             return Ok(index);
         }
-        limits::TILES_DEFINED
-            .check(u64::from(self.tile_count) + loaded.tiles.len() as u64, place)?;
+        let index = self.used.len();
+        TILESETS.check(index as u64 + 1, named_at)?;
+        let tile_count = u64::from(self.tile_count) + loaded.tiles.len() as u64;
+        limits::TILES_DEFINED.check(tile_count, named_at)?;
         problems.extend(loaded.problems.clone());
-        let (first_number, first_size) = (self.tile_count, self.size_count);
-        self.tile_count += loaded.tiles.len() as u32;
+        let first_number = self.tile_count + index as u32 * limits::LOST_TILES.most as u32;
+        let first_size = self.size_count;
+        self.tile_count = tile_count as u32;
         self.size_count += loaded.sizes.len();
-        self.by_address.insert(address, self.used.len());
-        self.used.push(UsedTileset { loaded, first_number, first_size });
-        Ok(self.used.len() - 1)
+        self.by_key.insert(loaded.key, index);
+        self.used.push(UsedTileset { loaded, first_number, first_size, lost_end: 0.into(), fault });
+        Ok(index)
     }
 
     /// The tileset that a gid counts in, and its id there.
     #[inline]
-    fn listing(&self, gid: Gid) -> Option<(&Listed, u32)> {
+    pub(super) fn listing(&self, gid: Gid) -> Option<(&UsedTileset, u32)> {
         let after = self.listed.partition_point(|&(first_gid, _)| first_gid <= gid.number());
-        let (first_gid, listed) = &self.listed[after.checked_sub(1)?];
-        Some((listed, gid.number() - first_gid))
+        let (first_gid, index) = self.listed[after.checked_sub(1)?];
+        Some((&self.used[index], gid.number() - first_gid))
     }
 
     #[inline]
     pub(super) fn tile(&self, gid: Gid) -> Option<FoundTile<'_>> {
-        let (listed, id) = self.listing(gid)?;
-        self.used[*listed.as_ref().ok()?].tile(id)
+        let (tileset, id) = self.listing(gid)?;
+        tileset.tile(id)
     }
 
-    /// Why `tile` found none.
-    pub(super) fn explain(&self, gid: Gid, place: &Place) -> Diagnostic {
+    /// What to say if `tile` found none, or a lost one.
+    pub(super) fn explain(&self, gid: Gid, place: &Place) -> Option<Diagnostic> {
         match self.listing(gid) {
-            Some((Ok(index), id)) => self.used[*index].lacks(id, place),
-            Some((Err(error), _)) => error.clone(),
-            None => {
+            Some((tileset, id)) => tileset.lacks(id, place),
+            // The editor refuses such a map too.
+            None => Some(
                 Diagnostic::error(place, format_args!("tile {} is in no tileset", gid.number()))
-            }
+                    .help("restore the map's list of tilesets"),
+            ),
         }
     }
 
@@ -154,23 +220,43 @@ impl Palette {
         template: &Template,
         library: &Library,
         problems: &mut Problems,
-    ) -> Result<FoundTile<'_>, Diagnostic> {
+    ) -> Result<Option<FoundTile<'_>>, Diagnostic> {
         let (place, number) = (Place::file(&template.file), Gid(template.object.gid).number());
         let listed = template.tileset.as_ref().filter(|(first_gid, _)| *first_gid <= number);
         let (first_gid, path) = listed.ok_or_else(|| {
             Diagnostic::error(&place, format_args!("tile {number} is in no external tileset"))
         })?;
-        let loaded = library.tileset(path).map_err(|why| why.at(&place, "tileset", path))?;
-        let index = self.add(loaded, &place, problems)?;
+        let index = self.add(Some(library.tileset(path)), path, &place, problems)?;
         let (tileset, id) = (&self.used[index], number - first_gid.max(&1));
-        tileset.tile(id).ok_or_else(|| tileset.lacks(id, &place))
+        let tile = tileset.tile(id);
+        if tile.is_none_or(FoundTile::is_lost) {
+            problems.extend(tileset.lacks(id, &place));
+        }
+        Ok(tile)
     }
 
-    /// A tileset without a file is an error where a tile needs it, and otherwise a warning.
-    pub(super) fn warn_of_unused(&self, reported: &Problems) -> Vec<Diagnostic> {
-        let failed = self.listed.iter().filter_map(|(_, listed)| listed.as_ref().err());
-        let reported: FxHashSet<_> = reported.clone().into_iter().collect();
-        let unused = failed.filter(|error| !reported.contains(error));
-        unused.map(|error| error.clone().with_severity(Severity::Warning)).collect()
+    pub(super) fn is_partial(&self) -> bool {
+        self.used.iter().any(|used| used.fault.is_some() && used.lost_end() > 0)
+    }
+
+    /// The tilesets for the pack. One that cannot be read is only a warning if no tile needs it.
+    pub(super) fn finish(mut self, library: &Library, problems: &mut Problems) -> Vec<UsedTileset> {
+        for used in &self.used {
+            let Some(Fault::Unreadable { why, named_at }) = &used.fault else { continue };
+            let subject = format_args!("tileset {}", used.loaded.file);
+            let effect = "nothing is drawn for its tiles";
+            let problem = why.unless_allowed(
+                library.context.settings.allow_missing,
+                named_at,
+                subject,
+                effect,
+            );
+            problems.push(match used.lost_end() {
+                0 => problem.with_severity(Severity::Warning).help("no tile of the map needs it"),
+                _ => problem,
+            });
+        }
+        self.used.retain(|used| used.fault.is_none() || used.lost_end() > 0);
+        self.used
     }
 }

@@ -1,12 +1,14 @@
 //! Turns the data of tile layers into placed tiles.
 
+use std::collections::BTreeMap;
 use std::mem::take;
 
 use levelpack::{Cell, Rect, Vec2};
 
 use super::Lowering;
 use super::palette::{FoundTile, Palette};
-use crate::diagnostic::{Diagnostic, Place};
+use crate::diagnostic::{Diagnostic, Place, Problems};
+use crate::front::lost;
 use crate::front::tiled::document::{self, Cells, Encoding};
 use crate::front::tiled::grid::{Block, Grid};
 use crate::front::tiled::tileset::Gid;
@@ -143,15 +145,29 @@ impl Lowering<'_> {
             return;
         }
         let (palette, grid) = (&self.palette, self.grid);
-        let place = |(decoded, layer): (Result<Decoded, _>, _)| {
-            place_tiles(&decoded?, layer, palette, grid)
+        let place = |(decoded, layer): (Result<Decoded, _>, _), problems: &mut Problems| {
+            let collides =
+                decoded.and_then(|own| place_tiles(&own, layer, palette, grid, problems));
+            problems.ok(collides)
         };
-        let placed = parallel::map(decoded.into_iter().zip(layers), place);
+        let placed = parallel::map_reporting(decoded.into_iter().zip(layers), self.problems, place);
         for (collides, def) in placed.into_iter().zip(&mut self.layers) {
-            if self.problems.ok(collides) == Some(true) && def.parallax_factor == Vec2::ZERO {
+            if collides == Some(true) && def.parallax_factor == Vec2::ZERO {
                 def.collision = Some(super::editor_shapes());
             }
         }
+    }
+}
+
+/// For each tileset that lacks tiles of a layer: the first such gid, its cell, and the cells' count.
+#[derive(Default)]
+struct LostCells(BTreeMap<Option<u32>, (Gid, [i32; 2], usize)>);
+
+impl LostCells {
+    #[cold]
+    fn add(&mut self, gid: Gid, cell: [i32; 2], palette: &Palette) {
+        let tileset = palette.listing(gid).map(|(tileset, _)| tileset.first_number);
+        self.0.entry(tileset).or_insert((gid, cell, 0)).2 += 1;
     }
 }
 
@@ -161,6 +177,7 @@ fn place_tiles(
     layer: &mut Layer,
     palette: &Palette,
     grid: &Grid,
+    problems: &mut Problems,
 ) -> Result<bool, Diagnostic> {
     const UNMADE: u16 = u16::MAX;
     if decoded.filled == 0 {
@@ -170,16 +187,17 @@ fn place_tiles(
     let [columns, rows] = decoded.block.size.map(|count| count as i32);
     let mut style_numbers = vec![UNMADE; palette.size_count * Gid::FLAG_COMBINATIONS];
     let (mut tiles, mut styles) = (Vec::with_capacity(decoded.filled), Vec::new());
-    let (mut collides, mut lost, lattice) = (false, None, layer.lattice);
+    let (mut collides, mut lost, lattice) = (false, LostCells::default(), layer.lattice);
     grid.in_draw_order(left..left + columns, top..top + rows, |x, y| {
         let gid = Gid(decoded.gids[((y - top) * columns + x - left) as usize]);
         if gid.number() == 0 {
             return;
         }
-        let Some(tile) = palette.tile(gid) else {
-            lost.get_or_insert((gid, x, y));
-            return;
-        };
+        let tile = palette.tile(gid);
+        if tile.is_none_or(FoundTile::is_lost) {
+            lost.add(gid, [x, y], palette);
+        }
+        let Some(tile) = tile else { return };
         let style = &mut style_numbers[tile.size_number() * Gid::FLAG_COMBINATIONS + gid.flags()];
         if *style == UNMADE {
             *style = styles.len() as u16 % UNMADE;
@@ -189,15 +207,9 @@ fn place_tiles(
         let position = lattice.cell_rect(Cell::new(x, y)).min();
         tiles.push(Tile { position, number: tile.number(), style: *style, alpha: u8::MAX });
     });
-    if let Some((gid, x, y)) = lost {
-        let (x, y) = (i64::from(x) + grid.cells.min[0], i64::from(y) + grid.cells.min[1]);
-        let others = match decoded.filled - tiles.len() - 1 {
-            0 => String::new(),
-            others => format!(" and {others} more"),
-        };
-        return Err(
-            palette.explain(gid, &decoded.place.at(format_args!("cell ({x}, {y}){others}")))
-        );
+    for (gid, cell, count) in lost.0.into_values() {
+        let cell = [0, 1].map(|axis| i64::from(cell[axis]) + grid.cells.min[axis]);
+        problems.extend(palette.explain(gid, &decoded.place.at(lost::cells(cell, count - 1))));
     }
     limits::TILE_STYLES.check(styles.len() as u64, &decoded.place)?;
     (layer.tiles, layer.styles) = (tiles, styles);

@@ -31,7 +31,7 @@ impl Lowering<'_> {
     ) -> Result<(), Diagnostic> {
         let mut described = Vec::new();
         for own in &group.objects {
-            let template = self.library.template_of(own, self.file, place)?;
+            let template = self.library.template_of(own, self.file, place, &mut self.problems);
             let object = Completed::new(own, template.as_ref().map(|template| &template.object));
             self.fields.spend(object.bytes()).map_err(|excess| Diagnostic::error(place, excess))?;
 

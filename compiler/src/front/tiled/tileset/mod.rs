@@ -25,9 +25,13 @@ pub(super) struct LoadedTileset {
     pub(super) name: String,
     pub(super) file: SourcePath,
     pub(super) look: Look,
-    /// By id. A collection may have gaps.
-    pub(super) tiles: Vec<Option<TileFacts>>,
-    /// Each size that a tile has.
+    /// By id.
+    pub(super) tiles: Vec<TileFacts>,
+    /// The ids past its end whose tiles have collision shapes. The editor keeps those.
+    colliding_past_end: BTreeSet<u32>,
+    /// Whether neither its image nor its file says how many tiles it has, so that it has any.
+    is_open_ended: bool,
+    /// Each size that a tile has, starting with the tileset's own.
     pub(super) sizes: Vec<Vec2>,
     /// The class and the properties that each tile hands down to its objects.
     pub(super) heritage: FxHashMap<u32, (String, Vec<Property>)>,
@@ -41,6 +45,23 @@ pub(super) struct TileFacts {
     /// An index into the tileset's sizes.
     pub(super) size: u32,
     pub(super) collides: bool,
+    /// Whether it was removed from a collection, or is past the tileset's end.
+    pub(super) is_lost: bool,
+}
+
+impl LoadedTileset {
+    pub(super) fn facts_past_end(&self, id: u32) -> TileFacts {
+        let collides = self.colliding_past_end.contains(&id);
+        TileFacts { size: 0, collides, is_lost: !self.is_open_ended }
+    }
+
+    /// Gives its model numbers for the tiles below `end`.
+    pub(super) fn extend(&self, model: &mut Tileset, end: u32) {
+        model.keep_lost_tiles(end);
+        if self.is_open_ended {
+            model.lost_count = 0;
+        }
+    }
 }
 
 /// What lowering the parts of a tileset needs.
@@ -49,6 +70,28 @@ struct Lowering<'a> {
     file: &'a SourcePath,
     fields: FieldMaker<'a>,
     problems: Problems,
+    is_open_ended: bool,
+}
+
+/// A tileset with no tiles, in place of one that did not load.
+pub(super) fn stand_in(file: &SourcePath, tile_size: Vec2) -> LoadedTileset {
+    let (name, place) = (file.stem().to_owned(), Place::file(file));
+    let look = Look::new(&document::Tileset::default(), &place, &mut Problems::default());
+    let sides = [tile_size.x, tile_size.y].map(|side| side as u16);
+    let model = Tileset { place, name: name.clone(), tile_size: sides, ..Tileset::default() };
+    LoadedTileset {
+        key: hash::of(file),
+        name,
+        file: file.clone(),
+        look,
+        tiles: Vec::new(),
+        colliding_past_end: BTreeSet::new(),
+        is_open_ended: false,
+        sizes: vec![tile_size],
+        heritage: FxHashMap::default(),
+        problems: Problems::default(),
+        model: Mutex::new(model),
+    }
 }
 
 pub(super) fn load(
@@ -58,9 +101,15 @@ pub(super) fn load(
     library: &Library,
 ) -> Result<LoadedTileset, Diagnostic> {
     let fields = FieldMaker::new(library.types, None);
-    let mut lowering = Lowering { library, file: &file, fields, problems: Problems::default() };
+    let mut lowering = Lowering {
+        library,
+        file: &file,
+        fields,
+        problems: Problems::default(),
+        is_open_ended: false,
+    };
     let mut model = lowering.tileset(&parsed, &place)?;
-    let mut problems = lowering.problems;
+    let Lowering { mut problems, is_open_ended, .. } = lowering;
     let look = Look::new(&parsed, &place, &mut problems);
     let is_embedded = place != Place::file(&file);
     let key = if is_embedded { hash::of_debug(&(&model, &look)) } else { hash::of(&file) };
@@ -72,18 +121,35 @@ pub(super) fn load(
             sizes.push(size.map(f32::from).into());
             sizes.len() as u32 - 1
         });
-        TileFacts { size, collides }
+        TileFacts { size, collides, is_lost: false }
     };
-    let plain = model.sheet.as_ref().map(|_| facts(model.tile_size, false));
+    let plain = TileFacts { is_lost: model.sheet.is_none(), ..facts(model.tile_size, false) };
     let mut tiles = vec![plain; model.tile_count as usize];
+    let mut colliding_past_end = BTreeSet::new();
     for (&id, info) in &model.tiles {
-        tiles[id as usize] = Some(facts(picture_size(&model, info), !info.colliders.is_empty()));
+        let collides = !info.colliders.is_empty();
+        match tiles.get_mut(id as usize) {
+            Some(tile) => *tile = facts(picture_size(&model, info), collides),
+            None => colliding_past_end.extend(collides.then_some(id)),
+        }
     }
     let heritage = parsed.tiles.into_iter().map(|tile| {
         (tile.id, (first_stated([&tile.class, &tile.kind]).to_owned(), tile.properties))
     });
     let (name, heritage, model) = (parsed.name, heritage.collect(), Mutex::new(model));
-    Ok(LoadedTileset { key, name, file, look, tiles, sizes, heritage, problems, model })
+    Ok(LoadedTileset {
+        key,
+        name,
+        file,
+        look,
+        tiles,
+        colliding_past_end,
+        is_open_ended,
+        sizes,
+        heritage,
+        problems,
+        model,
+    })
 }
 
 fn picture_size(tileset: &Tileset, tile: &TileInfo) -> [u16; 2] {
@@ -115,10 +181,9 @@ impl Lowering<'_> {
         add_built_in_text(&mut tileset.fields, "class", &parsed.class);
 
         let mut tiles = BTreeMap::new();
-        // The editor keeps the data of tiles that a shrunken image has lost.
-        for tile in parsed.tiles.iter().filter(|tile| tile.id < tileset.tile_count) {
+        for tile in &parsed.tiles {
             let place = place.at(format_args!("tile {}", tile.id));
-            let mut info = self.tile(tile, tileset.sheet.is_none(), &place)?;
+            let mut info = self.tile(tile, &tileset, &place)?;
             if let Some(group) = &tile.objectgroup {
                 let height = picture_size(&tileset, &info)[1];
                 self.add_colliders(
@@ -153,7 +218,10 @@ impl Lowering<'_> {
             &mut self.problems,
         );
         let stated = [parsed.imagewidth, parsed.imageheight];
-        let [width, height] = self.image_size(&image, stated, place)?;
+        let size = self.image_size(&image, stated, place)?;
+        self.is_open_ended = size.is_none();
+        // Any row of tiles will do for an image that is drawn as a placeholder, or not at all.
+        let [width, height] = size.unwrap_or([limits::IMAGE_SIDE.most as u16, 0]);
         let count = |extent: u16, tile: u32| {
             let room = (u64::from(extent) + u64::from(spacing)).saturating_sub(margin.into());
             room / (u64::from(tile) + u64::from(spacing))
@@ -165,33 +233,35 @@ impl Lowering<'_> {
         Ok((sheet, columns * rows))
     }
 
-    /// The stated size stands in for an image that cannot be read, which is reported later, when it
-    /// is known whether a level draws it.
+    /// The stated size, if any, stands in for an image that cannot be read. That image is reported
+    /// later, when it is known whether a level draws it.
     fn image_size(
         &self,
         image: &ImageSource,
         stated: [u32; 2],
         place: &Place,
-    ) -> Result<[u16; 2], Diagnostic> {
+    ) -> Result<Option<[u16; 2]>, Diagnostic> {
         let path = image.path().expect("Tiled's images are files");
         match self.library.context.images.open(path) {
-            Ok(file) => Ok(file.size),
-            Err(why) if stated.contains(&0) => Err(why.at(place, format_args!("image {path}"))),
-            Err(_) => sides(stated, place),
+            Ok(file) => Ok(Some(file.size)),
+            Err(_) if stated.contains(&0) => Ok(None),
+            Err(_) => sides(stated, place).map(Some),
         }
     }
 
     fn tile(
         &mut self,
         tile: &Tile,
-        has_picture: bool,
+        tileset: &Tileset,
         place: &Place,
     ) -> Result<TileInfo, Diagnostic> {
         let class = first_stated([&tile.class, &tile.kind]);
         let owner = Owner::new(class, &tile.properties, self.file);
-        let has_picture = has_picture && !tile.image.is_empty();
+        let has_picture = tileset.sheet.is_none() && !tile.image.is_empty();
         Ok(TileInfo {
-            picture: has_picture.then(|| self.picture(tile, place)).transpose()?,
+            picture: has_picture
+                .then(|| self.picture(tile, tileset.tile_size, place))
+                .transpose()?,
             tags: Vec::from_iter((!class.is_empty()).then(|| class.to_owned())),
             fields: self.fields.fields(&[owner], &|| place.clone(), &mut self.problems),
             frames: frames(&tile.animation),
@@ -202,14 +272,15 @@ impl Lowering<'_> {
     fn picture(
         &mut self,
         tile: &Tile,
+        usual_size: [u16; 2],
         place: &Place,
     ) -> Result<(ImageSource, PixelRect), Diagnostic> {
         let image = self.library.image(self.file, [&tile.image, ""], place, &mut self.problems);
         let [x, y] = sides([tile.x, tile.y], place)?;
         let [width, height] = match [tile.width, tile.height] {
-            [0, _] | [_, 0] => {
-                self.image_size(&image, [tile.imagewidth, tile.imageheight], place)?
-            }
+            [0, _] | [_, 0] => self
+                .image_size(&image, [tile.imagewidth, tile.imageheight], place)?
+                .unwrap_or(usual_size),
             part => sides(part, place)?,
         };
         Ok((image, PixelRect { x, y, width, height }))
