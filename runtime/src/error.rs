@@ -12,6 +12,8 @@ pub enum Error {
     WrongLength,
     /// The pack has this format version, which is newer than this crate reads.
     NewerVersion(u32),
+    /// The pack needs a kind of data that this crate does not know, marked with these four letters.
+    UnknownSection([u8; 4]),
     /// The compiler and the game differ in the named Cargo features of rkyv.
     RkyvFeatures(&'static str),
     /// The bytes do not start on a multiple of 16.
@@ -68,6 +70,11 @@ impl fmt::Display for Error {
                 f,
                 "the pack has format version {version}, newer than version {}; update levelpack",
                 crate::format::VERSION
+            ),
+            Self::UnknownSection(tag) => write!(
+                f,
+                "the pack needs section {}, which this version does not know; update levelpack",
+                core::str::from_utf8(tag).unwrap_or("?")
             ),
             Self::RkyvFeatures(features) => write!(
                 f,

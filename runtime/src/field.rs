@@ -149,7 +149,7 @@ impl<'a> Field<'a> {
         // Members come after their owner, so following them always ends.
         let members = || self.pool.fields(Span { start: a, len: if a > self.row { b } else { 0 } });
         match ValueKind::from_code(self.stored.kind) {
-            ValueKind::Null => Value::Null,
+            ValueKind::Null | ValueKind::Unknown => Value::Null,
             ValueKind::Bool => Value::Bool(a != 0),
             ValueKind::Int => Value::Int(wide as i64),
             ValueKind::Float => Value::Float(f64::from_bits(wide)),

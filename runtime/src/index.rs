@@ -9,7 +9,6 @@ use crate::{Color, Definitions, EntityDef, Fields, Id, Rect, Vec2};
 
 coded! {
     /// How a world's levels are placed.
-    #[non_exhaustive]
     pub enum Layout {
         /// Anywhere.
         Free = 0,

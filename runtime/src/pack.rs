@@ -4,7 +4,7 @@ use core::fmt;
 
 use crate::bytes::{Held, Raw, View, impl_view};
 use crate::definitions::DefinitionTables;
-use crate::format::{Directory, name_key, sections};
+use crate::format::{Directory, name_key, sections, unknown_requirement};
 use crate::{Definitions, Error, Id, Index, Level, Segment, Texture, TextureId};
 
 impl_view!(Directory);
@@ -184,7 +184,11 @@ fn open_tables<'a, T: Tables>(
     segment: Segment,
 ) -> Result<Held<'a, T>, Error> {
     open_segment(directory, segment)?.map::<T, _>(|bytes, _| {
-        sections(bytes.0).and_then(|_| T::read(bytes.0)).ok_or(Error::Damaged(segment))
+        match sections(bytes.0).map(unknown_requirement) {
+            Some(None) => T::read(bytes.0).ok_or(Error::Damaged(segment)),
+            Some(Some(tag)) => Err(Error::UnknownSection(tag)),
+            None => Err(Error::Damaged(segment)),
+        }
     })
 }
 

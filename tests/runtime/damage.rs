@@ -65,7 +65,7 @@ fn what_cannot_be_read_is_refused_by_name() {
         Pack::copy_from(&bytes).unwrap_err().to_string()
     };
     assert!(with_byte(0, b'{').contains("not a level pack"));
-    assert!(with_byte(8, 2).contains("format version 2, newer than version 1"));
+    assert!(with_byte(8, 3).contains("format version 3, newer than version 2"));
     assert!(with_byte(12, 1).contains("big_endian"));
     assert!(with_byte(13, 8).contains("pointer_width"));
     assert!(with_byte(14, 1).contains("unaligned"));

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::io::Write;
 
-use levelpack::format::{VERSION, sections};
+use levelpack::format::sections;
 use levelpack::{Filter, Rect, Segment, TextureData};
 use levelpack_compiler::Printable;
 
@@ -13,7 +13,8 @@ pub(crate) fn inspect(file: &PackFile, out: &mut impl Write) -> Result<(), Failu
     let (pack, index) = (&file.pack, file.check(file.pack.index())?);
     let (levels, bytes) =
         (count(pack.levels().len(), "level"), count(pack.as_bytes().len(), "byte"));
-    writeln!(out, "{}: format {VERSION}, {levels}, {bytes}", Printable(file.path.display()))?;
+    let version = pack.directory().header.version;
+    writeln!(out, "{}: format {version}, {levels}, {bytes}", Printable(file.path.display()))?;
 
     let width =
         index.levels().map(|level| level.name().chars().count()).max().unwrap_or(0).clamp(5, 40);

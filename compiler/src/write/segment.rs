@@ -137,7 +137,13 @@ impl SegmentWriter {
         let offset = self.len;
         rkyv::api::serialize_using(section, self).expect("the size is within the limit");
         let (offset, len) = (offset as u32, (self.len - offset) as u32);
-        self.sections.push(SectionEntry { tag: S::TAG, offset, len, rows: 0 });
+        self.sections.push(SectionEntry {
+            tag: S::TAG,
+            offset,
+            len,
+            rows: 0,
+            required: S::REQUIRED.into(),
+        });
         let padding = self.len.next_multiple_of(ALIGN) - self.len;
         self.bytes.extend_from_slice(&[0; ALIGN][..padding]);
         self.len += padding;
@@ -158,7 +164,7 @@ impl SegmentWriter {
 
     pub(crate) fn finish(mut self, compress: bool, place: &Place) -> Result<Segment, Diagnostic> {
         limits::SEGMENT_BYTES.check(self.wanted, place)?;
-        let rows = self.sections.len() as u32;
+        let rows = self.sections.len() as u16;
         self.sections.iter_mut().for_each(|section| section.rows = rows);
         self.bytes.extend_from_slice(bytes_of(&self.sections));
         let mut entry = Entry {

@@ -7,7 +7,6 @@ use crate::{Layer, Rect, Units, Vec2};
 
 coded! {
     /// What a shape does to a body.
-    #[non_exhaustive]
     pub enum CollisionKind {
         /// Stops it from every side.
         Solid = 0,

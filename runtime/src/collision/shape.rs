@@ -132,7 +132,7 @@ impl<'a> Shape<'a> {
     pub(super) fn touches(self, area: Rect) -> bool {
         match self.stored_form() {
             StoredForm::Rect | StoredForm::Cell => true,
-            StoredForm::Top => false,
+            StoredForm::Top | StoredForm::Unknown => false,
             StoredForm::Polygon | StoredForm::Segment => {
                 let (center, half) = (area.center(), area.size() * 0.5);
                 // Normals are rounded, so a box on a slope would otherwise touch it only by luck.

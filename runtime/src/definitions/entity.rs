@@ -6,7 +6,6 @@ use crate::{Color, TileRect, Vec2};
 
 coded! {
     /// How an entity's tile fills its rectangle.
-    #[non_exhaustive]
     pub enum TileFit {
         /// Scaled to the rectangle.
         Stretch = 0,
@@ -25,7 +24,6 @@ coded! {
     }
 
     /// The shape with which the editor marks an entity.
-    #[non_exhaustive]
     pub enum MarkerShape {
         /// Its rectangle.
         Rectangle = 0,

@@ -7,7 +7,6 @@ use crate::{Affine, Camera, Layer, Quad, Rect, TextureId, Vec2};
 
 coded! {
     /// Which part of the editor's picture some quads are.
-    #[non_exhaustive]
     pub enum Part {
         /// Tiles.
         Tiles = 0,

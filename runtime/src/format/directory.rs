@@ -8,7 +8,7 @@ use super::{ALIGN, Plain, bytes_of};
 use crate::{Error, Id, Segment};
 
 pub const MAGIC: [u8; 8] = *b"\x89LPK\r\n\x1a\n";
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 /// No segment is larger than this, before or after decompression.
 pub const MAX_SEGMENT_BYTES: u32 = 1 << 30;
 

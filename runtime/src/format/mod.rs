@@ -16,6 +16,7 @@ pub use directory::{
     checksum_of_pieces, name_key,
 };
 pub use plain::{Flat, FlatArray, Plain, bytes_of, from_bytes};
+pub(crate) use section::unknown_requirement;
 pub use section::{ALIGN, Section, SectionEntry, Tag, read_section, sections};
 pub use table::{NONE, Span, Strings, Text};
 pub(crate) use table::{equal_range, find_sorted, row};

@@ -51,7 +51,8 @@ macro_rules! plain {
     )*};
 }
 
-/// Declares an enum that is stored as a number. Unknown numbers read as the first variant.
+/// Declares an enum that is stored as a number. A later compiler may add numbers, and those read as
+/// `Unknown`.
 macro_rules! coded {
     ($(
         $(#[$meta:meta])*
@@ -63,17 +64,21 @@ macro_rules! coded {
         $(#[$meta])*
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
         #[allow(missing_docs, reason = "stored codes are not public API")]
+        #[non_exhaustive]
         pub enum $name {
             $(#[$first_meta])* #[default] $first = 0,
             $($(#[$variant_meta])* $variant = $code,)*
+            /// Something that a later version of levelpack added.
+            Unknown = 255,
         }
 
         impl $name {
             #[inline]
             pub(crate) fn from_code(code: u32) -> Self {
                 match code {
+                    0 => Self::$first,
                     $($code => Self::$variant,)*
-                    _ => Self::$first,
+                    _ => Self::Unknown,
                 }
             }
         }

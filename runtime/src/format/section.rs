@@ -8,6 +8,14 @@ pub const ALIGN: usize = 16;
 /// Four letters that say what a section holds.
 pub type Tag = [u8; 4];
 
+/// The required sections that this version reads.
+const KNOWN_TAGS: &[Tag] = &[
+    *b"ATLS", // Where tiles are in the textures.
+    *b"PIXL", // Packed pixels.
+    *b"SPRT", // The sprites of free-form quads.
+    *b"TILE", // Placed tiles.
+];
+
 plain! {
     /// One row of the table that ends a segment.
     pub struct SectionEntry {
@@ -15,13 +23,17 @@ plain! {
         pub offset: u32,
         pub len: u32,
         /// How many rows there are, so that the last one leads to the first.
-        pub rows: u32,
+        pub rows: u16,
+        /// Not 0 if the segment makes no sense without this section.
+        pub required: u16,
     }
 }
 
 /// A group of tables that is read, and validated, as one.
 pub trait Section<'a>: Sized {
     const TAG: Tag;
+    /// Whether a runtime that does not know the tag must refuse the segment.
+    const REQUIRED: bool = false;
 
     fn validate(bytes: &'a [u8]) -> Option<Self>;
 
@@ -29,11 +41,12 @@ pub trait Section<'a>: Sized {
     fn for_each_table(&self, visit: impl FnMut(&[u8], usize));
 }
 
-/// Declares a section of flat tables.
+/// Declares a section of flat tables. `required = true` may follow the tag, which must then be listed
+/// in [`KNOWN_TAGS`].
 macro_rules! section {
     (
         $(#[$meta:meta])*
-        $tag:literal => pub struct $name:ident { $($(#[$table_meta:meta])* $table:ident: [$record:ty],)* }
+        $tag:literal $(required = $required:literal)? => pub struct $name:ident { $($(#[$table_meta:meta])* $table:ident: [$record:ty],)* }
     ) => {
         $(#[$meta])*
         #[derive(Clone, Copy, Default, rkyv::Archive, rkyv::Serialize)]
@@ -44,6 +57,7 @@ macro_rules! section {
 
         impl<'a> $crate::format::Section<'a> for $name<'a> {
             const TAG: $crate::format::Tag = *$tag;
+            $(const REQUIRED: bool = $required;)?
 
             fn validate(bytes: &'a [u8]) -> Option<Self> {
                 let root =
@@ -65,6 +79,12 @@ pub fn sections(segment: &[u8]) -> Option<&[SectionEntry]> {
         records_at::<SectionEntry>(segment, segment.len().checked_sub(len)?, rows)
     };
     last_rows(last_rows(1)?.first()?.rows as usize)
+}
+
+/// The tag of a required section that this version cannot read, if there is one.
+pub(crate) fn unknown_requirement(sections: &[SectionEntry]) -> Option<Tag> {
+    let required = sections.iter().filter(|section| section.required != 0);
+    required.map(|section| section.tag).find(|tag| !KNOWN_TAGS.contains(tag))
 }
 
 fn find_section(segment: &[u8], tag: Tag) -> Option<&[u8]> {

@@ -7,7 +7,6 @@ use crate::{Orientation, Quad, Rect, TileData, TileRect, Vec2};
 
 coded! {
     /// The form of an entity.
-    #[non_exhaustive]
     pub enum EntityShape {
         /// Its rectangle.
         Rectangle = 0,

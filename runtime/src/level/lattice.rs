@@ -5,7 +5,6 @@ use crate::{Cell, Rect, Vec2};
 
 coded! {
     /// How cells are laid out.
-    #[non_exhaustive]
     pub enum Arrangement {
         /// Rectangles in rows and columns.
         Orthogonal = 0,
@@ -62,7 +61,7 @@ impl Lattice {
             if (line & 1 == 1) == matches!(arrangement, OddRows | OddColumns) { 0.5 } else { 0.0 }
         };
         let corner = match arrangement {
-            Orthogonal => Vec2::new(x, y) * size,
+            Orthogonal | Unknown => Vec2::new(x, y) * size,
             Isometric => Vec2::new(x - y, x + y) * size * 0.5,
             OddRows | EvenRows => Vec2::new((x + stagger(cell.y)) * size.x, y * self.pitch(size.y)),
             OddColumns | EvenColumns => {
@@ -79,7 +78,7 @@ impl Lattice {
         let (local, size) = (point - self.origin, self.cell_size);
         let (x, y) = (local.x / size.x, local.y / size.y);
         match self.arrangement() {
-            Orthogonal => Cell::new(floor(x), floor(y)),
+            Orthogonal | Unknown => Cell::new(floor(x), floor(y)),
             Isometric => Cell::new(floor(y + x - 0.5), floor(y - x + 0.5)),
             OddRows | EvenRows => self.staggered_cell_at(local),
             OddColumns | EvenColumns => {

@@ -6,7 +6,6 @@ use crate::{Affine, Camera, Definitions, Fields, LayerDef, Tileset, Vec2};
 
 coded! {
     /// What a layer holds.
-    #[non_exhaustive]
     pub enum LayerKind {
         /// Tiles placed by hand.
         Tiles = 0,
