@@ -63,3 +63,4 @@ pub use compiler::Compiler;
 pub use diagnostic::Printable;
 pub use diagnostic::{Diagnostic, Error, Severity};
 pub use report::{Compiled, Report, Summary};
+pub use scan::{SkipReason, Skipped};

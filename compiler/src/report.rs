@@ -1,14 +1,15 @@
 //! What a run of the compiler gives back.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::path::{Path, PathBuf};
 
 use levelpack::Pack;
 
 use crate::diagnostic::{Diagnostic, Error, Severity};
-use crate::files::Touched;
+use crate::files::{Search, Touched};
 use crate::pipeline::Built;
-use crate::scan::Found;
+use crate::scan::{Found, Skipped, Steering};
 
 /// The result of a run over a project or a folder of them.
 #[derive(Debug, Default)]
@@ -18,7 +19,11 @@ pub struct Report {
     pub(crate) diagnostics: Vec<Diagnostic>,
     pub(crate) dependencies: Vec<String>,
     pub(crate) inputs: Vec<PathBuf>,
+    pub(crate) searches: BTreeSet<Search>,
+    pub(crate) skipped: Vec<Skipped>,
+    pub(crate) steering: Vec<Steering>,
     pub(crate) exported: Vec<PathBuf>,
+    pub(crate) removed: Vec<PathBuf>,
 }
 
 impl Report {
@@ -27,7 +32,7 @@ impl Report {
         &self.packs
     }
 
-    /// Every warning and error.
+    /// Every warning and error. [`Diagnostic::fold`] shortens the list for people.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.diagnostics
     }
@@ -54,13 +59,41 @@ impl Report {
         &self.exported
     }
 
+    /// The files of an earlier export that this one removed.
+    pub fn removed(&self) -> &[PathBuf] {
+        &self.removed
+    }
+
+    /// What a scan left out, sorted by reason. Hidden files and folders are not listed.
+    pub fn skipped(&self) -> &[Skipped] {
+        &self.skipped
+    }
+
+    /// How many images are embedded in several packs, which the `one_pack` setting would store
+    /// once. It is 0 if that setting cannot join these packs.
+    pub fn repeated_images(&self) -> usize {
+        if !self.packs.iter().all(|pack| pack.found.format.joins_sources()) {
+            return 0;
+        }
+        let mut users = BTreeMap::<_, usize>::new();
+        for pack in &self.packs {
+            let embedded = pack.touched.images.difference(&pack.built.external_textures);
+            embedded
+                .for_each(|image| *users.entry(pack.found.subfolder.join(image)).or_default() += 1);
+        }
+        users.values().filter(|&&packs| packs > 1).count()
+    }
+
     /// The report, unless it has an error.
     pub fn into_result(self) -> Result<Self, Error> {
         if self.is_ok() { Ok(self) } else { Err(Error(self.diagnostics)) }
     }
 }
 
-/// One project's pack, in memory.
+/// One project's pack.
+///
+/// It is in memory, unless a scan found several projects and wrote their packs. Each is then read
+/// back from its file when it is asked for.
 pub struct Compiled {
     pub(crate) found: Found,
     pub(crate) built: Built,
@@ -69,6 +102,8 @@ pub struct Compiled {
     pub(crate) allows_outside: bool,
     pub(crate) warnings: Vec<Diagnostic>,
     pub(crate) output: Option<PathBuf>,
+    /// The file that has the bytes, if `built` has given them up.
+    pub(crate) on_disk: Option<PathBuf>,
 }
 
 impl Compiled {
@@ -97,14 +132,17 @@ impl Compiled {
         &self.warnings
     }
 
-    /// The bytes of the pack's file.
+    /// The bytes of the pack's file. There are none if it must be read back, and cannot be.
     pub fn to_bytes(&self) -> Vec<u8> {
-        self.built.bytes.pieces().concat()
+        match &self.on_disk {
+            Some(file) => std::fs::read(file).unwrap_or_default(),
+            None => self.built.bytes.pieces().concat(),
+        }
     }
 
     /// Opens a copy of the pack, as a game would.
     pub fn open(&self) -> Result<Pack<'static>, levelpack::Error> {
-        Pack::copy_from(&self.to_bytes())
+        self.on_disk.as_ref().map_or_else(|| Pack::copy_from(&self.to_bytes()), Pack::read)
     }
 }
 

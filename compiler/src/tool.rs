@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
+use crate::compiler::Goal;
 use crate::diagnostic::{Diagnostic, Place};
 use crate::geometry::{self, Cells, Fill};
 use crate::images::ImageFile;
-use crate::{files, front, settings};
+use crate::{Compiler, Report, files, front, settings};
 
-pub use crate::files::name_key;
+pub use crate::files::{Search, name_key};
 pub use crate::output::write_png;
 
 /// Decodes an external texture as the compiler would, to its size and its RGBA bytes.
@@ -20,10 +21,17 @@ pub fn read_image(path: &Path) -> Result<([u32; 2], Vec<u8>), Diagnostic> {
 /// Whether a new entry in a scanned folder could change what the scan finds.
 pub fn concerns_a_scan(path: &Path) -> bool {
     let name = files::SourcePath::new(&path.file_name().unwrap_or_default().to_string_lossy());
-    front::may_be_source(&name)
-        || name.extension() == "tiled-project"
-        || settings::is_settings_file(path)
-        || path.is_dir()
+    front::concerns_a_scan(&name) || settings::is_settings_file(path) || path.is_dir()
+}
+
+/// The searches for a file of any name that a run made, which its inputs cannot express.
+pub fn searches(report: &Report) -> impl Iterator<Item = &Search> {
+    report.searches.iter()
+}
+
+/// Like [`Compiler::check`], but it compresses nothing and keeps no pack's bytes.
+pub fn diagnose(compiler: &Compiler) -> Report {
+    compiler.run(Goal::Problems)
 }
 
 /// How many rectangles and outlines a grid of solid cells has. The benchmarks time merging with it.

@@ -259,3 +259,38 @@ fn the_generated_code_of_every_project_is_no_std_and_free_of_clippy_warnings() {
         code.matches("pub fn open()").count() > 55 && code.contains("\n    pub mod entities {\n")
     );
 }
+
+#[test]
+fn a_pack_is_beside_the_executable_under_a_build_dir_and_follows_a_new_tiled_project() {
+    let sandbox = game(
+        "apart",
+        r#"levelpack_compiler::BuildScript::new("maps/m.tmx").beside_executable().build()"#,
+    );
+    sandbox.write(".git", "");
+    sandbox.write("game/maps/m.tmx", r#"<map width="1" height="1" tilewidth="8" tileheight="8"/>"#);
+    let main = r#"
+        levelpack::include_levels!(m);
+        fn main() {
+            let pack = m::open().unwrap();
+            print!("{}", pack.index().unwrap().worlds().next().unwrap().fields().iter().count());
+        }
+        #[test]
+        fn opens() { main() }"#;
+    sandbox.write("game/src/main.rs", main);
+    let apart = |arguments: &str| {
+        let mut command = cargo(&sandbox, arguments);
+        command
+            .env("CARGO_BUILD_BUILD_DIR", target())
+            .env("CARGO_TARGET_DIR", sandbox.path("programs"));
+        Output::of(&mut command).ok()
+    };
+    assert_eq!(apart("run").stdout, "0");
+    assert!(!apart("run").stderr.contains("Compiling apart"));
+
+    let project = r#"{"properties": [{"name": "gravity", "type": "int", "value": 9}]}"#;
+    sandbox.write("game/maps/Any Name.tiled-project", project);
+    // A check runs the script too, but is not told where programs go.
+    apart("check");
+    assert_eq!(apart("run").stdout, "1");
+    apart("test");
+}

@@ -155,3 +155,19 @@ fn no_output_replaces_an_image_that_levelpack_did_not_write() {
     reader.finish().unwrap();
     assert_eq!(reader.info().uncompressed_latin1_text[0].keyword, "Software");
 }
+
+#[test]
+fn the_next_run_removes_stale_temporary_files_but_not_those_in_use() {
+    let sandbox = Sandbox::with_example();
+    for line in ["build world.ldtk -o out/a.lpk", "build . -o out", "export world.ldtk out --force"]
+    {
+        let stale = ["out/.levelpack-a1B2c3.tmp", "out/.levelpack-folder.tmp/1"];
+        let kept = ["out/.levelpack-in-use.tmp", "out/.other.tmp"];
+        stale.iter().chain(&kept).for_each(|file| sandbox.write(file, "half"));
+        let in_use = std::fs::File::open(sandbox.path(kept[0])).unwrap();
+        in_use.lock().unwrap();
+        sandbox.run(line).ok();
+        assert!(stale.iter().all(|file| !sandbox.path(file).exists()), "{line}");
+        assert!(kept.iter().all(|file| sandbox.path(file).exists()), "{line}");
+    }
+}

@@ -3,10 +3,14 @@
 mod build_script;
 mod determinism;
 mod export;
+mod export_again;
 mod faults;
 mod files;
 mod incremental;
 mod limits;
+mod maps;
+mod one_pack;
 mod scan;
+mod skipping;
 mod usage;
 mod watch;

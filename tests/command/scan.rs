@@ -113,3 +113,47 @@ fn an_export_inside_the_folder_is_not_scanned() {
     }
     assert_eq!(outputs(&sandbox), ["a.lpk"]);
 }
+
+#[test]
+fn the_packs_of_a_scan_open_from_the_report_and_replace_no_input() {
+    let sandbox = Sandbox::new();
+    sandbox.write("in/a.ldtk", project("Walls"));
+    sandbox.write("in/b.ldtk", project("Rocks"));
+    let compiler = levelpack_compiler::Compiler::new(sandbox.path("in"));
+    // The second build finds the packs unchanged.
+    for report in [compiler.check(), compiler.build(None), compiler.build(None)] {
+        let opened = report.packs()[1].open().unwrap();
+        assert!(opened.first_level().unwrap().layer("Rocks").is_some());
+        assert!(report.packs()[0].to_bytes() == sandbox.pack("in/a.ldtk").as_bytes());
+    }
+    assert_eq!(files_under(&sandbox.path("in")).len(), 4);
+
+    let names_a = Ldtk::new().set("/defs/tilesets", json!([])).level("Room", [0, 0], [16, 16]);
+    let field = crate::support::ldtk::field("data", "FilePath", json!("a.lpk"));
+    sandbox.write(
+        "in/b.ldtk",
+        names_a.set("/levels/0/fieldInstances", json!([field])).json.to_string(),
+    );
+    sandbox.write("in/a.lpk", "the game's own");
+    sandbox.run("build in").fails_with(&["a.lpk", "would replace an input"]);
+    assert_eq!(sandbox.read("in/a.lpk"), b"the game's own");
+}
+
+/// Noise does not compress, so the packs are 100 MB together in any format.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_scan_needs_far_less_memory_than_its_packs_have_bytes() {
+    let (sandbox, mut random) = (Sandbox::new(), fastrand::Rng::with_seed(1));
+    let mut pixels = vec![0; 512 * 512 * 4];
+    random.fill(&mut pixels);
+    sandbox.write_image("in/noise.png", &image::RgbaImage::from_raw(512, 512, pixels).unwrap());
+    let map = r#"<map width="1" height="1" tilewidth="512" tileheight="512">
+        <imagelayer name="Noise"><image source="../noise.png"/></imagelayer></map>"#;
+    (0..100).for_each(|number| sandbox.write(format!("in/{number}/m.tmx"), map));
+    for line in ["build in -o out", "export in dist"] {
+        crate::support::shell(&sandbox, &format!("ulimit -d 60000 && exec \"$0\" {line}")).ok();
+    }
+    let sizes =
+        files_under(&sandbox.path("out")).into_iter().map(|file| file.metadata().unwrap().len());
+    assert!(sizes.sum::<u64>() > 100_000_000);
+}

@@ -110,3 +110,16 @@ fn a_file_that_cannot_be_a_level_causes_no_build() {
     watch.until("the error", || watch.log().contains("unknown key"));
     assert_eq!(builds(), 1);
 }
+
+#[test]
+fn a_new_tiled_project_above_the_map_is_noticed() {
+    let sandbox = super::maps::sandbox();
+    super::maps::write_level(&sandbox, "deep/m.tmx", 1);
+    let watch = Watch::start(&sandbox, "in/deep/m.tmx");
+    watch.until("the first build", || watch.log().contains("m.lpk"));
+    let before = sandbox.read("in/deep/m.lpk");
+    let project = r#"{"properties": [{"name": "gravity", "type": "int", "value": 9}]}"#;
+    sandbox.write("Any Name.tiled-project", project);
+    watch.catches_up("the project", "in/deep/m.tmx");
+    assert!(sandbox.read("in/deep/m.lpk") != before);
+}

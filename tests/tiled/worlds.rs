@@ -102,7 +102,10 @@ fn neither_an_exported_copy_nor_a_map_of_automapping_rules_is_a_level() {
     sandbox.write("in/built/first.json", bare("json", "first.json"));
     sandbox.write("in/maps/b.tmj", bare("tmj", "second.tmx"));
     sandbox.write("in/maps/second.tmx", bare("tmx", "second.tmx"));
-    sandbox.write("in/maps/rules.tmx", map(1, 1, "").replace("sheet.tsx", ":/automap-tiles.tsx"));
+    sandbox.write(
+        "in/maps/rules.tmx",
+        map(1, 1, &tile_layer("1")).replace("sheet.tsx", ":/automap-tiles.tsx"),
+    );
     assert_eq!(scanned(&sandbox, "in"), json!({"maps": ["a", "b"]}));
 
     sandbox.write("in/land.world", world(&[("built/first.json", 0, 0)]));

@@ -41,6 +41,9 @@ pub(crate) enum Command {
         /// Copy the editor's project and its dependencies instead
         #[arg(long, conflicts_with_all = ["collision", "compress"])]
         sources: bool,
+        /// Replace or remove files that were edited, and replace those that are in the way
+        #[arg(long)]
+        force: bool,
     },
     /// Summarise a pack: levels, counts and bytes by section
     Inspect { pack: PathBuf },

@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
-use levelpack_compiler::{Compiled, Compiler, Diagnostic, Printable, Report, Severity};
+use levelpack_compiler::{
+    Compiled, Compiler, Diagnostic, Printable, Report, Severity, Skipped, tool,
+};
 
 use crate::args::Input;
 use crate::{Failure, complain, count};
@@ -51,6 +53,11 @@ pub(crate) fn print_built(
                 )?;
             }
         }
+        print_skipped(report, out)?;
+        if let images @ 1.. = report.repeated_images() {
+            let hint = "`one_pack = true` in the scanned folder's levelpack.toml stores each once";
+            writeln!(out, "packs repeat {}: {hint}", count(images, "image"))?;
+        }
         if report.packs().len() > 1 {
             writeln!(out, "{} {milliseconds}", count(report.packs().len(), "pack"))?;
         }
@@ -60,16 +67,16 @@ pub(crate) fn print_built(
 }
 
 pub(crate) fn check(input: &Input, out: &mut impl Write) -> Result<(), Failure> {
-    let (report, _) = run(input, Compiler::check);
+    let (report, _) = run(input, tool::diagnose);
     print_problems(report.diagnostics(), input.all_warnings)?;
     for pack in report.packs() {
         writeln!(out, "{}: {}", Printable(pack.source().display()), contents(pack))?;
     }
-    Ok(())
+    Ok(print_skipped(&report, out)?)
 }
 
 pub(crate) fn deps(input: &Input, out: &mut impl Write) -> Result<(), Failure> {
-    let (report, _) = run(input, Compiler::check);
+    let (report, _) = run(input, tool::diagnose);
     let outcome = print_problems(report.diagnostics(), input.all_warnings);
     let printed =
         report.dependencies().iter().try_for_each(|path| writeln!(out, "{}", Printable(path)));
@@ -80,15 +87,19 @@ pub(crate) fn export(
     input: &Input,
     dir: &Path,
     sources: bool,
+    force: bool,
     out: &mut impl Write,
 ) -> Result<(), Failure> {
     let export = if sources { Compiler::export_sources } else { Compiler::export };
-    let (report, _) = run(input, |compiler| export(compiler, dir));
-    print_problems(report.diagnostics(), input.all_warnings)?;
-    Ok(report
-        .exported()
-        .iter()
-        .try_for_each(|path| writeln!(out, "{}", Printable(path.display())))?)
+    let (report, _) = run(input, |compiler| export(&compiler.clone().force(force), dir));
+    let outcome = print_problems(report.diagnostics(), input.all_warnings);
+    let written = report.exported().iter().map(|path| ("", path));
+    let mut lines = written.chain(report.removed().iter().map(|path| ("removed ", path)));
+    let printed =
+        lines.try_for_each(|(verb, path)| writeln!(out, "{verb}{}", Printable(path.display())));
+    // Standard output is a list for programs here.
+    let _ = print_skipped(&report, &mut std::io::stderr());
+    outcome.and(printed.map_err(Failure::from))
 }
 
 pub(crate) fn init(
@@ -118,6 +129,23 @@ pub(crate) fn run(input: &Input, work: impl FnOnce(&Compiler) -> Report) -> (Rep
     }));
     bar.finish_and_clear();
     (report, start.elapsed())
+}
+
+/// A line for each reason, with the first few paths.
+fn print_skipped(report: &Report, out: &mut impl Write) -> std::io::Result<()> {
+    const NAMED: usize = 3;
+    for alike in report.skipped().chunk_by(|a, b| a.reason() == b.reason()) {
+        let folders = alike.iter().filter(|skipped| skipped.path().is_dir()).count();
+        let amounts = [(alike.len() - folders, "file"), (folders, "folder")];
+        let amounts = amounts.iter().filter(|(amount, _)| *amount > 0);
+        let amounts: Vec<_> = amounts.map(|&(amount, noun)| count(amount, noun)).collect();
+        let named = alike.iter().take(NAMED).map(Skipped::path);
+        let mut names: Vec<_> = named.map(|path| path.display().to_string()).collect();
+        names.extend((alike.len() > NAMED).then(|| format!("and {} more", alike.len() - NAMED)));
+        let (amounts, names) = (amounts.join(" and "), Printable(names.join(", ")));
+        writeln!(out, "skipped {amounts} ({}): {names}", alike[0].reason())?;
+    }
+    Ok(())
 }
 
 fn contents(pack: &Compiled) -> String {

@@ -75,7 +75,9 @@ fn run(command: Command, out: &mut impl Write) -> Result<(), Failure> {
         Command::Init { path, config } => build::init(path, config, out),
         Command::Watch(input) => watch::watch(&input, out),
         Command::Deps(input) => build::deps(&input, out),
-        Command::Export { input, dir, sources } => build::export(&input, &dir, sources, out),
+        Command::Export { input, dir, sources, force } => {
+            build::export(&input, &dir, sources, force, out)
+        }
         Command::Inspect { pack } => inspect::inspect(&PackFile::open(&pack)?, out),
         Command::Dump { pack, level } => dump::dump(&PackFile::open(&pack)?, level.as_deref(), out),
         Command::Verify { pack } => {

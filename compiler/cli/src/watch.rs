@@ -57,13 +57,15 @@ struct Watched {
     inputs: BTreeSet<String>,
     /// Folders in which any new file may be a level.
     scanned: BTreeSet<PathBuf>,
+    /// Folders in which any new file with an extension would be read.
+    searched: BTreeSet<(PathBuf, String)>,
 }
 
 impl Watched {
     /// Returns whether a folder is newly watched.
     fn follow(&mut self, report: &Report, watcher: &mut impl Watcher) -> notify::Result<bool> {
         let mut folders = BTreeSet::new();
-        (self.inputs, self.scanned) = <_>::default();
+        (self.inputs, self.scanned, self.searched) = <_>::default();
         for input in report.inputs() {
             // A link and the file behind it can each be replaced.
             for entry in [Some(entry_of(input)), input.canonicalize().ok()].into_iter().flatten() {
@@ -79,6 +81,11 @@ impl Watched {
         for folder in folders.clone() {
             self.inputs.insert(key_of(&folder));
             folders.extend(folder.parent().map(Path::to_owned));
+        }
+        for search in tool::searches(report) {
+            folders.extend(search.folders.iter().cloned());
+            let wanted = |folder: &PathBuf| (folder.clone(), search.extension.clone());
+            self.searched.extend(search.folders.iter().map(wanted));
         }
         let mut is_new = false;
         for folder in &folders {
@@ -119,7 +126,11 @@ impl Watched {
         let is_input = |path: &PathBuf| {
             let is_hidden =
                 path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+            let kind = path.parent().zip(path.extension());
+            let kind =
+                kind.map(|(folder, extension)| (folder.to_owned(), key_of(extension.as_ref())));
             self.inputs.contains(&key_of(path))
+                || kind.is_some_and(|kind| self.searched.contains(&kind))
                 || !is_hidden
                     && path.parent().is_some_and(|folder| self.scanned.contains(folder))
                     && tool::concerns_a_scan(path)

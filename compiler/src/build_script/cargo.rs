@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use crate::diagnostic::{Diagnostic, Place, Printable};
+use crate::files::Search;
 
 pub(super) fn tell(directive: &str, value: std::fmt::Arguments) {
     let _ = writeln!(std::io::stdout().lock(), "cargo::{directive}={}", Printable(value));
@@ -35,6 +36,29 @@ pub(super) fn watch(
         return Err(error.help("keep the levels in a folder of their own"));
     }
     Ok(())
+}
+
+/// The paths to watch for a file of any name.
+///
+/// Cargo can only watch a folder with all that is under it. That is done for the map's own folder and
+/// for those inside the package, while there is no such file. Elsewhere the usual names are watched.
+pub(super) fn paths_for(search: &Search, packs: &[PathBuf]) -> Vec<PathBuf> {
+    let package = Path::new(".").canonicalize().unwrap_or_default();
+    let restless: Vec<_> =
+        packs.iter().filter_map(|pack| pack.canonicalize().ok()).chain([package.clone()]).collect();
+    let mut paths = Vec::new();
+    for (steps, folder) in search.folders.iter().enumerate() {
+        let is_near = steps == 0 || folder.starts_with(&package);
+        if !search.has_found && is_near && !restless.iter().any(|path| path.starts_with(folder)) {
+            paths.push(folder.clone());
+        } else {
+            let names = folder.file_name().into_iter().chain(["untitled".as_ref()]);
+            paths.extend(
+                names.map(|name| folder.join(name).with_added_extension(&search.extension)),
+            );
+        }
+    }
+    paths
 }
 
 /// Tells Cargo to run the script again if a pack outside `OUT_DIR` is deleted. Cargo takes a file

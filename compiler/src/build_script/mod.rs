@@ -1,6 +1,7 @@
 //! What a game's `build.rs` calls.
 
 mod cargo;
+mod layout;
 mod record;
 
 use std::collections::BTreeMap;
@@ -13,6 +14,7 @@ use crate::diagnostic::{Diagnostic, Error, Place, Severity};
 use crate::generate::{self, Case, Location, PackModule};
 use crate::report::{Compiled, Report};
 use crate::{Compiler, output};
+use layout::Programs;
 
 /// Compiles a project, or each one under a folder, for the game whose `build.rs` this is.
 ///
@@ -83,22 +85,27 @@ impl BuildScript {
         let folder = all_modules.join(&module);
         let packs = match &self.output {
             Output::Embedded => &folder,
-            // OUT_DIR is `<profile>/build/<package>/out`.
-            Output::BesideExecutable => out_dir.ancestors().nth(3).unwrap_or(&out_dir),
+            Output::BesideExecutable => layout::profile_folder(&out_dir)?,
             Output::Folder(folder) => folder,
         };
         let start = SystemTime::now();
-        let mut report = self.compiler.build_to(|found| packs.join(found.output_name()));
-        if !matches!(self.output, Output::Embedded) {
-            report
-                .packs()
-                .iter()
-                .filter_map(Compiled::output)
-                .for_each(|pack| cargo::watch_output(pack, start));
+        let mut report = self.compiler.build_to(packs, &|found| packs.join(found.output_name()));
+        let mut written: Vec<_> =
+            report.packs().iter().filter_map(Compiled::output).map(Path::to_owned).collect();
+        if matches!(self.output, Output::BesideExecutable) {
+            match copy_beside_programs(&report, packs, &folder) {
+                Ok(copies) => written.extend(copies),
+                Err(error) => report.diagnostics.push(error),
+            }
         }
-        let watched = cargo::watch(&self.compiler.path, &report.inputs, &folder, &out_dir);
+        if !matches!(self.output, Output::Embedded) {
+            written.iter().for_each(|pack| cargo::watch_output(pack, start));
+        }
+        let searched = report.searches.iter().flat_map(|search| cargo::paths_for(search, &written));
+        let inputs: Vec<_> = report.inputs.iter().cloned().chain(searched).collect();
+        let watched = cargo::watch(&self.compiler.path, &inputs, &folder, &out_dir);
         let finished = if report.is_ok() {
-            watched.and_then(|()| self.finish(&report, &module, &folder))
+            watched.and_then(|()| self.finish(&report, &module, &folder, &written))
         } else {
             watched
         };
@@ -134,7 +141,13 @@ impl BuildScript {
             .help("rename one, or build the folder that holds both"))
     }
 
-    fn finish(&self, report: &Report, module: &str, folder: &Path) -> Result<(), Diagnostic> {
+    fn finish(
+        &self,
+        report: &Report,
+        module: &str,
+        folder: &Path,
+        written: &[PathBuf],
+    ) -> Result<(), Diagnostic> {
         let absolute = |path: &Path| std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
         let outputs: Vec<_> =
             report.packs().iter().filter_map(Compiled::output).map(absolute).collect();
@@ -168,6 +181,38 @@ impl BuildScript {
         output::replace(&code, &[generate::generate(&modules.collect::<Vec<_>>()).as_bytes()])?;
         // The game finds the code by this alone, so it can never include a stale module.
         cargo::tell("rustc-env", format_args!("LEVELPACK_MODULE_{module}={}", code.display()));
-        record::update(folder, absolute(&self.compiler.path), outputs)
+        record::update(
+            folder,
+            absolute(&self.compiler.path),
+            written.iter().map(|pack| absolute(pack)).collect(),
+        )
     }
+}
+
+/// Under `build.build-dir`, the packs in `profile` are beside the tests only. Returns their copies.
+fn copy_beside_programs(
+    report: &Report,
+    profile: &Path,
+    own_folder: &Path,
+) -> Result<Vec<PathBuf>, Diagnostic> {
+    let programs = match layout::programs(profile) {
+        Programs::Apart(folder) => folder,
+        Programs::WithTests => return Ok(Vec::new()),
+        Programs::Unknown => {
+            // A build would otherwise take this run's result. A file that never exists prevents that.
+            cargo::tell(
+                "rerun-if-changed",
+                format_args!("{}", own_folder.join("not-copied").display()),
+            );
+            return Ok(Vec::new());
+        }
+    };
+    for variable in ["CARGO_TARGET_DIR", "CARGO_BUILD_TARGET_DIR"] {
+        cargo::tell("rerun-if-env-changed", format_args!("{variable}"));
+    }
+    let copy = |pack: &Compiled| {
+        let path = programs.join(pack.found.output_name());
+        output::replace(&path, &[&pack.to_bytes()]).map(|()| path)
+    };
+    report.packs().iter().map(copy).collect()
 }

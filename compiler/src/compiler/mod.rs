@@ -1,5 +1,7 @@
 //! The entry point for tools.
 
+mod build;
+mod gather;
 mod run;
 
 use std::path::{Path, PathBuf};
@@ -9,10 +11,10 @@ use crate::diagnostic::{Diagnostic, Error, Place, Problems};
 use crate::files::{Files, Overlay};
 use crate::images::ImageFiles;
 use crate::output;
-use crate::pipeline::{Built, CacheFile, Job, OnProgress, cache_path};
+use crate::pipeline::{Job, OnProgress};
 use crate::report::{Compiled, Report};
-use crate::scan::Found;
 use crate::settings::{self, Settings};
+pub(crate) use run::Goal;
 use run::first_bytes;
 
 /// Compiles a project, or each project under a folder. The `levelpack` command is a thin layer
@@ -35,6 +37,7 @@ pub struct Compiler {
     compress: bool,
     allow_missing: bool,
     pub(crate) deny_warnings: bool,
+    pub(crate) force: bool,
     overlay: Overlay,
     on_progress: Option<Arc<OnProgress>>,
 }
@@ -75,6 +78,13 @@ impl Compiler {
         self
     }
 
+    /// Lets an export replace and remove files that it would refuse to: those that were edited, and
+    /// those in its way. The project's own files stay safe.
+    pub fn force(mut self, force: bool) -> Self {
+        self.force = force;
+        self
+    }
+
     /// Uses these bytes in place of a file, which need not exist. That goes for the project, its
     /// settings, and anything that it names, at the project's folder joined with that name.
     ///
@@ -107,9 +117,9 @@ impl Compiler {
         })
     }
 
-    /// Compiles every project, and writes nothing.
+    /// Compiles every project into memory, and writes nothing.
     pub fn check(&self) -> Report {
-        self.run(|_| None)
+        self.run(Goal::Memory)
     }
 
     /// Compiles every project, and writes the pack of each that has no error.
@@ -121,30 +131,18 @@ impl Compiler {
             || output.is_some_and(|path| {
                 path.is_dir() || path.as_os_str().as_encoded_bytes().ends_with(b"/")
             });
-        self.build_to(|found| match output {
+        self.build_to(output.unwrap_or(&self.path), &|found| match output {
             Some(folder) if is_folder => folder.join(found.output_name()),
             Some(file) => file.to_owned(),
             None => found.default_output(),
         })
     }
 
-    pub(crate) fn build_to(&self, output: impl Fn(&Found) -> PathBuf + Sync) -> Report {
-        let mut report = self.run(|found| Some(output(found)));
-        let (inputs, diagnostics) = (&report.inputs, &mut report.diagnostics);
-        report.packs.retain_mut(|pack| {
-            let path = output(&pack.found);
-            let written = write_pack(&pack.built, &path, inputs);
-            pack.output = Some(path);
-            written.map_err(|error| diagnostics.push(error)).is_ok()
-        });
-        report
-    }
-
     /// Writes a levelpack.toml that lists a project's layers, values and entities as comments, and
     /// returns its path. It never replaces one.
     pub fn init(&self) -> Result<PathBuf, Error> {
         let mut problems = Problems::default();
-        let (projects, _) = self.find(&mut problems);
+        let projects = self.find(&mut problems).projects;
         let count = projects.len();
         let Some(mut found) = projects.into_iter().next().filter(|_| count == 1) else {
             if count > 1 {
@@ -186,26 +184,4 @@ impl Compiler {
             )),
         }
     }
-}
-
-fn write_pack(built: &Built, path: &Path, inputs: &[PathBuf]) -> Result<(), Diagnostic> {
-    let is_input = |real: PathBuf| {
-        let named_alike = inputs.iter().filter(|input| input.extension() == real.extension());
-        named_alike.filter_map(|input| input.canonicalize().ok()).any(|input| input == real)
-    };
-    if path.canonicalize().is_ok_and(is_input) {
-        return Err(Diagnostic::error(&Place::given(path), "the output would replace an input")
-            .help("name another file"));
-    }
-    if !built.is_written {
-        output::check_kind(path, "lpk", &levelpack::format::MAGIC)?;
-        output::replace(path, &built.bytes.pieces())?;
-    }
-    // The cache only saves time, so failing to write it is no fault.
-    match &built.cache {
-        CacheFile::Write(cache) => drop(output::replace(&cache_path(path), &[cache])),
-        CacheFile::Remove => drop(std::fs::remove_file(cache_path(path))),
-        CacheFile::Keep => {}
-    }
-    Ok(())
 }

@@ -1,67 +1,108 @@
-//! Finds the projects and their settings, compiles each, and gathers the report.
+//! Finds the projects and their settings, and compiles each.
 
-use std::collections::BTreeSet;
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::Compiler;
-use crate::diagnostic::{Diagnostic, Place, Problems, Severity};
+use crate::diagnostic::{Diagnostic, Place, Problems};
 use crate::files::{Files, SourcePath, Touched};
+use crate::output::{self, Staging};
 use crate::parallel;
 use crate::pipeline::{Built, Job, OnProgress};
-use crate::report::{Compiled, Report};
-use crate::scan::{self, Found};
+use crate::report::Report;
+use crate::scan::{self, Found, Scan};
 use crate::settings::{self, Settings, Unmatched};
 
+/// Says where a project's pack goes.
+pub(crate) type OutputOf<'a> = dyn Fn(&Found) -> PathBuf + Sync + 'a;
+
+/// What a run is for. Of several projects, only `Memory` keeps the packs in memory.
+#[derive(Clone, Copy)]
+pub(crate) enum Goal<'a> {
+    /// The problems and the counts, for which nothing need be compressed.
+    Problems,
+    Memory,
+    /// Files, with their places if those are known yet.
+    Files(&'a Staging, Option<&'a OutputOf<'a>>),
+}
+
+impl Goal<'_> {
+    fn output(self, found: &Found) -> Option<PathBuf> {
+        if let Self::Files(_, Some(output)) = self { Some(output(found)) } else { None }
+    }
+}
+
 /// One project after its run.
-struct Outcome {
-    found: Found,
-    built: Option<Built>,
-    problems: Problems,
-    unmatched: Unmatched,
-    touched: Touched,
+pub(super) struct Outcome {
+    pub(super) found: Found,
+    pub(super) built: Option<Built>,
+    /// The file that has the pack's bytes, if `built` has given them up.
+    pub(super) on_disk: Option<PathBuf>,
+    pub(super) problems: Problems,
+    pub(super) unmatched: Unmatched,
+    pub(super) touched: Touched,
     /// Where settings were looked for. The last is the file that was used, if `allows_outside` is set.
-    settings_files: Vec<PathBuf>,
-    allows_outside: Option<bool>,
+    pub(super) settings_files: Vec<PathBuf>,
+    pub(super) allows_outside: Option<bool>,
+}
+
+impl Outcome {
+    /// Frees a finished pack's memory for the projects that come after it.
+    fn release(&mut self, goal: Goal) {
+        let Some(built) = &mut self.built else { return };
+        match goal {
+            Goal::Memory => return,
+            Goal::Problems => {}
+            Goal::Files(staging, _) => {
+                let pieces = built.bytes.pieces();
+                let is_there = |path: &PathBuf| built.is_written || output::holds(path, &pieces);
+                let unchanged = goal.output(&self.found).filter(is_there);
+                built.is_written = unchanged.is_some();
+                self.on_disk = unchanged.or_else(|| staging.add(&pieces).ok());
+                // The pack's own folder may yet take it, or else gives the error.
+                if self.on_disk.is_none() {
+                    return;
+                }
+            }
+        }
+        built.bytes = Default::default();
+    }
 }
 
 impl Compiler {
-    /// The projects, and the paths that decide which there are.
-    pub(super) fn find(&self, problems: &mut Problems) -> (Vec<Found>, Vec<PathBuf>) {
+    pub(super) fn find(&self, problems: &mut Problems) -> Scan {
         if self.path.is_dir() {
-            return scan::scan(&self.path, problems);
+            return Scan::of_folder(&self.path, self.settings.as_deref(), &self.overlay, problems);
         }
-        (
-            problems.ok(scan::identify(&self.path, &self.overlay)).into_iter().collect(),
-            vec![self.path.clone()],
-        )
+        let projects = problems.ok(scan::identify(&self.path, &self.overlay)).into_iter().collect();
+        Scan { projects, inputs: vec![self.path.clone()], ..Scan::default() }
     }
 
-    pub(crate) fn run(&self, previous: impl Fn(&Found) -> Option<PathBuf> + Sync) -> Report {
+    pub(crate) fn run(&self, goal: Goal) -> Report {
         let mut problems = Problems::default();
-        let (projects, inputs) = self.find(&mut problems);
-        let outcomes: Vec<_> = if projects.len() == 1 {
-            let run = |found| self.run_one(previous(&found), found, self.on_progress.as_deref());
+        let mut scan = self.find(&mut problems);
+        let projects = std::mem::take(&mut scan.projects);
+        let outcomes = if projects.len() == 1 {
+            let run = |found| self.run_one(found, &scan, goal, self.on_progress.as_deref());
             projects.into_iter().map(run).collect()
         } else {
-            let (done, count) = (std::sync::atomic::AtomicUsize::new(0), projects.len());
-            let run = |found| {
-                let outcome = self.run_one(previous(&found), found, None);
-                let done = done.fetch_add(1, std::sync::atomic::Ordering::Relaxed) + 1;
+            let (done, count) = (AtomicUsize::new(0), projects.len());
+            parallel::map(projects, |found| {
+                let mut outcome = self.run_one(found, &scan, goal, None);
+                outcome.release(goal);
+                let done = done.fetch_add(1, Ordering::Relaxed) + 1;
                 self.on_progress.iter().for_each(|report| report(done, count));
                 outcome
-            };
-            parallel::map(projects, run)
+            })
         };
-        if self.settings.is_none() && !problems.has_errors() {
-            problems.extend(unused_settings(&inputs, &outcomes));
-        }
-        self.report(outcomes, problems, inputs)
+        self.gather(scan, outcomes, problems)
     }
 
     fn run_one(
         &self,
-        previous: Option<PathBuf>,
         mut found: Found,
+        scan: &Scan,
+        goal: Goal,
         on_progress: Option<&OnProgress>,
     ) -> Outcome {
         let first = found.first.take();
@@ -73,22 +114,30 @@ impl Compiler {
         // With broken settings the project is still read, to report its problems in the same run.
         let mut settings = settings.unwrap_or_default();
         settings.compress |= self.compress;
+        settings.compress &= !matches!(goal, Goal::Problems);
         settings.allow_missing |= self.allow_missing;
         settings.solid_layers.clone_from(&self.solid_layers);
-        let (format, source, previous) = (found.format, &found.source, previous.as_deref());
+        match &scan.exclusions {
+            Some(all) => settings.exclusions = all.seen_from(&found.subfolder),
+            None => settings.exclusions.add(&SourcePath::default(), &settings.exclude),
+        }
+        let output = goal.output(&found);
+        let (format, source, previous) = (found.format, &found.source, output.as_deref());
         let job = Job { format, source, files: &files, settings: &settings, previous, on_progress };
         let first = problems.ok(first_bytes(first, &found, &files));
         let built = first.and_then(|first| job.run(first, &mut unmatched, &mut problems));
+        let built = built.filter(|_| !scan.is_unsure_of(&found));
         let touched = files.into_touched();
-        let way = self.way_round_missing_files(&found);
-        let mut helped = Problems::default();
-        helped.extend(problems.into_iter().map(|problem| problem.with_way_round_missing_file(way)));
-        let problems = helped;
-        Outcome { found, built, problems, unmatched, touched, settings_files, allows_outside }
-    }
-
-    fn way_round_missing_files(&self, _: &Found) -> &'static str {
-        "or build without it: pass --allow-missing, or set `allow_missing = true` in levelpack.toml"
+        Outcome {
+            found,
+            built,
+            on_disk: None,
+            problems,
+            unmatched,
+            touched,
+            settings_files,
+            allows_outside,
+        }
     }
 
     fn load_settings(
@@ -114,82 +163,6 @@ impl Compiler {
         }
         None
     }
-
-    fn report(&self, outcomes: Vec<Outcome>, problems: Problems, inputs: Vec<PathBuf>) -> Report {
-        let severity = |diagnostic: Diagnostic| {
-            if self.deny_warnings { diagnostic.denied() } else { diagnostic }
-        };
-        let matched: Vec<Place> =
-            outcomes.iter().flat_map(|outcome| outcome.unmatched.matched.clone()).collect();
-        let mut report = Report {
-            diagnostics: problems.into_iter().map(severity).collect(),
-            ..Report::default()
-        };
-        let (mut inputs, mut dependencies) = (inputs, BTreeSet::new());
-        let mut seen = std::collections::HashSet::new();
-        for Outcome {
-            found,
-            built,
-            problems,
-            unmatched,
-            touched,
-            mut settings_files,
-            allows_outside,
-        } in outcomes
-        {
-            let missed = unmatched.missed.into_iter().filter(|(place, _)| !matched.contains(place));
-            let own = missed.map(|(_, error)| error).chain(problems);
-            let own: Vec<_> = own.map(|problem| severity(problem.rooted(&found.root))).collect();
-            report
-                .diagnostics
-                .extend(own.iter().filter(|&problem| seen.insert(problem.clone())).cloned());
-
-            let sources = &found.source.files;
-            let all = sources
-                .iter()
-                .chain(&touched.needed)
-                .chain(&touched.probed)
-                .collect::<BTreeSet<_>>();
-            inputs.extend(
-                all.into_iter()
-                    .map(|path| found.root.join(path.as_str()))
-                    .chain(settings_files.clone()),
-            );
-            let is_several = sources.len() > 1 || found.is_named_after_its_folder();
-            let needed = touched.needed.iter().chain(sources.iter().filter(|_| is_several));
-            let from_scanned = |path: &SourcePath| found.subfolder.join(path).as_str().to_owned();
-            dependencies.extend(needed.map(from_scanned));
-
-            if let Some(built) =
-                built.filter(|_| own.iter().all(|problem| problem.severity() != Severity::Error))
-            {
-                let settings_file = allows_outside.and_then(|_| settings_files.pop());
-                let allows_outside = allows_outside.unwrap_or(false);
-                report.packs.push(Compiled {
-                    found,
-                    built,
-                    touched,
-                    settings_file,
-                    allows_outside,
-                    warnings: own,
-                    output: None,
-                });
-            }
-        }
-        // By their bytes, which is many times quicker than by their components.
-        inputs.sort_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
-        inputs.dedup_by(|a, b| a.as_os_str() == b.as_os_str());
-        Report { inputs, dependencies: dependencies.into_iter().collect(), ..report }
-    }
-}
-
-fn unused_settings(seen: &[PathBuf], outcomes: &[Outcome]) -> impl Iterator<Item = Diagnostic> {
-    let is_used =
-        |path: &PathBuf| outcomes.iter().any(|outcome| outcome.settings_files.contains(path));
-    seen.iter().filter(move |path| settings::is_settings_file(path) && !is_used(path)).map(|path| {
-        Diagnostic::warning(&Place::given(path), "no project uses these settings")
-            .help("a project uses `<pack name>.levelpack.toml`, or else `levelpack.toml`, from its own folder")
-    })
 }
 
 pub(super) fn first_bytes(

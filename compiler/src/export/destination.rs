@@ -1,154 +1,294 @@
-//! The folder that an export writes, and the manifest that says which of its files are ours.
+//! The folder that an export writes. It touches only files that the same project's export wrote
+//! there, and that nobody has changed since.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
-use std::path::{Path, PathBuf};
+use std::io;
+use std::path::{Component, Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
-
-use crate::diagnostic::{Diagnostic, Place};
+use super::manifest::{Claim, Export, Hash, MANIFEST, Manifest, way};
+use crate::diagnostic::{Diagnostic, Place, Problems};
 use crate::files::{self, SourcePath};
-use crate::output::{self, Staged};
+use crate::output::{self, Staging};
+use crate::parallel;
+use crate::report::Compiled;
 
-pub(crate) const MANIFEST: &str = "levelpack-manifest.json";
+const KEEP_OR_FORCE: &str = "move it away if you want to keep it, or pass --force";
 
 pub(super) enum Content<'a> {
-    Pieces(Vec<&'a [u8]>),
+    Pack(&'a Compiled),
     Copy(PathBuf),
 }
 
-#[derive(Default, Serialize, Deserialize)]
-struct Manifest {
-    /// Relative to the manifest, with `/`.
-    packs: Vec<String>,
-    /// Every file of the export, packs included.
-    files: BTreeSet<String>,
+/// What an export is asked to do.
+pub(super) struct Request<'a> {
+    pub(super) folder: &'a Path,
+    pub(super) staging: &'a Staging,
+    /// The real path of the project or the scanned folder.
+    pub(super) project: PathBuf,
+    pub(super) sources: bool,
+    pub(super) force: bool,
+    pub(super) inputs: &'a [PathBuf],
 }
 
 pub(super) struct Destination<'a> {
-    folder: &'a Path,
-    /// What earlier exports wrote.
-    owned: BTreeSet<SourcePath>,
+    request: Request<'a>,
+    real_folder: PathBuf,
+    export: Export,
+    manifest: Manifest,
     /// Where the project's own files really are.
-    sources: BTreeSet<PathBuf>,
+    inputs: BTreeSet<PathBuf>,
     /// Makes a second export to the same folder wait, where the system can lock a folder.
     _lock: Option<File>,
 }
 
+/// A file that is ready to take its place.
+struct Prepared<'a> {
+    path: &'a SourcePath,
+    is_pack: bool,
+    claim: Claim,
+    hash: Hash,
+    /// `None` if its place has this content already.
+    staged: Option<PathBuf>,
+}
+
 impl<'a> Destination<'a> {
-    pub(super) fn open(folder: &'a Path, inputs: &[PathBuf]) -> Result<Self, Vec<Diagnostic>> {
-        fs::create_dir_all(folder).map_err(|error| vec![output::cannot_write(folder, &error)])?;
+    pub(super) fn open(request: Request<'a>) -> Result<Self, Diagnostic> {
+        let folder = request.folder;
+        let real_folder = fs::create_dir_all(folder).and_then(|()| folder.canonicalize());
+        let real_folder = real_folder.map_err(|error| output::cannot_write(folder, &error))?;
         let lock = File::open(folder).ok().filter(|folder| folder.lock().is_ok());
-        let (path, place) = (folder.join(MANIFEST), Place::given(folder.join(MANIFEST)));
-        let manifest = match files::read_file(&path) {
-            Err(why) if why.is_missing => Ok(Manifest::default()),
-            Err(why) => Err(why.at(&place, "the manifest")),
-            Ok(bytes) => {
-                files::decode(&bytes, &place).and_then(|text| files::parse_json(&text, &place))
+        Ok(Self {
+            export: Export {
+                project: way(&real_folder, &request.project),
+                sources: request.sources,
+            },
+            manifest: Manifest::read(folder)?,
+            inputs: request.inputs.iter().filter_map(|input| input.canonicalize().ok()).collect(),
+            real_folder,
+            request,
+            _lock: lock,
+        })
+    }
+
+    /// Returns the files that it removed, or `None` after an error. One refusal leaves all as it was.
+    pub(super) fn replace_with(
+        mut self,
+        files: &BTreeMap<SourcePath, Content>,
+        problems: &mut Problems,
+    ) -> Option<Vec<PathBuf>> {
+        let prepared = parallel::map(files, |(path, content)| self.prepare(path, content));
+        let prepared: Vec<_> = prepared.into_iter().filter_map(|file| problems.ok(file)).collect();
+        let others: Vec<_> =
+            self.manifest.files.iter().filter(|path| !files.contains_key(path)).cloned().collect();
+        let stale: Vec<_> = others.into_iter().filter(|path| self.let_go(path, problems)).collect();
+        if problems.has_errors() {
+            return None;
+        }
+        let mut removed = Vec::new();
+        problems.ok(self.write(prepared, &stale, &mut removed));
+        Some(removed)
+    }
+
+    fn prepare<'p>(
+        &self,
+        path: &'p SourcePath,
+        content: &Content,
+    ) -> Result<Prepared<'p>, Diagnostic> {
+        self.check_place(path)?;
+        let target = self.path_of(path);
+        let failed = |error: io::Error| output::cannot_write(&target, &error);
+        let copied;
+        let (origin, pieces, waiting) = match content {
+            Content::Pack(pack) => {
+                (pack.source(), pack.built.bytes.pieces(), pack.on_disk.as_ref())
+            }
+            Content::Copy(source) => {
+                copied = files::read_file(source)
+                    .map_err(|why| why.at(&Place::given(source), "the file"))?;
+                (source.clone(), vec![&*copied], None)
             }
         };
-        let owned = manifest
-            .map_err(|error| vec![error])?
-            .files
-            .iter()
-            .map(|path| SourcePath::new(path))
-            .collect();
-        let sources = inputs.iter().filter_map(|input| input.canonicalize().ok()).collect();
-        Ok(Self { folder, owned, sources, _lock: lock })
-    }
-
-    /// Every file is complete on disk before the first one takes its place, and packs take theirs last.
-    pub(super) fn replace_with(
-        self,
-        files: BTreeMap<SourcePath, Content>,
-    ) -> Result<Vec<PathBuf>, Vec<Diagnostic>> {
-        let refusals: Vec<_> = files.keys().filter_map(|path| self.refusal(path)).collect();
-        if !refusals.is_empty() {
-            return Err(refusals);
+        let origin = way(&self.real_folder, &origin.canonicalize().unwrap_or(origin));
+        let hash = waiting.map_or_else(|| Ok(Hash::of_pieces(&pieces)), |file| Hash::of_file(file));
+        let hash = hash.map_err(failed)?;
+        let existing = self.hash_on_disk(path)?;
+        if let Some(existing) = existing.as_ref().filter(|_| !self.request.force) {
+            self.check_replaceable(path, existing, &hash, &origin)?;
         }
-        self.write(&files).map_err(|error| vec![error])?;
-        Ok(files
-            .keys()
-            .map(|path| self.path_of(path))
-            .chain([self.folder.join(MANIFEST)])
-            .collect())
-    }
-
-    fn write(&self, files: &BTreeMap<SourcePath, Content>) -> Result<(), Diagnostic> {
-        let mut staged = Vec::new();
-        for (path, content) in files {
-            let target = self.path_of(path);
-            staged.extend(match content {
-                Content::Pieces(pieces) => Staged::new(&target, pieces)?.map(|file| (true, file)),
-                Content::Copy(source) => {
-                    let bytes = files::read_file(source)
-                        .map_err(|why| why.at(&Place::given(source), "the file"))?;
-                    Staged::new(&target, &[&bytes])?.map(|file| (false, file))
-                }
-            });
-        }
-        staged.sort_by_key(|&(is_pack, _)| is_pack);
-        let is_pack =
-            |(_, content): &(&SourcePath, &Content)| matches!(content, Content::Pieces(_));
-        let packs: Vec<_> =
-            files.iter().filter(is_pack).map(|(path, _)| path.as_str().to_owned()).collect();
-        let stale: Vec<_> = self
-            .owned
-            .iter()
-            .filter(|path| !files.contains_key(path) && self.refusal(path).is_none())
-            .collect();
-
-        // Old and new files are claimed first, so that the next export can finish one that is cut short.
-        self.write_manifest(&packs, files.keys().chain(stale.iter().copied()))?;
-        staged.into_iter().try_for_each(|(_, file)| file.commit())?;
-        for path in stale {
-            let _ = fs::remove_file(self.path_of(path));
-            let folders = Path::new(path.as_str())
-                .ancestors()
-                .skip(1)
-                .filter(|folder| !folder.as_os_str().is_empty());
-            // Removing a folder fails unless it is now empty.
-            folders.for_each(|folder| drop(fs::remove_dir(self.folder.join(folder))));
-        }
-        self.write_manifest(&packs, files.keys())
-    }
-
-    fn write_manifest<'p>(
-        &self,
-        packs: &[String],
-        files: impl Iterator<Item = &'p SourcePath>,
-    ) -> Result<(), Diagnostic> {
-        let manifest = Manifest {
-            packs: packs.to_vec(),
-            files: files.map(|path| path.as_str().to_owned()).collect(),
+        let stage = || {
+            let file = waiting.cloned().map_or_else(|| self.request.staging.add(&pieces), Ok)?;
+            output::sync(&file).map(|()| file)
         };
-        let text = serde_json::to_string_pretty(&manifest).expect("it holds only text");
-        output::replace(&self.folder.join(MANIFEST), &[text.as_bytes(), b"\n"])
+        let staged = (existing.as_ref() != Some(&hash)).then(stage).transpose().map_err(failed)?;
+        let (is_pack, claim) =
+            (matches!(content, Content::Pack(_)), Claim { export: self.export.clone(), origin });
+        Ok(Prepared { path, is_pack, claim, hash, staged })
     }
 
-    fn path_of(&self, path: &SourcePath) -> PathBuf {
-        self.folder.join(path.as_str())
-    }
-
-    /// Why a path may be neither written nor removed.
-    fn refusal(&self, path: &SourcePath) -> Option<Diagnostic> {
-        let (target, relative) = (self.path_of(path), Path::new(path.as_str()));
-        let is_plain = |part| matches!(part, std::path::Component::Normal(_));
-        let steps = relative.ancestors().filter(|step| !step.as_os_str().is_empty());
+    /// Refuses a path that may be neither written nor removed, even by force.
+    fn check_place(&self, path: &SourcePath) -> Result<(), Diagnostic> {
+        let relative = Path::new(path.as_str());
+        let is_plain = |part| matches!(part, Component::Normal(_));
+        let mut steps = relative.ancestors().filter(|step| !step.as_os_str().is_empty());
         let (why, help) = if path.is_absolute()
             || !relative.components().all(is_plain)
-            || steps.clone().any(|step| self.folder.join(step).is_symlink())
+            || steps.any(|step| self.request.folder.join(step).is_symlink())
         {
             ("leads outside the destination", "remove the link, or export to another folder")
-        } else if target.canonicalize().is_ok_and(|real| self.sources.contains(&real)) {
+        } else if self.path_of(path).canonicalize().is_ok_and(|real| self.inputs.contains(&real)) {
             ("is one of the project's own files", "export to another folder")
         } else if path.as_str().eq_ignore_ascii_case(MANIFEST) {
             ("has the name of the manifest", "rename it")
-        } else if target.exists() && !self.owned.contains(path) {
-            ("is in the way, and no export wrote it", "remove it, or export to another folder")
         } else {
-            return None;
+            return Ok(());
         };
-        Some(Diagnostic::error(&Place::given(&target), format_args!("the file {why}")).help(help))
+        Err(self.refusal(path, why).help(help))
+    }
+
+    fn check_replaceable(
+        &self,
+        path: &SourcePath,
+        existing: &Hash,
+        new: &Hash,
+        origin: &SourcePath,
+    ) -> Result<(), Diagnostic> {
+        let why = match self.manifest.records.get(path) {
+            _ if !self.manifest.files.contains(path) => "is in the way, and no export wrote it",
+            _ if existing == new => return Ok(()),
+            None => "may have been edited: the manifest is from levelpack 0.1, and cannot tell",
+            Some(record) if !record.hashes.contains(existing) => {
+                "has been edited since it was exported"
+            }
+            Some(record) => {
+                let is_rival = |claim: &&Claim| {
+                    claim.export != self.export && claim.origin != *origin && self.is_alive(claim)
+                };
+                let Some(rival) = record.claims.iter().find(is_rival) else { return Ok(()) };
+                let why =
+                    format!("belongs to the export of another project, {}", rival.export.project);
+                return Err(self
+                    .refusal(path, &why)
+                    .help("rename one, export to another folder, or pass --force"));
+            }
+        };
+        Err(self.refusal(path, why).help(KEEP_OR_FORCE))
+    }
+
+    /// A project that was moved or renamed looks like another, whose origins are gone.
+    fn is_alive(&self, claim: &Claim) -> bool {
+        self.path_of(&claim.origin).exists()
+    }
+
+    /// Gives up the claim on a listed file that this export does not need. Returns whether the file
+    /// is to be removed.
+    fn let_go(&mut self, path: &SourcePath, problems: &mut Problems) -> bool {
+        let target = self.path_of(path);
+        let is_shared = |claims: &[Claim]| claims.iter().any(|claim| claim.export != self.export);
+        match self.manifest.records.get(path) {
+            Some(record) if is_shared(&record.claims) => {
+                let record = self.manifest.records.entry(path.clone()).or_default();
+                record.claims.retain(|claim| claim.export != self.export);
+            }
+            _ if self.check_place(path).is_err() || !target.is_file() => self.manifest.forget(path),
+            None => {
+                let message = "this export does not need the file, which levelpack 0.1 wrote";
+                let help = "delete it, unless it was edited or is another project's";
+                problems.push(Diagnostic::warning(&Place::given(&target), message).help(help));
+            }
+            Some(record) => {
+                let is_unchanged =
+                    Hash::of_file(&target).is_ok_and(|hash| record.hashes.contains(&hash));
+                if is_unchanged || self.request.force {
+                    return true;
+                }
+                let why = "would be removed, but has been edited since it was exported";
+                problems.push(self.refusal(path, why).help(KEEP_OR_FORCE));
+            }
+        }
+        false
+    }
+
+    /// Packs take their places last, so that none names a file that is not there yet.
+    fn write(
+        &mut self,
+        mut files: Vec<Prepared>,
+        stale: &[SourcePath],
+        removed: &mut Vec<PathBuf>,
+    ) -> Result<(), Diagnostic> {
+        files.sort_by_key(|file| file.is_pack);
+        // Old and new content are both claimed first, so that the next export can finish one that is cut short.
+        files.iter().for_each(|file| self.claim(file));
+        self.write_manifest()?;
+        let mut folders = BTreeSet::from([self.request.folder.to_owned()]);
+        for file in files {
+            let target = self.path_of(file.path);
+            file.staged.iter().try_for_each(|staged| output::commit(staged, &target))?;
+            folders.insert(output::folder_of(&target).to_owned());
+            self.manifest.records.entry(file.path.clone()).or_default().hashes = [file.hash].into();
+        }
+        for folder in &folders {
+            output::sync_folder(folder);
+            output::remove_stale(folder);
+        }
+        for path in stale {
+            removed.push(self.remove(path)?);
+            self.manifest.forget(path);
+        }
+        self.write_manifest()
+    }
+
+    fn claim(&mut self, file: &Prepared) {
+        let mut record = self.manifest.records.remove(file.path).unwrap_or_default();
+        // Another export keeps its claim only while the file is still what it wrote, or would write.
+        record.claims.retain(|other| {
+            let agrees = file.staged.is_none() || other.origin == file.claim.origin;
+            other.export != self.export && agrees && self.is_alive(other)
+        });
+        record.claims.push(file.claim.clone());
+        record.claims.sort();
+        record.hashes.insert(file.hash.clone());
+        self.manifest.records.insert(file.path.clone(), record);
+        self.manifest.files.insert(file.path.clone());
+        self.manifest.packs.extend(file.is_pack.then(|| file.path.clone()));
+    }
+
+    fn remove(&self, path: &SourcePath) -> Result<PathBuf, Diagnostic> {
+        let target = self.path_of(path);
+        fs::remove_file(&target)
+            .map_err(|error| self.refusal(path, &format!("cannot be removed: {error}")))?;
+        let folders = Path::new(path.as_str()).ancestors().skip(1);
+        for folder in folders.filter(|folder| !folder.as_os_str().is_empty()) {
+            // Removing a folder fails unless it is now empty.
+            let _ = fs::remove_dir(self.request.folder.join(folder));
+        }
+        Ok(target)
+    }
+
+    fn write_manifest(&self) -> Result<(), Diagnostic> {
+        let (path, text) = (self.request.folder.join(MANIFEST), self.manifest.to_text());
+        if !output::holds(&path, &[text.as_bytes()]) {
+            let staged = self.request.staging.add(&[text.as_bytes()]);
+            let synced = staged.and_then(|file| output::sync(&file).map(|()| file));
+            output::commit(&synced.map_err(|error| output::cannot_write(&path, &error))?, &path)?;
+            output::sync_folder(self.request.folder);
+        }
+        Ok(())
+    }
+
+    fn hash_on_disk(&self, path: &SourcePath) -> Result<Option<Hash>, Diagnostic> {
+        let target = self.path_of(path);
+        match Hash::of_file(&target) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+            hashed => hashed.map(Some).map_err(|error| output::cannot_write(&target, &error)),
+        }
+    }
+
+    fn path_of(&self, path: &SourcePath) -> PathBuf {
+        self.request.folder.join(path.as_str())
+    }
+
+    fn refusal(&self, path: &SourcePath, why: &str) -> Diagnostic {
+        Diagnostic::error(&Place::given(self.path_of(path)), format_args!("the file {why}"))
     }
 }

@@ -40,6 +40,19 @@ pub(crate) struct Touched {
     pub(crate) probed: BTreeSet<SourcePath>,
     /// Those that only the editor needs, which a copy of the project should have.
     pub(crate) editor_only: BTreeSet<SourcePath>,
+    /// Those of the needed that are images.
+    pub(crate) images: BTreeSet<SourcePath>,
+    pub(crate) searches: BTreeSet<Search>,
+}
+
+/// A search upwards for a file of any name. A new one in any of its folders would change the build.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Search {
+    /// Absolute, and the nearest first.
+    pub folders: Vec<PathBuf>,
+    /// In lower case.
+    pub extension: String,
+    pub(crate) has_found: bool,
 }
 
 /// Why a file could not be used.
@@ -130,10 +143,11 @@ impl<'a> Files<'a> {
         paths
     }
 
-    /// The files with this extension in the nearest folder that has any, from the project's own up
-    /// to the root of its repository. No folder is noted: Cargo would watch all that is under it.
-    pub(crate) fn nearest_above(&self, extension: &str) -> Vec<SourcePath> {
-        let own = self.root.join(".").canonicalize().unwrap_or_default();
+    /// The files with this extension in the nearest folder that has any, from `start` up to the root
+    /// of its repository.
+    pub(crate) fn nearest_above(&self, start: &SourcePath, extension: &str) -> Vec<SourcePath> {
+        let own = self.on_disk(start).join(".").canonicalize().unwrap_or_default();
+        let (mut folders, mut found) = (Vec::new(), Vec::new());
         for (steps, folder) in own.ancestors().enumerate() {
             let entries = fs::read_dir(folder).into_iter().flatten().flatten();
             let is_wanted = |name: &PathBuf| {
@@ -141,13 +155,16 @@ impl<'a> Files<'a> {
             };
             let names = entries.map(|entry| PathBuf::from(entry.file_name())).filter(is_wanted);
             let climb = |name: PathBuf| format!("{}{}", "../".repeat(steps), name.display());
-            let mut found: Vec<_> = names.map(|name| SourcePath::new(&climb(name))).collect();
+            found.extend(names.map(|name| start.join(&SourcePath::new(&climb(name)))));
+            folders.push(folder.to_owned());
             if !found.is_empty() || folder.join(".git").exists() {
-                found.sort();
-                return found;
+                break;
             }
         }
-        Vec::new()
+        let search = Search { folders, extension: extension.into(), has_found: !found.is_empty() };
+        self.touched.lock().expect("no panics").searches.insert(search);
+        found.sort();
+        found
     }
 
     fn listing(&self, folder: &str) -> Arc<Listing> {
@@ -193,7 +210,9 @@ impl<'a> Files<'a> {
             }
             unreadable
         });
-        self.touched.lock().expect("no panics").needed.insert(path);
+        let mut touched = self.touched.lock().expect("no panics");
+        touched.images.extend(bytes.as_deref().is_ok_and(is_image).then(|| path.clone()));
+        touched.needed.insert(path);
         bytes
     }
 

@@ -38,6 +38,13 @@ impl SourcePath {
         }
     }
 
+    /// The rest of the path, if it starts with this folder.
+    pub(crate) fn within(&self, folder: &Self) -> Option<Self> {
+        let rest = self.0.strip_prefix(&folder.0)?;
+        let is_whole = folder.0.is_empty() || rest.is_empty();
+        Some(Self(if is_whole { rest } else { rest.strip_prefix('/')? }.to_owned()))
+    }
+
     /// Whether it starts at a root or a drive, on any operating system.
     pub(crate) fn is_absolute(&self) -> bool {
         matches!(self.0.as_bytes(), [b'/', ..] | [b'a'..=b'z' | b'A'..=b'Z', b':', b'/', ..])

@@ -47,6 +47,14 @@ pub(crate) fn may_be_source(path: &SourcePath) -> bool {
     matches!(&*path.extension(), "ldtk" | "tmx" | "tmj" | "world" | "json" | "xml")
 }
 
+/// Tiled's list of the maps that hold automapping rules.
+pub(super) const RULES_FILE: &str = "rules.txt";
+
+/// Whether a new file of this name could change what a scan finds.
+pub(crate) fn concerns_a_scan(path: &SourcePath) -> bool {
+    may_be_source(path) || path.file_name() == RULES_FILE
+}
+
 /// `content` is called only if the extension does not settle it.
 pub(crate) fn detect<B: AsRef<[u8]>>(
     path: &SourcePath,

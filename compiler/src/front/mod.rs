@@ -18,12 +18,13 @@ use std::path::Path;
 
 use levelpack::Color;
 
-pub(crate) use detect::{Detected, Format, detect, may_be_source};
+pub(crate) use detect::{Detected, Format, concerns_a_scan, detect, may_be_source};
 
 use crate::diagnostic::{Diagnostic, Place, Problems};
 use crate::files::{Files, SourcePath};
 use crate::images::ImageFiles;
 use crate::model::Project;
+use crate::scan::SkipReason;
 use crate::settings::Settings;
 
 /// What makes one pack.
@@ -33,6 +34,27 @@ pub(crate) struct Source {
     pub(crate) name: String,
     /// Several files make one world. When read, they are relative to the project's folder.
     pub(crate) files: Vec<SourcePath>,
+    /// If `one_pack` joined several sources, those. `files` then has the files of them all.
+    pub(crate) parts: Vec<Source>,
+}
+
+impl Source {
+    pub(crate) fn new(name: String, files: Vec<SourcePath>) -> Self {
+        Self { name, files, parts: Vec::new() }
+    }
+
+    /// Its parts, or else itself.
+    fn worlds(&self) -> &[Self] {
+        if self.parts.is_empty() { std::slice::from_ref(self) } else { &self.parts }
+    }
+}
+
+/// One editor's files under a scanned folder, sorted into packs.
+#[derive(Default)]
+pub(crate) struct Grouped {
+    /// The files of one source share a folder.
+    pub(crate) sources: Vec<Source>,
+    pub(crate) skipped: Vec<(SourcePath, SkipReason)>,
 }
 
 /// What a front end reads through.
@@ -48,8 +70,8 @@ struct Front {
     /// The pack's name for a file that is named directly.
     pack_name: fn(&SourcePath) -> String,
     /// Turns this editor's files under a scanned folder into packs, leaving out copies and old
-    /// revisions. Paths are relative to `root`, and the files of one source share a folder.
-    group: fn(root: &Path, found: Vec<SourcePath>, &mut Problems) -> Vec<Source>,
+    /// revisions. Paths are relative to `root`.
+    group: fn(root: &Path, found: Vec<SourcePath>, &mut Problems) -> Grouped,
     /// Reads a source, given the bytes of its first file. Gives `None` only after an error.
     read: fn(&Context, first: Vec<u8>, &mut Problems) -> Option<Project>,
 }
@@ -84,14 +106,19 @@ impl Format {
         self != Self::Ldtk
     }
 
+    /// Whether `one_pack` can join several sources of this format.
+    pub(crate) fn joins_sources(self) -> bool {
+        self == Self::Tiled
+    }
+
     pub(crate) fn group(
         self,
         root: &Path,
         found: Vec<SourcePath>,
         problems: &mut Problems,
-    ) -> Vec<Source> {
+    ) -> Grouped {
         let front = problems.ok(self.front(&Place::given(root.join(found[0].as_str()))));
-        front.map_or_else(Vec::new, |front| (front.group)(root, found, problems))
+        front.map_or_else(Grouped::default, |front| (front.group)(root, found, problems))
     }
 
     pub(crate) fn read(
@@ -105,14 +132,22 @@ impl Format {
     }
 }
 
+/// Why a scan need not look into a folder, if an editor makes it.
+#[cfg_attr(not(feature = "ldtk"), allow(unused_variables))]
+pub(crate) fn made_by_an_editor(folder: &Path) -> Option<SkipReason> {
+    #[cfg(feature = "ldtk")]
+    return ldtk::scan::made_by_the_editor(folder);
+    #[cfg(not(feature = "ldtk"))]
+    None
+}
+
 fn stem(file: &SourcePath) -> String {
     file.stem().to_owned()
 }
 
-/// The name for the pack that `file` makes together with the other loose files of its folder.
-#[cfg(any(feature = "tiled", feature = "metroidvania-studio"))]
-fn folder_name(root: &Path, file: &SourcePath) -> String {
-    let folder = root.join(file.folder().as_str());
+/// The name for the pack that the files of a folder make together.
+pub(crate) fn folder_name(root: &Path, folder: &SourcePath) -> String {
+    let folder = root.join(folder.as_str());
     let full = folder.join(".").canonicalize().unwrap_or_default();
     let name = folder.file_name().or(full.file_name());
     name.map_or("levels".into(), |name| name.to_string_lossy().into_owned())

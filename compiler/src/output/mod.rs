@@ -1,22 +1,62 @@
-//! Replaces files whole: a reader, or a crash, meets either the old content or the new.
+//! Replaces files whole, through a rename: a reader meets either the old content or the new, even if
+//! this program is killed.
+//!
+//! Nothing here waits for the disk, which would take several times as long as the writing. What
+//! must outlast a power cut calls [`sync`] first.
 
 mod picture;
+mod temporary;
 
 use std::fs::{self, File};
 use std::io::{self, IoSlice, Read, Write};
-use std::path::{Path, PathBuf};
-
-use tempfile::TempPath;
+use std::path::Path;
 
 pub use picture::write_png;
+pub(crate) use temporary::{Staging, remove_stale};
 
 use crate::diagnostic::{Diagnostic, Place};
 use crate::files;
 
-/// Writes `pieces` to `path` through a temporary file and a rename. A file that already holds
-/// just that is left alone.
+/// Writes `pieces` to `path`. A file that already holds just that is left alone.
 pub(crate) fn replace(path: &Path, pieces: &[&[u8]]) -> Result<(), Diagnostic> {
-    Staged::new(path, pieces)?.map_or(Ok(()), Staged::commit)
+    let write = || {
+        check_is_file(path)?;
+        if !holds(path, pieces) {
+            let mut temporary = temporary::file_in(folder_of(path))?;
+            write_pieces(temporary.as_file_mut(), pieces)?;
+            temporary.persist(path)?;
+        }
+        Ok(())
+    };
+    write().map_err(|error| cannot_write(path, &error))
+}
+
+/// Moves a file from a [`Staging`] folder to its place.
+pub(crate) fn commit(staged: &Path, path: &Path) -> Result<(), Diagnostic> {
+    let put = || {
+        check_is_file(path)?;
+        fs::create_dir_all(folder_of(path))?;
+        match fs::rename(staged, path) {
+            Err(error) if error.kind() == io::ErrorKind::CrossesDevices => {
+                let mut copy = temporary::file_in(folder_of(path))?;
+                io::copy(&mut File::open(staged)?, copy.as_file_mut())?;
+                copy.as_file().sync_all()?;
+                copy.persist(path).map(drop).map_err(io::Error::from)
+            }
+            moved => moved,
+        }
+    };
+    put().map_err(|error| cannot_write(path, &error))
+}
+
+/// Waits until a file's content is on the disk.
+pub(crate) fn sync(path: &Path) -> io::Result<()> {
+    File::options().write(true).open(path)?.sync_all()
+}
+
+/// Waits until a folder's renames are on the disk, where the system can tell.
+pub(crate) fn sync_folder(folder: &Path) {
+    let _ = File::open(folder).and_then(|folder| folder.sync_all());
 }
 
 /// Refuses an output that would replace a file of another kind. A damaged file of the right
@@ -36,55 +76,36 @@ pub(crate) fn check_kind(path: &Path, extension: &str, magic: &[u8]) -> Result<(
     Err(Diagnostic::error(&Place::given(path), message).help("name another file"))
 }
 
-/// New content that is complete on disk, under a temporary name. Dropping it removes it.
-pub(crate) struct Staged {
-    temporary: TempPath,
-    path: PathBuf,
-}
-
-impl Staged {
-    /// `None` if the file already holds this content.
-    pub(crate) fn new(path: &Path, pieces: &[&[u8]]) -> Result<Option<Self>, Diagnostic> {
-        let stage = || match fs::metadata(path) {
-            Ok(existing) if !existing.is_file() => {
-                Err(io::Error::other("something that is not a file is in the way"))
-            }
-            Ok(_) if holds(path, pieces).unwrap_or(false) => Ok(None),
-            _ => Ok(Some(Self { temporary: write_beside(path, pieces)?, path: path.to_owned() })),
-        };
-        stage().map_err(|error| cannot_write(path, &error))
+pub(crate) fn check_is_file(path: &Path) -> io::Result<()> {
+    if fs::metadata(path).is_ok_and(|existing| !existing.is_file()) {
+        return Err(io::Error::other("something that is not a file is in the way"));
     }
-
-    pub(crate) fn commit(self) -> Result<(), Diagnostic> {
-        self.temporary.persist(&self.path).map_err(|failed| cannot_write(&self.path, &failed.error))
-    }
+    Ok(())
 }
 
 pub(crate) fn cannot_write(path: &Path, error: &io::Error) -> Diagnostic {
     Diagnostic::error(&Place::given(path), format_args!("cannot write the file: {error}"))
 }
 
-fn write_beside(path: &Path, pieces: &[&[u8]]) -> io::Result<TempPath> {
-    let folder = folder_of(path);
-    fs::create_dir_all(folder)?;
-    // Not `tempfile_in`, whose files only their owner can read.
-    let mut temporary = tempfile::Builder::new()
-        .prefix(".levelpack-")
-        .suffix(".tmp")
-        .make_in(folder, |path| File::create_new(path))?;
+fn write_pieces(file: &mut File, pieces: &[&[u8]]) -> io::Result<()> {
     let mut slices: Vec<_> =
         pieces.iter().filter(|piece| !piece.is_empty()).map(|piece| IoSlice::new(piece)).collect();
     let mut rest = &mut *slices;
     while !rest.is_empty() {
-        match temporary.as_file_mut().write_vectored(rest)? {
+        match file.write_vectored(rest)? {
             0 => return Err(io::ErrorKind::WriteZero.into()),
             written => IoSlice::advance_slices(&mut rest, written),
         }
     }
-    Ok(temporary.into_temp_path())
+    Ok(())
 }
 
-fn holds(path: &Path, pieces: &[&[u8]]) -> io::Result<bool> {
+/// Whether a file has just this content.
+pub(crate) fn holds(path: &Path, pieces: &[&[u8]]) -> bool {
+    path.is_file() && compare(path, pieces).unwrap_or(false)
+}
+
+fn compare(path: &Path, pieces: &[&[u8]]) -> io::Result<bool> {
     let mut file = File::open(path)?;
     if file.metadata()?.len() != pieces.iter().map(|piece| piece.len() as u64).sum::<u64>() {
         return Ok(false);

@@ -5,7 +5,7 @@
 
 use std::path::Path;
 
-use super::{check_kind, replace};
+use super::{check_kind, folder_of, remove_stale, replace};
 use crate::diagnostic::{Diagnostic, Place};
 use crate::{files, hash, images};
 
@@ -24,6 +24,7 @@ pub fn write_png(path: &Path, png: &[u8], force: bool) -> Result<(), Diagnostic>
         let error = Diagnostic::error(&Place::given(path), message);
         return Err(error.help("name another file, or pass --force"));
     }
+    remove_stale(folder_of(path));
     let body = png.strip_suffix(END).expect("the encoder ends its file");
     replace(path, &[body, &ending(body)])
 }

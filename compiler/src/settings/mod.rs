@@ -3,6 +3,7 @@
 mod apply;
 mod backdrops;
 mod collision;
+mod exclude;
 mod parse;
 mod template;
 
@@ -14,6 +15,7 @@ use toml::Spanned;
 
 pub(crate) use apply::Unmatched;
 pub(crate) use backdrops::Backdrops;
+pub(crate) use exclude::Exclusions;
 pub(crate) use template::template;
 
 use crate::diagnostic::{Diagnostic, Place};
@@ -30,6 +32,9 @@ pub(crate) struct Settings {
     atlas_size: Option<Spanned<u16>>,
     pub(crate) compress: bool,
     pub(crate) allow_missing: bool,
+    pub(crate) exclude: Vec<exclude::Glob>,
+    /// Whether a scan makes one pack of all that is under this file's folder.
+    pub(crate) one_pack: bool,
     layers: BTreeMap<Name, LayerSettings>,
     collision: BTreeMap<Name, collision::CollisionSettings>,
     entities: BTreeMap<Name, EntitySettings>,
@@ -43,6 +48,12 @@ pub(crate) struct Settings {
     /// Layers that the command line makes solid.
     #[serde(skip)]
     pub(crate) solid_layers: Vec<String>,
+    /// `exclude`, with that of the settings above in a scan.
+    #[serde(skip)]
+    pub(crate) exclusions: Exclusions,
+    /// Whether the file has no key but `exclude` and `one_pack`.
+    #[serde(skip)]
+    pub(crate) is_only_for_scans: bool,
     #[serde(skip)]
     pub(crate) file: Place,
     #[serde(skip)]

@@ -13,12 +13,24 @@ const ATLAS_SIZES: RangeInclusive<u16> = 64..=8192;
 /// Each fault costs another pass over the file.
 const MOST_FAULTS: usize = 32;
 
+/// The keys that decide which projects a scan finds.
+const SCAN_KEYS: [&str; 2] = ["exclude", "one_pack"];
+
 impl Settings {
+    /// Whether a file, be it right or wrong, seems to have a key that a scan must obey.
+    pub(crate) fn may_steer_a_scan(bytes: &[u8]) -> bool {
+        let text = files::decode(bytes, &Place::default()).unwrap_or_default();
+        let mut lines = text.lines().map(|line| line.trim_start_matches([' ', '\t', '"', '\'']));
+        lines.any(|line| SCAN_KEYS.iter().any(|key| line.starts_with(key)))
+    }
+
     /// `None` if anything is wrong.
     pub(crate) fn parse(bytes: &[u8], file: Place, problems: &mut Problems) -> Option<Self> {
         let text = problems.ok(files::decode(bytes, &file))?.into_owned();
         let explained = |error| explain(&error, &text, &file);
         let mut table = problems.ok(DeTable::parse(&text).map_err(explained))?;
+        let is_only_for_scans =
+            table.get_ref().keys().all(|key| SCAN_KEYS.contains(&&**key.get_ref()));
         let mut faults = Vec::new();
         // Serde stops at the first fault, so that entry is left out of the next try.
         let settings = loop {
@@ -41,7 +53,7 @@ impl Settings {
         let settings = settings.filter(|_| faults.is_empty());
         faults.sort_by_key(|&(at, _)| at);
         problems.extend(faults.into_iter().map(|(_, fault)| fault));
-        Some(Self { file, text, ..settings? })
+        Some(Self { is_only_for_scans, file, text, ..settings? })
     }
 }
 

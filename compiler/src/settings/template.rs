@@ -17,6 +17,8 @@ const HEAD: &str = r#"## Settings for levelpack. Remove the `# ` from the lines 
 # filter = "nearest"
 # atlas_size = 2048
 # compress = false
+## Maps and folders that a scan leaves out.
+# exclude = ["drafts", "test_*"]
 "#;
 
 /// Lines that start with one `#` are settings, which work once that is removed.

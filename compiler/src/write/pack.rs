@@ -7,6 +7,7 @@ use super::segment::Segment;
 use crate::model::LevelHead;
 
 /// A whole pack, in pieces, so that writing it needs no second copy in memory.
+#[derive(Default)]
 pub(crate) struct PackBytes {
     directory: Vec<u8>,
     segments: Vec<Segment>,

@@ -7,13 +7,14 @@ mod json;
 mod layer;
 mod level;
 mod lost;
+pub(super) mod scan;
 
 use std::sync::Arc;
 
 use levelpack::format::bytes_of;
 use levelpack::{Color, Layout, Vec2};
 
-use super::{Context, Front, Source, choice, hex_color};
+use super::{Context, Front, choice, hex_color};
 use crate::diagnostic::{Diagnostic, Place, Problems};
 use crate::files::{self, SourcePath};
 use crate::model::{Definitions, LevelFile, LevelSource, Project, World};
@@ -21,15 +22,7 @@ use crate::parallel;
 use definitions::Uids;
 use level::Placement;
 
-pub(super) const FRONT: Front = Front {
-    pack_name: super::stem,
-    group: |_, found, _| {
-        // Versions before 1.0 kept their backups under this name.
-        let projects = found.into_iter().filter(|file| !file.stem().ends_with(".backup"));
-        projects.map(|file| Source { name: super::stem(&file), files: vec![file] }).collect()
-    },
-    read,
-};
+pub(super) const FRONT: Front = Front { pack_name: super::stem, group: scan::group, read };
 
 /// What lowering a level needs besides the level.
 struct Lowering<'a> {

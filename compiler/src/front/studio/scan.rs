@@ -13,8 +13,9 @@ use serde_json::Value;
 use super::json;
 use crate::diagnostic::Problems;
 use crate::files::SourcePath;
-use crate::front::{Source, folder_name, peek};
+use crate::front::{Grouped, Source, folder_name, peek};
 use crate::parallel;
+use crate::scan::SkipReason;
 
 #[derive(Default, Deserialize)]
 struct Outline {
@@ -80,7 +81,7 @@ pub(super) fn pack_name(file: &SourcePath) -> String {
     }
 }
 
-pub(super) fn group(root: &Path, found: Vec<SourcePath>, _: &mut Problems) -> Vec<Source> {
+pub(super) fn group(root: &Path, found: Vec<SourcePath>, _: &mut Problems) -> Grouped {
     let scanned = parallel::map(found, |file| Scanned::new(root, file));
     let mut holders = FxHashMap::<&str, Vec<_>>::default();
     for holder in &scanned {
@@ -93,11 +94,12 @@ pub(super) fn group(root: &Path, found: Vec<SourcePath>, _: &mut Problems) -> Ve
         _ => false,
     };
 
-    let alone =
-        |own: &Scanned| Source { name: pack_name(&own.file), files: vec![own.file.clone()] };
+    let alone = |own: &Scanned| Source::new(pack_name(&own.file), vec![own.file.clone()]);
     let (mut sources, mut siblings) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
-    for own in scanned.iter().filter(|own| !is_copy(own)) {
+    let mut skipped = Vec::new();
+    for own in &scanned {
         match own.kind {
+            _ if is_copy(own) => skipped.push((own.file.clone(), SkipReason::EditorCopy)),
             Kind::Whole => sources.push(alone(own)),
             _ => siblings.entry((own.file.folder(), &own.map.name)).or_default().push(own),
         }
@@ -107,12 +109,15 @@ pub(super) fn group(root: &Path, found: Vec<SourcePath>, _: &mut Problems) -> Ve
     for in_folder in worlds.chunk_by(|a, b| a[0].file.folder() == b[0].file.folder()) {
         sources.extend(in_folder.iter().map(|exports| {
             let first = &exports[0].file;
-            let name =
-                if in_folder.len() == 1 { folder_name(root, first) } else { pack_name(first) };
-            Source { name, files: exports.iter().map(|export| export.file.clone()).collect() }
+            let name = if in_folder.len() == 1 {
+                folder_name(root, &first.folder())
+            } else {
+                pack_name(first)
+            };
+            Source::new(name, exports.iter().map(|export| export.file.clone()).collect())
         }));
     }
-    sources
+    Grouped { sources, skipped }
 }
 
 impl Scanned {

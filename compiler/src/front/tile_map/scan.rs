@@ -9,8 +9,9 @@ use serde::Deserialize;
 use super::json::Versioning;
 use crate::diagnostic::{Diagnostic, Place, Problems};
 use crate::files::SourcePath;
-use crate::front::{Source, peek};
+use crate::front::{Grouped, Source, peek};
 use crate::parallel;
+use crate::scan::SkipReason;
 
 #[derive(Deserialize)]
 struct Outline {
@@ -47,7 +48,7 @@ pub(super) fn pack_name(file: &SourcePath) -> String {
     split_name(file).0.into()
 }
 
-pub(super) fn group(root: &Path, found: Vec<SourcePath>, problems: &mut Problems) -> Vec<Source> {
+pub(super) fn group(root: &Path, found: Vec<SourcePath>, problems: &mut Problems) -> Grouped {
     let outlines: Vec<Option<Outline>> = parallel::map(&found, |file| peek(root, file));
     let named = |file: &SourcePath| Document::Named(file.folder(), pack_name(file));
     let id_of = |outline: &Option<Outline>| {
@@ -68,6 +69,7 @@ pub(super) fn group(root: &Path, found: Vec<SourcePath>, problems: &mut Problems
         let saves = documents.entry(id.unwrap_or_else(|| named(&file))).or_default();
         saves.push(Saved { file, revision, save_id });
     }
+    let mut skipped = Vec::new();
     let newest = |mut saves: Vec<Saved>| {
         // Of several copies, the one nearest the top is the least likely to be a backup.
         saves.sort_by_key(|save| (Reverse(save.revision), save.file.as_str().matches('/').count()));
@@ -83,7 +85,11 @@ pub(super) fn group(root: &Path, found: Vec<SourcePath>, problems: &mut Problems
             problems.push(Diagnostic::error(&Place::given(second), message).help(help));
             return None;
         }
-        Some(Source { name: pack_name(file), files: vec![file.clone()] })
+        skipped.extend(saves[1..].iter().map(|other| {
+            let is_older = other.revision < *revision;
+            (other.file.clone(), if is_older { SkipReason::OlderSave } else { SkipReason::Backup })
+        }));
+        Some(Source::new(pack_name(file), vec![file.clone()]))
     };
-    documents.into_values().filter_map(newest).collect()
+    Grouped { sources: documents.into_values().filter_map(newest).collect(), skipped }
 }

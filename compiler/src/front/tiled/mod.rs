@@ -3,6 +3,7 @@
 //! `document` reads both spellings into one set of structs, `lower` turns each map into a level on
 //! its own, and `link` gives the levels their shared definitions.
 
+mod automapping;
 mod document;
 mod fields;
 mod grid;
@@ -12,6 +13,7 @@ mod lower;
 mod order;
 mod packs;
 mod rooms;
+mod roster;
 mod shape;
 mod tileset;
 mod types;
@@ -21,30 +23,26 @@ use levelpack::{Color, Layout, Vec2};
 
 use super::{Context, Front, hex_color};
 use crate::diagnostic::{Diagnostic, Place, Problems};
-use crate::files::SourcePath;
 use crate::model::{Project, World};
 use crate::{limits, parallel};
 use fields::{FieldMaker, Owner};
 use library::Library;
 use lower::{LoweredMap, OpenMap};
+use roster::Roster;
 use types::Types;
-use world::{Member, WorldFile};
+use world::Member;
 
 pub(super) const FRONT: Front = Front { pack_name: super::stem, group: packs::group, read };
 
 fn read(context: &Context, first: Vec<u8>, problems: &mut Problems) -> Option<Project> {
     let (files, file) = (context.files, &context.source.files[0]);
-    let place = Place::file(file);
-    let listed = problems.ok(WorldFile::parse(file, &first, &place))?;
-    let members = match &listed {
-        Some(world) => world.members(file, files, problems),
-        None => context.source.files.iter().cloned().map(Member::loose).collect(),
-    };
-    problems.ok(limits::LEVELS.check(members.len() as u64, &place))?;
+    let rosters = Roster::of_each_world(context, &first, problems)?;
+    let listed = rosters.iter().map(|roster| roster.members.len()).sum::<usize>();
+    problems.ok(limits::LEVELS.check(listed as u64, &Place::file(file)))?;
     let types = Types::load(context, problems);
     let library = Library::new(context, &types);
 
-    let open = |member: &Member| {
+    let open = |member: &Member, place: &Place| {
         let path = &member.path;
         let parse = |bytes: &[u8]| document::parse(bytes, &Place::file(path));
         let map = if path == file {
@@ -54,7 +52,7 @@ fn read(context: &Context, first: Vec<u8>, problems: &mut Problems) -> Option<Pr
                 let subject = format_args!("map {path}");
                 why.unless_allowed(
                     context.settings.allow_missing,
-                    &place,
+                    place,
                     subject,
                     "the level is left out",
                 )
@@ -63,22 +61,32 @@ fn read(context: &Context, first: Vec<u8>, problems: &mut Problems) -> Option<Pr
         };
         lower::open(map?, member)
     };
-    let mut maps = lower_maps(&members, open, &library, problems);
-    let is_partial = maps.len() < members.len() || maps.iter().any(|map| map.is_partial);
+    let (mut maps, mut worlds) = (Vec::new(), Vec::new());
+    for roster in rosters {
+        let place = Place::file(roster.file);
+        let mut own =
+            lower_maps(&roster.members, |member| open(member, &place), &library, problems);
+        own.iter_mut().for_each(|map| map.level.head.world = worlds.len());
+        if roster.listed.is_none() && own.len() > 1 {
+            lay_end_to_end(&mut own);
+        }
+        maps.append(&mut own);
+        worlds.push(lower_world(roster, &types, problems));
+    }
+    let is_partial = maps.len() < listed || maps.iter().any(|map| map.is_partial);
     if maps.is_empty() && problems.has_errors() {
         return None;
     }
-
-    if listed.is_none() && maps.len() > 1 {
-        let mut next = Vec2::ZERO;
-        for rect in maps.iter_mut().map(|map| &mut map.level.head.rect) {
-            (rect.x, rect.y) = (next.x, next.y);
-            next.x += rect.width;
-        }
-    }
-    let world = lower_world(listed, file, &types, problems);
     let (definitions, levels) = problems.ok(link::link(maps, &types))?;
-    Some(Project { definitions, worlds: vec![world], levels, is_partial })
+    Some(Project { definitions, worlds, levels, is_partial })
+}
+
+fn lay_end_to_end(maps: &mut [LoweredMap]) {
+    let mut next = Vec2::ZERO;
+    for rect in maps.iter_mut().map(|map| &mut map.level.head.rect) {
+        (rect.x, rect.y) = (next.x, next.y);
+        next.x += rect.width;
+    }
 }
 
 /// Each map is lowered as soon as it is open, but for those whose size depends on the others.
@@ -118,21 +126,22 @@ fn lower_maps(
 }
 
 fn lower_world(
-    listed: Option<WorldFile>,
-    file: &SourcePath,
+    Roster { file, listed, .. }: Roster,
     types: &Types,
     problems: &mut Problems,
 ) -> World {
-    // Loose maps do not take their folder's name, which a copy of the project may not keep.
-    let (name, layout) = match listed {
-        Some(_) => (file.stem(), Layout::Free),
-        None => ("World", Layout::LinearHorizontal),
+    let folder = file.folder();
+    let (name, id, layout) = match (&listed, folder.as_str()) {
+        (Some(_), _) => (file.stem(), packs::without_extension(file).into(), Layout::Free),
+        // Loose maps do not take the name of the pack's folder, which a copy may not keep.
+        (None, "") => ("World", "World".into(), Layout::LinearHorizontal),
+        (None, path) => (folder.file_name(), format!("{path}/"), Layout::LinearHorizontal),
     };
     let listed = listed.unwrap_or_default();
     let owners = [types.project(), Owner::new("", &listed.properties, file)];
     World {
         name: name.into(),
-        id: name.into(),
+        id,
         layout,
         grid_size: Vec2::new(listed.grid_width, listed.grid_height),
         color: Color::default(),

@@ -3,18 +3,17 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
+use super::automapping::is_rule_map;
 use super::document::{self, Map, MapHead};
 use super::world::WorldFile;
 use crate::diagnostic::{Diagnostic, Place, Problems};
 use crate::files::{self, Files, Overlay, SourcePath};
-use crate::front::{Source, folder_name, stem};
+use crate::front::{Grouped, Source, folder_name, stem};
 use crate::parallel;
+use crate::scan::SkipReason;
 
 /// Of a map in several spellings, the earliest is taken for the original.
 pub(super) const MAP_EXTENSIONS: [&str; 4] = ["tmx", "tmj", "xml", "json"];
-
-/// The tileset inside the editor, which only automapping rules use.
-const RULE_TILESET: &str = "/automap-tiles.tsx\"";
 
 enum Found {
     World { members: Vec<SourcePath> },
@@ -22,28 +21,26 @@ enum Found {
     Rules,
 }
 
-pub(super) fn group(
-    root: &Path,
-    mut found: Vec<SourcePath>,
-    problems: &mut Problems,
-) -> Vec<Source> {
+pub(super) fn group(root: &Path, mut found: Vec<SourcePath>, problems: &mut Problems) -> Grouped {
     found.sort_by_cached_key(spelling_rank);
     let overlay = Overlay::default();
     let files = Files::new(root, &overlay);
     let kinds = parallel::map(&found, |file| look_at(file, &files));
 
     let (mut sources, mut maps, mut in_worlds) = (Vec::new(), Vec::new(), BTreeSet::new());
+    let (mut levels, mut others) = (BTreeSet::new(), Vec::new());
     for (file, kind) in found.iter().zip(&kinds) {
         match kind {
             Found::World { members } => {
                 in_worlds.extend(members.iter().map(without_extension));
-                sources.push(Source { name: stem(file), files: vec![file.clone()] });
+                levels.extend(members);
+                sources.push(Source::new(stem(file), vec![file.clone()]));
             }
             // A copy names itself as the target.
             Found::Map { exported_to } => {
                 maps.push((file, exported_to.as_ref().filter(|&to| to != file)))
             }
-            Found::Rules => {}
+            Found::Rules => others.push((file.clone(), SkipReason::RuleMap)),
         }
     }
     let mut copies = BTreeSet::new();
@@ -74,13 +71,16 @@ pub(super) fn group(
     for (file, _) in maps {
         if !copies.contains(file) && taken.insert(without_extension(file)) {
             loose.entry(file.folder()).or_default().push(file.clone());
+        } else {
+            others.push((file.clone(), SkipReason::EditorCopy));
         }
     }
     sources.extend(loose.into_values().map(|mut files| {
         files.sort_by(|a, b| a.stem().cmp(b.stem()));
-        Source { name: folder_name(root, &files[0]), files }
+        Source::new(folder_name(root, &files[0].folder()), files)
     }));
-    sources
+    others.retain(|(file, _)| !levels.contains(file));
+    Grouped { sources, skipped: others }
 }
 
 /// A file's problems are left for its build to report.
@@ -97,7 +97,7 @@ fn look_at(file: &SourcePath, files: &Files) -> Found {
         _ => {}
     }
     let text = files::decode(&bytes, &place).unwrap_or_default();
-    if text.contains(RULE_TILESET) {
+    if is_rule_map(file, &text, files) {
         return Found::Rules;
     }
     let head = text.contains("editorsettings").then(|| document::parse::<MapHead>(&bytes, &place));

@@ -9,7 +9,7 @@ use super::fields::Owner;
 use super::parse_color;
 use crate::diagnostic::{Diagnostic, Place, Problems, Severity};
 use crate::files::{self, Files, SourcePath};
-use crate::front::Context;
+use crate::front::{Context, Source};
 use crate::model::{EnumDef, EnumValue};
 
 /// Empty if there is no project.
@@ -39,7 +39,7 @@ struct ProjectFile {
 impl Types {
     pub(super) fn load(context: &Context, problems: &mut Problems) -> Self {
         let files = context.files;
-        let found = files.nearest_above("tiled-project");
+        let found = project_files(context, problems);
         let Some(file) = found.first() else { return Self::default() };
         let place = Place::file(file);
         if let Some(other) = found.get(1) {
@@ -106,6 +106,21 @@ impl Types {
         all.sort_by(|a, b| a.name.cmp(&b.name));
         all
     }
+}
+
+/// The projects in the nearest folder that has any. All the worlds of a pack must share them.
+fn project_files(context: &Context, problems: &mut Problems) -> Vec<SourcePath> {
+    let nearest =
+        |part: &Source| context.files.nearest_above(&part.files[0].folder(), "tiled-project");
+    let mut all = context.source.worlds().iter().map(nearest).filter(|found| !found.is_empty());
+    let first = all.next().unwrap_or_default();
+    let real = |found: &[SourcePath]| context.files.on_disk(&found[0]).canonicalize().ok();
+    if let Some(other) = all.find(|other| real(other) != real(&first)) {
+        let message = format!("`one_pack` cannot join its maps with those of {}", first[0]);
+        let error = Diagnostic::error(&Place::file(&other[0]), message);
+        problems.push(error.help("give each project's folder its own `one_pack`"));
+    }
+    first
 }
 
 fn object_types(
