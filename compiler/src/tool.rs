@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::compiler::Goal;
 use crate::diagnostic::{Diagnostic, Place};
 use crate::geometry::{self, Cells, Fill};
-use crate::images::ImageFile;
+use crate::images::{Flattening, ImageFile};
 use crate::{Compiler, Report, files, front, settings};
 
 pub use crate::files::{Search, name_key};
@@ -13,7 +13,8 @@ pub use crate::output::write_png;
 
 /// Decodes an external texture as the compiler would, to its size and its RGBA bytes.
 pub fn read_image(path: &Path) -> Result<([u32; 2], Vec<u8>), Diagnostic> {
-    let image = files::read_file(path).and_then(ImageFile::new).and_then(|file| file.decode());
+    let image = files::read_file(path)
+        .and_then(|bytes| ImageFile::new(bytes, Flattening::FrameSheet)?.decode());
     let image = image.map_err(|why| why.at(&Place::given(path), "the image"))?;
     Ok((image.size, image.pixels.into_flattened()))
 }

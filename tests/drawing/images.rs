@@ -3,6 +3,7 @@
 use image::RgbaImage;
 use serde_json::json;
 
+use crate::support::aseprite::{aseprite, cel, words};
 use crate::support::ldtk::Ldtk;
 use crate::support::{Sandbox, differing_pixels};
 
@@ -23,7 +24,7 @@ fn formats_are_told_by_content() {
     let sandbox = Sandbox::new();
     let picture = RgbaImage::from_fn(16, 16, |_, y| [y as u8 * 8; 4].into());
     let opaque = image::DynamicImage::from(picture.clone()).into_rgb8();
-    for (file, tolerance) in [("a.gif", 0), ("a.jpg", 3), ("a.webp", 0)] {
+    for (file, tolerance) in [("a.bmp", 0), ("a.gif", 0), ("a.jpg", 3), ("a.webp", 0)] {
         opaque.save(sandbox.path(file)).unwrap();
         sandbox.write("misnamed.png", sandbox.read(file));
         let expected = image::DynamicImage::from(opaque.clone()).into_rgba8();
@@ -37,33 +38,9 @@ fn formats_are_told_by_content() {
     assert_eq!(drawn(&sandbox, "a.png", 16), picture, "alpha stays straight");
 }
 
-/// Little-endian words.
-fn words(values: &[u16]) -> Vec<u8> {
-    values.iter().flat_map(|value| value.to_le_bytes()).collect()
-}
-
-/// An Aseprite file of 2 by 2 pixels, from the chunks of each frame.
-fn aseprite(bits: u16, frames: &[Vec<(u16, Vec<u8>)>]) -> Vec<u8> {
-    let sized = |head: Vec<u8>, body: Vec<u8>| {
-        [((4 + head.len() + body.len()) as u32).to_le_bytes().to_vec(), head, body].concat()
-    };
-    let frame = |chunks: &Vec<(u16, Vec<u8>)>| {
-        let body =
-            chunks.iter().flat_map(|(kind, data)| sized(words(&[*kind]), data.clone())).collect();
-        sized(words(&[0xf1fa, chunks.len() as u16, 100, 0, 0, 0]), body)
-    };
-    let mut header = words(&[0xa5e0, frames.len() as u16, 2, 2, bits]);
-    header.resize(124, 0);
-    sized(header, frames.iter().flat_map(frame).collect())
-}
-
 fn layer(visible: bool) -> (u16, Vec<u8>) {
     // Multiply, at a tenth of full opacity: LDtk ignores both.
     (0x2004, words(&[visible.into(), 0, 0, 0, 0, 1, 25, 0, 0]))
-}
-
-fn cel(layer: u16, x: u16, kind: u8, content: &[u8]) -> (u16, Vec<u8>) {
-    (0x2005, [words(&[layer, x, 0]), vec![255, kind, 0], vec![0; 7], content.to_vec()].concat())
 }
 
 #[test]
@@ -118,6 +95,19 @@ fn aseprite_frames_make_a_square_sheet_with_nothing_blended() {
         drawn(&sandbox, "a.aseprite", 2).into_raw(),
         [clear, red, clear, clear].as_flattened()
     );
+}
+
+#[test]
+fn an_aseprite_palette_may_have_more_than_256_colours() {
+    let entries = (0..300_u16).flat_map(|index| [0, 0, index as u8, (index >> 8) as u8, 7, 255]);
+    let palette = [words(&[300, 0, 0, 0, 299, 0, 0, 0, 0, 0]), entries.collect()].concat();
+    let pixels = [words(&[2, 1]), vec![1, 255]].concat();
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "a.ase",
+        aseprite(8, &[vec![(0x2019, palette), layer(true), cel(0, 0, 0, &pixels)]]),
+    );
+    assert_eq!(drawn(&sandbox, "a.ase", 2).into_raw()[..8], [1, 0, 7, 255, 255, 0, 7, 255]);
 }
 
 #[test]

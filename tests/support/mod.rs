@@ -1,5 +1,6 @@
 //! What the tests share: a scratch folder, the command, and the corpus.
 
+pub mod aseprite;
 pub mod cargo;
 pub mod ldtk;
 pub mod reseal;

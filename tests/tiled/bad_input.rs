@@ -84,11 +84,11 @@ fn what_is_not_supported_is_refused_by_name() {
     let sandbox = sandbox();
     refuses(
         &sandbox,
-        &map(1, 1, "").replace("orthogonal", "oblique"),
-        &[r#"map.tmx: "oblique" maps are not supported"#],
+        &map(1, 1, "").replace("orthogonal", "spherical"),
+        &[r#"map.tmx: "spherical" maps are not supported"#],
     );
     let embedded = r#"<imagelayer><image format="png"><data encoding="base64">AA==</data></image></imagelayer>"#;
-    refuses(&sandbox, &map(1, 1, embedded), &["line 3", "stored inside the file"]);
+    refuses(&sandbox, &map(1, 1, embedded), &["the image inside the file is in no image format"]);
     sandbox.write("game.tiled-project", "{}");
     sandbox.build("game.tiled-project", "").fails_with(&["a Tiled project", "build a map"]);
     sandbox.build("sheet.tsx", "").fails_with(&["tileset or template, not a map"]);
@@ -195,7 +195,7 @@ fn classes_that_contain_themselves_or_multiply_are_errors() {
     let sandbox = sandbox();
     let class = |own: u32, inner: u32| {
         let member = |name: &str| json!({"name": name.repeat(4000), "type": "class", "propertyType": format!("C{inner}")});
-        json!({"type": "class", "name": format!("C{own}"), "members": [member("a"), member("b")]})
+        json!({"type": "class", "name": format!("C{own}"), "useAs": ["property", "object"], "members": [member("a"), member("b")]})
     };
     let map = map(1, 1, &object_layer(r#"<object id="1" type="C0"/>"#));
     sandbox.write(
@@ -210,7 +210,7 @@ fn classes_that_contain_themselves_or_multiply_are_errors() {
 
 #[test]
 fn no_number_in_a_map_makes_the_compiler_panic() {
-    const MAP: &str = r#"<map orientation="@" staggeraxis="x" hexsidelength="4" width="2" height="1" tilewidth="8" tileheight="8" parallaxoriginx="1">
+    const MAP: &str = r#"<map orientation="@" skewx="3" skewy="-1" staggeraxis="x" hexsidelength="4" width="2" height="1" tilewidth="8" tileheight="8" parallaxoriginx="1">
 <tileset firstgid="1" tilewidth="8" tileheight="8" spacing="0" margin="0" fillmode="preserve-aspect-fit"><tileoffset x="1" y="1"/><grid orientation="isometric" width="8" height="4"/><image source="sheet.png" width="32" height="32"/>
 <tile id="0"><objectgroup><object x="1" y="1" width="4" height="4" rotation="5"><ellipse/></object><object><polygon points="0,0 3,1 1,3"/></object></objectgroup><animation><frame tileid="1" duration="5"/></animation></tile></tileset>
 <tileset firstgid="17"><tile id="0" x="1" y="1" width="4" height="4"><image source="sheet.png"/></tile></tileset>
@@ -241,8 +241,9 @@ fn no_number_in_a_map_makes_the_compiler_panic() {
             changed[random.usize(..parts.len() / 2) * 2 + 1] =
                 random.choice(numbers).unwrap().as_bytes();
         }
-        let orientation =
-            random.choice(["orthogonal", "isometric", "staggered", "hexagonal"]).unwrap();
+        let orientation = random
+            .choice(["orthogonal", "isometric", "oblique", "staggered", "hexagonal"])
+            .unwrap();
         let text = String::from_utf8(changed.concat()).unwrap().replace('@', orientation);
         let compiler = Compiler::new(sandbox.path("map.tmx")).file(sandbox.path("map.tmx"), &*text);
         let compile = std::panic::AssertUnwindSafe(|| compiler.compile().is_ok());

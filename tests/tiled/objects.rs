@@ -151,3 +151,16 @@ fn an_object_overrides_its_template_which_overrides_its_tile() {
         json!(["Crate", "box", [4, 6], 0])
     );
 }
+
+#[test]
+fn a_size_overrides_that_of_a_template_only_if_both_sides_are_set() {
+    let sandbox = sandbox();
+    sandbox.write("box.tx", r#"<template><object width="5" height="6"/></template>"#);
+    let objects = r#"<object id="1" template="box.tx" width="7"/><object id="2" template="box.tx" height="7"/>
+        <object id="3" template="box.tx" width="7" height="8"/><object id="4" width="7"/>"#;
+    let level = level(&sandbox, &map(1, 1, &object_layer(objects)));
+    assert_eq!(
+        each(&level["layers"][0]["entities"], "size"),
+        json!([[5, 6], [5, 6], [7, 8], [7, 0]])
+    );
+}

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{level, map, object_layer, sandbox};
+use super::{each, level, map, object_layer, sandbox};
 use crate::support::Sandbox;
 
 fn fields(sandbox: &Sandbox, properties: &str) -> Value {
@@ -30,7 +30,7 @@ fn project() -> String {
             {"name": "hits", "type": "int", "propertyType": "Layers", "value": 1},
             {"name": "glow", "type": "color", "value": ""},
         ]},
-        {"type": "class", "name": "Enemy", "color": "#ff102030", "members": [
+        {"type": "class", "name": "Enemy", "useAs": ["property", "object"], "color": "#ff102030", "members": [
             {"name": "body", "type": "class", "propertyType": "Body", "value": {"mass": 5}},
             {"name": "faces", "type": "string", "propertyType": "Side", "value": "Left"},
             {"name": "art", "type": "file", "value": "sheet.png"},
@@ -71,7 +71,7 @@ fn text_of_several_lines_keeps_its_spaces_and_has_plain_line_ends() {
 fn members_left_at_their_defaults_come_from_the_project_in_both_spellings() {
     let sandbox = sandbox();
     sandbox.write("game.tiled-project", project());
-    let expected = json!({"boss": {"art": "sheet.png", "faces": "Left", "body": {"mass": 5.0, "hits": ["A", "C"], "glow": null}}});
+    let expected = json!({"boss": {"art": "sheet.png", "faces": "Left", "body": {"mass": 1.0, "hits": ["A", "C"], "glow": null}}});
     let xml = r#"<property name="boss" type="class" propertytype="Enemy"><properties>
         <property name="body" type="class" propertytype="Body"><properties>
         <property name="hits" type="int" propertytype="Layers" value="5"/></properties></property></properties></property>"#;
@@ -111,6 +111,91 @@ fn lists_hold_values_of_any_type_in_both_spellings() {
     ]);
     let json = json!([{"name": "all", "type": "list", "value": items}, {"name": "none", "type": "list", "value": []}]);
     assert_eq!(json_fields(&sandbox, json), expected);
+}
+
+/// The fields of the objects of a map, in a project with these types.
+fn object_fields(sandbox: &Sandbox, types: Value, objects: &str) -> Value {
+    sandbox.write("game.tiled-project", json!({"propertyTypes": types}).to_string());
+    each(&level(sandbox, &map(1, 1, &object_layer(objects)))["layers"][0]["entities"], "fields")
+}
+
+fn class(name: &str, usage: &str, members: Value) -> Value {
+    json!({"type": "class", "name": name, "useAs": [usage], "members": members})
+}
+
+fn int(name: &str, value: i32) -> Value {
+    json!({"name": name, "type": "int", "value": value})
+}
+
+#[test]
+fn a_class_is_found_by_its_name_and_what_it_is_used_as() {
+    let types = json!([
+        class("Gate", "property", json!([int("as_property", 1)])),
+        class("Gate", "object", json!([int("as_object", 2)])),
+        class("Gate", "object", json!([int("second", 3)])),
+        class("Mist", "layer", json!([int("as_layer", 4)])),
+        {"type": "class", "name": "Old", "members": [int("before_1_9", 5)]},
+    ]);
+    let objects = r#"<object id="1" type="Gate"/><object id="2" type="Mist"/><object id="3" type="Old"/>
+        <object id="4"><properties><property name="p" type="class" propertytype="Gate"/></properties></object>"#;
+    assert_eq!(
+        object_fields(&sandbox(), types, objects),
+        json!([{"as_object": 2}, {}, {}, {"p": {"as_property": 1}}])
+    );
+}
+
+#[test]
+fn an_override_replaces_the_whole_property_and_the_class_fills_the_rest() {
+    let sandbox = sandbox();
+    let size = |member: &str| {
+        format!(
+            r#"<properties><property name="size" type="class" propertytype="Size"><properties><property name="{member}" type="int" value="9"/></properties></property></properties>"#
+        )
+    };
+    sandbox.write("a.tx", format!("<template><object>{}</object></template>", size("w")));
+    let types = json!([class("Size", "property", json!([int("w", 1), int("h", 2)]))]);
+    let objects = format!(
+        r#"<object id="1" template="a.tx"/><object id="2" template="a.tx">{}</object>"#,
+        size("h")
+    );
+    assert_eq!(
+        object_fields(&sandbox, types, &objects),
+        json!([{"size": {"w": 9, "h": 2}}, {"size": {"w": 1, "h": 9}}])
+    );
+}
+
+#[test]
+fn the_default_of_a_list_has_the_types_that_the_project_gives_its_items() {
+    let sandbox = sandbox();
+    let items = json!([
+        {"type": "int", "propertyType": "Side", "value": 1},
+        {"type": "class", "propertyType": "Skin", "value": {"art": "skin.bin"}},
+    ]);
+    let types = json!([
+        {"type": "enum", "name": "Side", "storageType": "int", "values": ["Left", "Right"]},
+        class("Skin", "property", json!([{"name": "art", "type": "file", "value": ""}, int("n", 3)])),
+        class("Bag", "object", json!([{"name": "all", "type": "list", "value": items}])),
+    ]);
+    sandbox.write("skin.bin", "skin");
+    assert_eq!(
+        object_fields(&sandbox, types, r#"<object id="1" type="Bag"/>"#),
+        json!([{"all": ["Right", {"art": "skin.bin", "n": 3}]}])
+    );
+    sandbox.run("export map.tmx out").ok();
+    assert_eq!(sandbox.read("out/skin.bin"), b"skin");
+}
+
+#[test]
+fn a_member_that_was_saved_before_its_enum_changed_storage_is_read() {
+    let sandbox = sandbox();
+    sandbox.write("game.tiled-project", project());
+    let value = json!({"faces": 1, "body": {"hits": "B,C"}});
+    let fields = json_fields(
+        &sandbox,
+        json!([{"name": "e", "type": "class", "propertytype": "Enemy", "value": value}]),
+    );
+    assert_eq!(fields["e"]["faces"], "Right");
+    assert_eq!(fields["e"]["body"]["hits"], json!(["B", "C"]));
 }
 
 #[test]

@@ -173,7 +173,9 @@ impl Compiler {
             on_progress: None,
         };
         let first = problems.ok(first_bytes(first, &found, &files));
-        match first.and_then(|first| job.read(first, &ImageFiles::new(&files), &mut problems)) {
+        match first.and_then(|first| {
+            job.read(first, &ImageFiles::new(&files, job.format.flattening()), &mut problems)
+        }) {
             Some(project) => {
                 output::replace(&path, &[settings::template(&project.definitions).as_bytes()])
                     .map(|()| path)

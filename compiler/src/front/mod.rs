@@ -22,7 +22,7 @@ pub(crate) use detect::{Detected, Format, concerns_a_scan, detect, may_be_source
 
 use crate::diagnostic::{Diagnostic, Place, Problems};
 use crate::files::{Files, SourcePath};
-use crate::images::ImageFiles;
+use crate::images::{Flattening, ImageFiles};
 use crate::model::Project;
 use crate::scan::SkipReason;
 use crate::settings::Settings;
@@ -99,6 +99,11 @@ impl Format {
 
     pub(crate) fn pack_name(self, file: &SourcePath) -> String {
         self.front(&Place::default()).map_or_else(|_| stem(file), |front| (front.pack_name)(file))
+    }
+
+    /// How the editor shows an Aseprite file.
+    pub(crate) fn flattening(self) -> Flattening {
+        if self == Self::Ldtk { Flattening::FrameSheet } else { Flattening::FirstFrame }
     }
 
     /// Whether a scan makes one pack from all of a folder's files of this format.

@@ -1,7 +1,7 @@
 //! Grids of whole and half cells.
 
 /// The solid part of a cell. A triangle is named after the corner it fills, as seen on screen.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
 #[repr(u8)]
 pub(crate) enum Fill {
     #[default]

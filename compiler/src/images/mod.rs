@@ -2,7 +2,9 @@
 
 #[cfg(feature = "aseprite")]
 mod aseprite;
-#[cfg(any(feature = "gif", feature = "jpeg", feature = "webp"))]
+#[cfg(any(feature = "aseprite", feature = "tiled"))]
+pub(crate) mod blend;
+#[cfg(any(feature = "bmp", feature = "gif", feature = "jpeg", feature = "webp"))]
 mod other;
 mod png;
 
@@ -14,7 +16,7 @@ use crate::files::{self, Files, SourcePath, Unreadable};
 use crate::{hash, limits};
 
 pub(crate) const PNG_MAGIC: &[u8] = b"\x89PNG";
-const EXPORT_AGAIN: &str = "export it again as PNG, JPEG, GIF, WebP or Aseprite";
+const EXPORT_AGAIN: &str = "export it again as PNG, BMP, JPEG, GIF, WebP or Aseprite";
 
 /// Straight-alpha RGBA pixels, row by row.
 #[derive(Default)]
@@ -24,14 +26,31 @@ pub(crate) struct Bitmap {
 }
 
 impl Bitmap {
-    fn blank(size: [u32; 2]) -> Self {
+    pub(crate) fn blank(size: [u32; 2]) -> Self {
         Self { size, pixels: vec![[0; 4]; size[0] as usize * size[1] as usize] }
     }
+
+    /// Makes the opaque pixels of a colour transparent.
+    pub(crate) fn clear_color(&mut self, [r, g, b]: [u8; 3]) {
+        let keyed = self.pixels.iter_mut().filter(|pixel| **pixel == [r, g, b, 255]);
+        keyed.for_each(|pixel| *pixel = [0; 4]);
+    }
+}
+
+/// How a file of several frames and layers becomes one image.
+#[derive(Clone, Copy, Hash, PartialEq)]
+pub(crate) enum Flattening {
+    /// The first frame, as its own editor shows it.
+    FirstFrame,
+    /// Every frame, row by row on a square sheet. Each layer that is not hidden itself replaces the
+    /// pixels under it, with no blending, and flipped tiles are left out.
+    FrameSheet,
 }
 
 /// Reads each image once.
 pub(crate) struct ImageFiles<'a> {
     files: &'a Files<'a>,
+    flattening: Flattening,
     opened: Mutex<FxHashMap<SourcePath, Arc<OnceLock<Opened>>>>,
 }
 
@@ -40,29 +59,31 @@ pub(crate) type Opened = Result<Arc<ImageFile>, Unreadable>;
 /// An image whose header has been read.
 pub(crate) struct ImageFile {
     bytes: Vec<u8>,
+    flattening: Flattening,
     pub(crate) hash: u64,
     pub(crate) size: [u16; 2],
 }
 
 impl<'a> ImageFiles<'a> {
-    pub(crate) fn new(files: &'a Files<'a>) -> Self {
-        Self { files, opened: Mutex::default() }
+    pub(crate) fn new(files: &'a Files<'a>, flattening: Flattening) -> Self {
+        Self { files, flattening, opened: Mutex::default() }
     }
 
     pub(crate) fn open(&self, path: &SourcePath) -> Opened {
         let slot = self.opened.lock().expect("no panics").entry(path.clone()).or_default().clone();
-        slot.get_or_init(|| ImageFile::new(self.files.read(path)?).map(Arc::new)).clone()
+        slot.get_or_init(|| ImageFile::new(self.files.read(path)?, self.flattening).map(Arc::new))
+            .clone()
     }
 }
 
 impl ImageFile {
-    pub(crate) fn new(bytes: Vec<u8>) -> Result<Self, Unreadable> {
+    pub(crate) fn new(bytes: Vec<u8>, flattening: Flattening) -> Result<Self, Unreadable> {
         let size: [u32; 2] = if bytes.is_empty() {
             return Err(Unreadable::because("is empty", EXPORT_AGAIN));
         } else if files::is_lfs_pointer(&bytes) {
             return Err(Unreadable::because("is a Git LFS pointer", "run `git lfs pull`"));
         } else if is_aseprite(&bytes) {
-            aseprite::size(&bytes)?
+            aseprite::size(&bytes, flattening)?
         } else if bytes.starts_with(PNG_MAGIC) {
             png::size(&bytes)?
         } else {
@@ -74,13 +95,18 @@ impl ImageFile {
         } else if size.contains(&0) {
             return Err(Unreadable::because("has no pixels", EXPORT_AGAIN));
         }
-        Ok(Self { hash: hash::of_bytes(&bytes), size: size.map(|side| side as u16), bytes })
+        Ok(Self {
+            hash: hash::of(&(hash::of_bytes(&bytes), flattening)),
+            size: size.map(|side| side as u16),
+            bytes,
+            flattening,
+        })
     }
 
-    /// The first frame, or all the frames of an Aseprite file. Gamma and profiles are ignored.
+    /// An animated PNG, GIF or WebP gives its first frame. Gamma and profiles are ignored.
     pub(crate) fn decode(&self) -> Result<Bitmap, Unreadable> {
         let image: Bitmap = match &*self.bytes {
-            bytes if is_aseprite(bytes) => aseprite::decode(bytes)?,
+            bytes if is_aseprite(bytes) => aseprite::decode(bytes, self.flattening)?,
             bytes if bytes.starts_with(PNG_MAGIC) => png::decode(bytes)?,
             bytes => other::decode(bytes)?,
         };
@@ -104,11 +130,11 @@ fn damaged(how: impl std::fmt::Display) -> Unreadable {
 fn unknown_format() -> Unreadable {
     Unreadable::because(
         "is in no image format that this build reads",
-        "use PNG, or turn on levelpack-compiler's `jpeg`, `gif` or `webp` feature for those",
+        "use PNG, or turn on levelpack-compiler's `bmp`, `jpeg`, `gif` or `webp` feature for those",
     )
 }
 
-#[cfg(not(any(feature = "gif", feature = "jpeg", feature = "webp")))]
+#[cfg(not(any(feature = "bmp", feature = "gif", feature = "jpeg", feature = "webp")))]
 mod other {
     pub(super) fn size<T>(_: &[u8]) -> Result<T, super::Unreadable> {
         Err(super::unknown_format())
@@ -121,7 +147,7 @@ mod other {
 mod aseprite {
     use super::Unreadable;
 
-    pub(super) fn size<T>(_: &[u8]) -> Result<T, Unreadable> {
+    pub(super) fn size<T>(_: &[u8], _: super::Flattening) -> Result<T, Unreadable> {
         let help = "turn on levelpack-compiler's `aseprite` feature, or export it as PNG";
         Err(Unreadable::because("is an Aseprite file, which this build does not read", help))
     }

@@ -1,4 +1,4 @@
-//! JPEG, GIF and WebP.
+//! BMP, JPEG, GIF and WebP.
 
 use std::io::Cursor;
 

@@ -5,10 +5,11 @@ use std::collections::BTreeMap;
 use levelpack::{Color, Orientation, PixelRect, Rect, TileRect, Vec2};
 use serde::{Deserialize, Serialize};
 
+use super::pixels::Pixels;
 use super::{Collider, Field, as_bytes};
 use crate::diagnostic::Place;
 use crate::files::SourcePath;
-use crate::limits;
+use crate::{hash, limits};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) enum ImageSource {
@@ -18,7 +19,7 @@ pub(crate) enum ImageSource {
         color_key: Option<[u8; 3]>,
     },
     /// Pixels that a front end made, as RGBA8 rows.
-    Made { size: [u16; 2], pixels: Vec<u8> },
+    Made { size: [u16; 2], pixels: Pixels },
 }
 
 impl ImageSource {
@@ -37,8 +38,9 @@ impl ImageSource {
 )]
 pub(crate) struct TileNumber(pub(crate) u32);
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub(crate) struct Tileset {
+    #[serde(skip)]
     pub(crate) place: Place,
     pub(crate) name: String,
     pub(crate) uid: i32,
@@ -59,7 +61,7 @@ pub(crate) struct Tileset {
 }
 
 /// An image cut into equal tiles. A tile that runs past its edge repeats the edge's pixels.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub(crate) struct Sheet {
     pub(crate) image: Option<ImageSource>,
     /// The size that the project believes the image has.
@@ -69,9 +71,10 @@ pub(crate) struct Sheet {
     pub(crate) padding: u32,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub(crate) struct TileInfo {
     /// In a collection, its picture.
+    #[serde(serialize_with = "hash::hashed")]
     pub(crate) picture: Option<(ImageSource, PixelRect)>,
     pub(crate) custom_data: String,
     pub(crate) tags: Vec<String>,
@@ -113,6 +116,11 @@ impl Tileset {
             return Some((image, *rect));
         }
         Some((self.sheet.as_ref()?.image.as_ref()?, self.sheet_rect(id)?))
+    }
+
+    pub(crate) fn images_mut(&mut self) -> impl Iterator<Item = &mut ImageSource> {
+        let sheet = self.sheet.iter_mut().filter_map(|sheet| sheet.image.as_mut());
+        sheet.chain(self.tiles.values_mut().filter_map(|tile| Some(&mut tile.picture.as_mut()?.0)))
     }
 
     pub(crate) fn sheet_rect(&self, id: u32) -> Option<PixelRect> {

@@ -1,12 +1,14 @@
 //! What collides, and how.
 
 use levelpack::{Body, CollisionKind, EntityShape, Rect, Vec2};
+use serde::Serialize;
 
 use super::rotation_axes;
 use crate::geometry::Fill;
+use crate::hash;
 
 /// What the cells, tiles or entities of a layer become. Stated by the editor or by the settings.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub(crate) struct CollisionRule {
     /// Everything takes each role that selects it.
     pub(crate) roles: Vec<(Selector, Role)>,
@@ -22,6 +24,7 @@ pub(crate) struct CollisionRule {
     pub(crate) whole_tiles: bool,
     /// Whether it also holds for those layers of its name that have parallax.
     pub(crate) with_parallax: bool,
+    #[serde(with = "super::as_bytes")]
     pub(crate) body: Body,
 }
 
@@ -63,7 +66,7 @@ impl CollisionRule {
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub(crate) enum Selector {
     /// Cells that hold this value. 0 selects the empty ones.
     Value(u32),
@@ -76,8 +79,9 @@ pub(crate) enum Selector {
 }
 
 /// Roles of the same kind, name and separateness share a group.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub(crate) struct Role {
+    #[serde(serialize_with = "hash::hashed")]
     pub(crate) kind: CollisionKind,
     /// For areas and separate cells.
     pub(crate) name: String,
@@ -105,10 +109,11 @@ impl Role {
 }
 
 /// A shape drawn in the editor.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub(crate) struct Collider {
     pub(crate) role: Role,
     /// In either winding. The polygon may be concave.
+    #[serde(serialize_with = "hash::plain_list")]
     pub(crate) points: Vec<Vec2>,
     /// Whether it is a polygon rather than an open line.
     pub(crate) closed: bool,

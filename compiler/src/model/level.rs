@@ -118,6 +118,8 @@ pub(crate) struct TileStyle {
     pub(crate) orientation: Orientation,
     /// Degrees clockwise about the middle of `rect`, after the orientation.
     pub(crate) rotation: f32,
+    /// Whether a frame of another size keeps its aspect, and is not stretched over `rect`.
+    pub(crate) fits_frames: bool,
 }
 
 impl TileStyle {
@@ -155,6 +157,8 @@ pub(crate) struct Entity {
     pub(crate) art_offset: Vec2,
     /// The size that the art fills about the pivot, if it is not the entity's.
     pub(crate) art_size: Option<Vec2>,
+    /// Whether a frame of another size keeps its aspect, and is not stretched over the art's size.
+    pub(crate) fits_frames: bool,
     pub(crate) opacity: f32,
     pub(crate) fields: Vec<Field>,
 }
@@ -179,6 +183,7 @@ impl Entity {
             art_orientation: Orientation::default(),
             art_offset: Vec2::ZERO,
             art_size: None,
+            fits_frames: false,
             opacity: 1.0,
             fields: Vec::new(),
         }

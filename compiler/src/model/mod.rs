@@ -10,6 +10,7 @@ mod definitions;
 mod field;
 mod level;
 pub(crate) mod paths;
+mod pixels;
 
 pub(crate) use art::{Art, ImageSource, Picture, Sheet, TileInfo, TileNumber, Tileset};
 pub(crate) use collision::{Collider, CollisionRule, Role, SOLID, Selector, round_outline};

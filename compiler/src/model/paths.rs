@@ -24,12 +24,8 @@ impl Definitions {
     pub(crate) fn for_each_path(&mut self, visit: &mut impl FnMut(&mut SourcePath)) {
         for tileset in &mut self.tilesets {
             in_fields(&mut tileset.fields, visit);
-            let sheet = tileset.sheet.iter_mut().filter_map(|sheet| sheet.image.as_mut());
-            sheet.for_each(|image| in_image(image, visit));
-            for tile in tileset.tiles.values_mut() {
-                in_fields(&mut tile.fields, visit);
-                tile.picture.iter_mut().for_each(|(image, _)| in_image(image, visit));
-            }
+            tileset.images_mut().for_each(|image| in_image(image, visit));
+            tileset.tiles.values_mut().for_each(|tile| in_fields(&mut tile.fields, visit));
         }
         self.entities.iter_mut().filter_map(|entity| entity.component.as_mut()).for_each(visit);
     }

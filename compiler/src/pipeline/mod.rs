@@ -91,7 +91,7 @@ impl Job<'_> {
         unmatched: &mut Unmatched,
         problems: &mut Problems,
     ) -> Option<Built> {
-        let images = ImageFiles::new(self.files);
+        let images = ImageFiles::new(self.files, self.format.flattening());
         let read = || self.read(first, &images, problems);
         let (previous, project) = match self.previous.filter(|pack| cache_path(pack).exists()) {
             Some(pack) => parallel::join(|| Previous::load(pack), read),

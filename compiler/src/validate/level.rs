@@ -104,7 +104,9 @@ fn check_layer(layer: &Layer, place: &Place) -> Result<(), Diagnostic> {
         ));
     }
     let [columns, rows] = layer.cells;
-    limits::LAYER_CELLS.check(u64::from(columns) * u64::from(rows), place)?;
+    if layer.grid.is_some() {
+        limits::LAYER_CELLS.check(u64::from(columns) * u64::from(rows), place)?;
+    }
     let extent = Vec2::new(columns as f32, rows as f32) * cell;
     let origin = layer.lattice.cell_rect(<_>::default()).min();
     near("its grid", &mut [layer.offset, cell, extent, origin].into_iter())?;

@@ -18,6 +18,8 @@ coded! {
         OddColumns = 4,
         /// The same for even columns.
         EvenColumns = 5,
+        /// Parallelograms: each row and column is shifted from the last by [`Lattice::skew`].
+        Oblique = 6,
     }
 }
 
@@ -27,8 +29,9 @@ plain! {
         arrangement: u32,
         origin: Vec2,
         cell_size: Vec2,
-        /// The length of a hexagon's straight sides along the staggered axis.
-        side: f32,
+        /// For staggered cells, the bits of an `f32`: the length of a hexagon's straight sides along
+        /// the staggered axis. For oblique cells, the skew's x and y as the low and high `i16`.
+        shape: u32,
     }
 }
 
@@ -36,7 +39,22 @@ impl Lattice {
     /// `origin` is the top-left corner of the box around cell (0, 0), before any stagger.
     #[doc(hidden)]
     pub fn new(arrangement: Arrangement, origin: Vec2, cell_size: Vec2, side: f32) -> Self {
-        Self { arrangement: arrangement as u32, origin, cell_size, side }
+        Self { arrangement: arrangement as u32, origin, cell_size, shape: side.to_bits() }
+    }
+
+    /// `origin` is the top-left corner of `cell_rect` for cell (0, 0).
+    #[doc(hidden)]
+    pub fn oblique(origin: Vec2, cell_size: Vec2, skew: [i16; 2]) -> Self {
+        let [x, y] = skew.map(|pixels| u32::from(pixels as u16));
+        Self { arrangement: Arrangement::Oblique as u32, origin, cell_size, shape: x | y << 16 }
+    }
+
+    /// How far each row lies to the right of the one above, and each column below the one to its
+    /// left. This is zero unless the cells are oblique.
+    #[inline]
+    pub fn skew(&self) -> Vec2 {
+        let halves = if self.arrangement() == Arrangement::Oblique { self.shape } else { 0 };
+        Vec2::new(f32::from(halves as i16), f32::from((halves >> 16) as i16))
     }
 
     /// How the cells are laid out.
@@ -51,7 +69,7 @@ impl Lattice {
         self.cell_size
     }
 
-    /// The box around a cell.
+    /// The box around a cell. For an oblique cell, it is the box before the skew, with the same centre.
     #[inline]
     pub fn cell_rect(&self, cell: Cell) -> Rect {
         use Arrangement::*;
@@ -62,6 +80,7 @@ impl Lattice {
         };
         let corner = match arrangement {
             Orthogonal | Unknown => Vec2::new(x, y) * size,
+            Oblique => Vec2::new(x, y) * size + Vec2::new(y, x) * self.skew(),
             Isometric => Vec2::new(x - y, x + y) * size * 0.5,
             OddRows | EvenRows => Vec2::new((x + stagger(cell.y)) * size.x, y * self.pitch(size.y)),
             OddColumns | EvenColumns => {
@@ -79,21 +98,31 @@ impl Lattice {
         let (x, y) = (local.x / size.x, local.y / size.y);
         match self.arrangement() {
             Orthogonal | Unknown => Cell::new(floor(x), floor(y)),
+            Oblique => {
+                let (skew, Vec2 { x, y }) = (self.skew(), local - size * 0.5);
+                let area = size.x * size.y - skew.x * skew.y;
+                let along = |cells: f32| floor(cells / area + 0.5);
+                Cell::new(along(x * size.y - y * skew.x), along(y * size.x - x * skew.y))
+            }
             Isometric => Cell::new(floor(y + x - 0.5), floor(y - x + 0.5)),
             OddRows | EvenRows => self.staggered_cell_at(local),
             OddColumns | EvenColumns => {
                 let swap = |vector: Vec2| Vec2::new(vector.y, vector.x);
                 let rows = if self.arrangement() == OddColumns { OddRows } else { EvenRows };
-                let transposed = Self::new(rows, Vec2::ZERO, swap(size), self.side);
+                let transposed = Self::new(rows, Vec2::ZERO, swap(size), self.side());
                 let cell = transposed.staggered_cell_at(swap(local));
                 Cell::new(cell.y, cell.x)
             }
         }
     }
 
+    fn side(&self) -> f32 {
+        f32::from_bits(self.shape)
+    }
+
     /// The distance between staggered lines, whose cells interlock.
     fn pitch(&self, extent: f32) -> f32 {
-        (extent + self.side) * 0.5
+        (extent + self.side()) * 0.5
     }
 
     fn staggered_cell_at(&self, local: Vec2) -> Cell {
@@ -104,7 +133,7 @@ impl Lattice {
         // A point is in the lower of two rows unless it is above that row's slanted top edges.
         let lower = in_row(floor(local.y / self.pitch(self.cell_size.y)));
         let rect = self.cell_rect(lower).moved(-self.origin);
-        let roof = (rect.height - self.side) * (local.x - rect.center().x).abs() / rect.width;
+        let roof = (rect.height - self.side()) * (local.x - rect.center().x).abs() / rect.width;
         if local.y - rect.y < roof { in_row(lower.y.saturating_sub(1)) } else { lower }
     }
 }

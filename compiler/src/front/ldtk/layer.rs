@@ -108,7 +108,7 @@ fn styles(tile: f32, cell: f32, pivot: Vec2) -> Vec<TileStyle> {
         TileStyle {
             rect: Rect::new(shift(pivot.x, flip_x), shift(pivot.y, flip_y), tile, tile),
             orientation: Orientation { flip_x, flip_y, transpose: false },
-            rotation: 0.0,
+            ..TileStyle::default()
         }
     };
     (0..4).map(style).collect()

@@ -140,7 +140,7 @@ fn flat(layers: &[Layer], place: Place) -> Result<(Tileset, Tiles), Diagnostic> 
     let mut pixels: Vec<u8> = items.iter().flat_map(color).collect();
     pixels.resize(columns * rows * 4, 0);
     let size = [columns as u16, rows as u16];
-    let tileset = sheet(ImageSource::Made { size, pixels }, size, 1, place);
+    let tileset = sheet(ImageSource::Made { size, pixels: pixels.into() }, size, 1, place);
     Ok((Tileset { tile_count: items.len() as u32, ..tileset }, Tiles::Flat(items)))
 }
 

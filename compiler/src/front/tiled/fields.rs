@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::document::{CustomType, Property, Written};
 use super::parse_color;
-use super::types::Types;
+use super::types::{Types, Usage};
 use crate::diagnostic::{Diagnostic, Place, Problems};
 use crate::files::SourcePath;
 use crate::limits;
@@ -13,15 +13,20 @@ use crate::model::{Field, Value};
 /// Something that has properties, or hands them down.
 #[derive(Clone, Copy)]
 pub(super) struct Owner<'a> {
-    class: &'a str,
+    class: Option<(&'a str, Usage)>,
     properties: &'a [Property],
     /// What its paths are relative to.
     file: &'a SourcePath,
 }
 
 impl<'a> Owner<'a> {
-    pub(super) fn new(class: &'a str, properties: &'a [Property], file: &'a SourcePath) -> Self {
-        Self { class, properties, file }
+    pub(super) fn new(properties: &'a [Property], file: &'a SourcePath) -> Self {
+        Self { class: None, properties, file }
+    }
+
+    /// Takes the defaults of a class, if the project has one of that name for this usage.
+    pub(super) fn of_class(self, name: &'a str, usage: Usage) -> Self {
+        Self { class: Some((name, usage)), ..self }
     }
 }
 
@@ -111,7 +116,7 @@ impl<'a> FieldMaker<'a> {
 
         let value = match (kind, &own.value) {
             ("class", Written::Members(_) | Written::Nothing) => {
-                Some(self.members(custom, settings, depth)?)
+                Some(self.members(custom, (own, file), depth)?)
             }
             ("list", Written::Items(items)) => {
                 let values =
@@ -121,7 +126,12 @@ impl<'a> FieldMaker<'a> {
             ("list", Written::Nothing) => Some(Value::Array(Vec::new())),
             ("class" | "list", _) | (_, Written::Members(_) | Written::Items(_)) => None,
             _ if custom.is_empty() => self.plain(kind, text, file),
-            _ => self.enumerated(custom, kind, text)?,
+            // The value tells how it is stored, as the enum's storage may have changed since.
+            _ => {
+                let stated = if own.kind.is_empty() { evident } else { kind };
+                let number = text.parse().ok().filter(|_| stated != "string");
+                self.enumerated(custom, text, number)?
+            }
         };
         let value = value.unwrap_or_else(|| {
             self.warnings.push(format!("{text:?} is no usable {type_name}; using null"));
@@ -130,18 +140,13 @@ impl<'a> FieldMaker<'a> {
         Ok(Field::new(&*own.name, type_name, value))
     }
 
-    fn members(&mut self, class: &str, settings: &[Setting], depth: u64) -> Result<Value, String> {
-        if self.types.class(class).is_none() {
+    /// The members that a value leaves out come from its class, not from the value that it overrides.
+    fn members(&mut self, class: &str, (own, file): Setting, depth: u64) -> Result<Value, String> {
+        if self.types.class(class, Usage::Property).is_none() {
             self.warn_of_unknown(class, "members left at their defaults are missing");
         }
-        let mut owners = vec![Owner::new(class, &[], settings[0].1)];
-        for &(property, file) in settings {
-            if let Written::Members(members) = &property.value
-                && (property.kind.is_empty() || property.propertytype == class)
-            {
-                owners.push(Owner::new("", members, file));
-            }
-        }
+        let stated = if let Written::Members(members) = &own.value { &**members } else { &[] };
+        let owners = [Owner::new(stated, file).of_class(class, Usage::Property)];
         let members = by_name(&owners, self.types).into_values();
         let fields = members.map(|settings| self.field(&settings, depth + 1));
         fields.collect::<Result<_, _>>().map(Value::Struct)
@@ -179,15 +184,20 @@ impl<'a> FieldMaker<'a> {
     }
 
     /// An enum is stored as names or as a number, and holds one value or a set of them.
-    fn enumerated(&mut self, name: &str, kind: &str, text: &str) -> Result<Option<Value>, String> {
+    fn enumerated(
+        &mut self,
+        name: &str,
+        text: &str,
+        number: Option<i64>,
+    ) -> Result<Option<Value>, String> {
         let Some(listed) = self.types.enumeration(name) else {
-            if kind == "string" {
+            if number.is_none() {
                 return Ok(Some(Value::Enum(text.into())));
             }
             self.warn_of_unknown(name, "its values are kept as numbers");
-            return Ok(text.parse().ok().map(Value::Int));
+            return Ok(number.map(Value::Int));
         };
-        let Some(names) = picked_names(listed, kind, text) else { return Ok(None) };
+        let Some(names) = picked_names(listed, text, number) else { return Ok(None) };
         self.spend(names.iter().map(|name| size_of::<Value>() + name.len()).sum())?;
         if let Some(stray) = names.iter().find(|&name| !listed.values.iter().any(|own| own == name))
         {
@@ -209,16 +219,17 @@ impl<'a> FieldMaker<'a> {
     }
 }
 
-fn picked_names<'a>(listed: &'a CustomType, kind: &str, text: &'a str) -> Option<Vec<&'a str>> {
+fn picked_names<'a>(
+    listed: &'a CustomType,
+    text: &'a str,
+    number: Option<i64>,
+) -> Option<Vec<&'a str>> {
     let name = |index: usize| listed.values.get(index).map(String::as_str);
-    match (kind, listed.values_as_flags) {
-        ("int", true) => {
-            let bits = text.parse::<i64>().ok()? as u32;
-            (0..32).filter(|bit| bits >> bit & 1 == 1).map(name).collect()
-        }
-        ("int", false) => Some(vec![name(text.parse().ok()?)?]),
-        (_, true) => Some(text.split(',').filter(|name| !name.is_empty()).collect()),
-        (_, false) => Some(vec![text]),
+    match (number, listed.values_as_flags) {
+        (Some(bits), true) => (0..32).filter(|bit| bits >> bit & 1 == 1).map(name).collect(),
+        (Some(index), false) => Some(vec![name(index.try_into().ok()?)?]),
+        (None, true) => Some(text.split(',').filter(|name| !name.is_empty()).collect()),
+        (None, false) => Some(vec![text]),
     }
 }
 
@@ -226,7 +237,8 @@ fn picked_names<'a>(listed: &'a CustomType, kind: &str, text: &'a str) -> Option
 fn by_name<'a>(owners: &[Owner<'a>], types: &'a Types) -> BTreeMap<&'a str, Vec<Setting<'a>>> {
     let mut settings = BTreeMap::<_, Vec<_>>::new();
     for owner in owners {
-        let defaults = types.class(owner.class).map(|class| (&class.members[..], &class.file));
+        let class = owner.class.and_then(|(name, usage)| types.class(name, usage));
+        let defaults = class.map(|class| (&class.members[..], &class.file));
         for (properties, file) in defaults.into_iter().chain([(owner.properties, owner.file)]) {
             for property in properties {
                 settings.entry(&*property.name).or_default().push((property, file));

@@ -1,7 +1,7 @@
 //! Where a map's cells and objects lie, and the order in which its cells are drawn.
 //!
 //! Tiled has three kinds of coordinates: cells, the "pixels" in which objects are stored, and the
-//! screen. The last two differ only in isometric maps.
+//! screen. The last two differ only in isometric and oblique maps.
 
 use std::ops::Range;
 
@@ -31,17 +31,30 @@ impl Block {
 }
 
 /// Takes the coordinates of objects to the screen.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Projection {
     /// Where the coordinates 0, 0 land.
     pub(super) origin: Vec2,
-    /// If it is isometric, the width of a cell over its height.
-    pub(super) aspect: Option<f32>,
+    pub(super) slant: Slant,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Slant {
+    #[default]
+    None,
+    /// The width of a cell over its height.
+    Isometric(f32),
+    /// How far x moves for a pixel of y, and y for a pixel of x.
+    Oblique(Vec2),
 }
 
 impl Projection {
     pub(super) fn vector(self, Vec2 { x, y }: Vec2) -> Vec2 {
-        self.aspect.map_or(Vec2::new(x, y), |aspect| Vec2::new((x - y) * aspect, x + y) * 0.5)
+        match self.slant {
+            Slant::None => Vec2::new(x, y),
+            Slant::Isometric(aspect) => Vec2::new((x - y) * aspect, x + y) * 0.5,
+            Slant::Oblique(shear) => Vec2::new(x, y) + Vec2::new(y, x) * shear,
+        }
     }
 
     pub(super) fn point(self, point: Vec2) -> Vec2 {
@@ -56,6 +69,7 @@ pub(super) struct Grid {
     /// The top-left corner of the level's first cell, before any stagger.
     origin: Vec2,
     side: f32,
+    skew: [i16; 2],
     /// The tile size that the map states.
     pub(super) tile_size: Vec2,
     /// The same, less a pixel where interlocking cells need that.
@@ -92,15 +106,19 @@ impl Grid {
             reversed: [false; 2],
             origin: Vec2::ZERO,
             side: 0.0,
+            skew: [0; 2],
             tile_size,
             cell_size: tile_size,
             is_hexagonal: orientation == "hexagonal",
             cells,
             bounds: Rect::at(corner * tile_size, count * tile_size),
-            projection: Projection { origin: Vec2::ZERO, aspect: None },
+            projection: Projection::default(),
         };
         match orientation {
-            "orthogonal" => {
+            "orthogonal" | "oblique" => {
+                if orientation == "oblique" && [map.skewx, map.skewy] != [0; 2] {
+                    grid.make_oblique(map, place)?;
+                }
                 let orders = [
                     ("right-down", [false, false]),
                     ("right-up", [true, false]),
@@ -117,7 +135,7 @@ impl Grid {
                     place,
                     format_args!("{other:?} maps are not supported"),
                 )
-                .help("make it orthogonal, isometric, staggered or hexagonal"));
+                .help("make it orthogonal, oblique, isometric, staggered or hexagonal"));
             }
         }
         grid.projection.origin += -grid.bounds.min();
@@ -134,7 +152,29 @@ impl Grid {
         self.arrangement = Arrangement::Isometric;
         self.bounds = Rect::new(min.x, min.y, size.x.floor(), size.y.floor());
         self.origin = first - Vec2::new(half.x, 0.0) - min;
-        self.projection = Projection { origin: top, aspect: Some(half.x / half.y) };
+        self.projection = Projection { origin: top, slant: Slant::Isometric(half.x / half.y) };
+    }
+
+    fn make_oblique(&mut self, map: &Map, place: &Place) -> Result<(), Diagnostic> {
+        let (skewx, skewy, size) = (map.skewx, map.skewy, self.tile_size);
+        let is_flat = i64::from(skewx) * i64::from(skewy) == (size.x * size.y) as i64;
+        let (Ok(x), Ok(y), false) = (i16::try_from(skewx), i16::try_from(skewy), is_flat) else {
+            let message = format!("a skew of {skewx} by {skewy} pixels leaves no usable cells");
+            return Err(Diagnostic::error(place, message).help("reduce it in the map's properties"));
+        };
+        let skew = Vec2::new(x.into(), y.into());
+        // Going by cells keeps the corners on whole pixels.
+        let on_screen = |[x, y]: [i64; 2]| {
+            Vec2::new(x as f32, y as f32) * size + Vec2::new(y as f32, x as f32) * skew
+        };
+        let Block { min: [left, top], size: [columns, rows] } = self.cells;
+        let (right, bottom) = (left + columns, top + rows);
+        let corners = [[left, top], [right, top], [right, bottom], [left, bottom]].map(on_screen);
+        (self.arrangement, self.skew) = (Arrangement::Oblique, [x, y]);
+        self.bounds = Rect::around(corners);
+        self.origin = corners[0] + skew * 0.5 - self.bounds.min();
+        self.projection.slant = Slant::Oblique(Vec2::new(skew.x / size.y, skew.y / size.x));
+        Ok(())
     }
 
     fn stagger(&mut self, map: &Map, place: &Place, problems: &mut Problems) {
@@ -174,7 +214,29 @@ impl Grid {
     }
 
     pub(super) fn lattice(&self, offset: Vec2) -> Lattice {
-        Lattice::new(self.arrangement, self.origin + offset, self.cell_size, self.side)
+        match self.arrangement {
+            Arrangement::Oblique => {
+                Lattice::oblique(self.origin + offset, self.cell_size, self.skew)
+            }
+            other => Lattice::new(other, self.origin + offset, self.cell_size, self.side),
+        }
+    }
+
+    /// Where the bottom-left corner of a tile is, from the top-left corner of its cell's box.
+    pub(super) fn foot(&self) -> Vec2 {
+        let [x, y] = self.skew.map(|pixels| f32::from(pixels) * 0.5);
+        Vec2::new(x, self.cell_size.y - y)
+    }
+
+    /// Sorts cells of the level as `in_draw_order` visits them.
+    pub(super) fn draw_rank(&self, [x, y]: [i32; 2]) -> [i32; 3] {
+        let directed = |at: i32, reversed: bool| if reversed { -at } else { at };
+        match self.arrangement {
+            Arrangement::Isometric => [x + y, x, 0],
+            Arrangement::OddColumns => [y, x & 1, x],
+            Arrangement::EvenColumns => [y, !x & 1, x],
+            _ => [directed(y, self.reversed[0]), directed(x, self.reversed[1]), 0],
+        }
     }
 
     /// Visits the cells in these columns and rows of the level, back to front.

@@ -8,9 +8,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::FxHashMap;
 
 use super::lower::{LoweredMap, UsedTileset};
-use super::types::Types;
+use super::types::{Types, Usage};
 use crate::diagnostic::Diagnostic;
-use crate::model::{Art, Definitions, EntityDef, EntityDefId, Level, LevelSource, TileNumber};
+use crate::model::{Art, Definitions, EntityDef, EntityDefId, Level, TileNumber};
 use crate::parallel;
 
 /// Takes a map's own numbers to the pack's.
@@ -23,20 +23,21 @@ struct Renumbering {
 pub(super) fn link(
     maps: Vec<LoweredMap>,
     types: &Types,
-) -> Result<(Definitions, Vec<LevelSource>), Diagnostic> {
+) -> Result<(Definitions, Vec<Level>), Diagnostic> {
     let mut definitions = Definitions { enums: types.enum_definitions(), ..Definitions::default() };
     let names: BTreeSet<String> =
         maps.iter().flat_map(|map| map.entity_types.keys().cloned()).collect();
     let define = |name: String| {
         let mut def = EntityDef::named(&name);
-        def.color = types.class(&name).and_then(|class| class.color).unwrap_or(def.color);
+        def.color =
+            types.class(&name, Usage::Object).and_then(|class| class.color).unwrap_or(def.color);
         (name, definitions.add_entity(def))
     };
     let entity_ids: BTreeMap<_, _> = names.into_iter().map(define).collect();
 
     let mut lost_ends = FxHashMap::<u64, u32>::default();
     for used in maps.iter().flat_map(|map| &map.tilesets) {
-        let end = lost_ends.entry(used.loaded.key).or_default();
+        let end = lost_ends.entry(used.loaded.content.likeness).or_default();
         *end = used.lost_end().max(*end);
     }
     let (mut first_numbers, mut layer_ids) = (FxHashMap::default(), FxHashMap::default());
@@ -50,7 +51,7 @@ pub(super) fn link(
             *shared = shared.take().or(collision);
         }
         let firsts = |used: &UsedTileset| {
-            let lost_end = lost_ends[&used.loaded.key];
+            let lost_end = lost_ends[&used.loaded.content.likeness];
             Ok([
                 used.first_number,
                 first_number(used, lost_end, &mut first_numbers, &mut definitions)?,
@@ -62,7 +63,7 @@ pub(super) fn link(
         levels.push((level, Renumbering { tilesets, entity_types: ids }));
     }
     super::order::assign(&mut Vec::from_iter(levels.iter_mut().map(|(level, _)| level)));
-    let levels = parallel::map(levels, |(level, renumbering)| renumbering.apply(level).into());
+    let levels = parallel::map(levels, |(level, renumbering)| renumbering.apply(level));
     Ok((definitions, levels))
 }
 
@@ -73,12 +74,12 @@ fn first_number(
     known: &mut FxHashMap<u64, u32>,
     definitions: &mut Definitions,
 ) -> Result<u32, Diagnostic> {
-    match known.entry(used.loaded.key) {
+    match known.entry(used.loaded.content.likeness) {
         Entry::Occupied(known) => Ok(*known.get()),
         Entry::Vacant(vacant) => {
-            let mut tileset = std::mem::take(&mut *used.loaded.model.lock().expect("no panics"));
-            tileset.uid = definitions.tilesets.len() as i32;
-            used.loaded.extend(&mut tileset, lost_end);
+            let mut tileset = used.loaded.content.model(lost_end);
+            (tileset.uid, tileset.place) =
+                (definitions.tilesets.len() as i32, used.loaded.place.clone());
             let (id, excess) = definitions.add_tileset(tileset);
             excess.map_or(Ok(*vacant.insert(definitions.tileset(id).first_number.0)), Err)
         }

@@ -7,9 +7,11 @@ mod automapping;
 mod document;
 mod fields;
 mod grid;
+mod image;
 mod library;
 mod link;
 mod lower;
+mod map_image;
 mod order;
 mod packs;
 mod rooms;
@@ -23,7 +25,7 @@ use levelpack::{Color, Layout, Vec2};
 
 use super::{Context, Front, hex_color};
 use crate::diagnostic::{Diagnostic, Place, Problems};
-use crate::model::{Project, World};
+use crate::model::{LevelSource, Project, World};
 use crate::{limits, parallel};
 use fields::{FieldMaker, Owner};
 use library::Library;
@@ -59,7 +61,7 @@ fn read(context: &Context, first: Vec<u8>, problems: &mut Problems) -> Option<Pr
             });
             parse(&bytes?)
         };
-        lower::open(map?, member)
+        lower::open(map?, member, &library)
     };
     let (mut maps, mut worlds) = (Vec::new(), Vec::new());
     for roster in rosters {
@@ -78,6 +80,7 @@ fn read(context: &Context, first: Vec<u8>, problems: &mut Problems) -> Option<Pr
         return None;
     }
     let (definitions, levels) = problems.ok(link::link(maps, &types))?;
+    let levels = levels.into_iter().map(LevelSource::from).collect();
     Some(Project { definitions, worlds, levels, is_partial })
 }
 
@@ -138,7 +141,7 @@ fn lower_world(
         (None, path) => (folder.file_name(), format!("{path}/"), Layout::LinearHorizontal),
     };
     let listed = listed.unwrap_or_default();
-    let owners = [types.project(), Owner::new("", &listed.properties, file)];
+    let owners = [types.project(), Owner::new(&listed.properties, file)];
     World {
         name: name.into(),
         id,

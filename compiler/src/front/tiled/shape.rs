@@ -22,7 +22,7 @@ pub(super) struct Completed<'a> {
 impl<'a> Completed<'a> {
     pub(super) fn new(own: &'a Object, template: Option<&'a Object>) -> Self {
         let base = template.unwrap_or(own);
-        let sized = if own.width == 0.0 && own.height == 0.0 { base } else { own };
+        let sized = if own.width > 0.0 && own.height > 0.0 { own } else { base };
         let shaped = if shape_of(own) == EntityShape::Rectangle { base } else { own };
         Self {
             name: first_stated([&own.name, &base.name]),

@@ -17,11 +17,38 @@ use crate::model::{EnumDef, EnumValue};
 pub(super) struct Types {
     file: SourcePath,
     properties: Vec<Property>,
-    classes: FxHashMap<String, Class>,
+    /// Classes may share a name if different things use them. The first that fits counts.
+    classes: FxHashMap<String, Vec<Class>>,
     enums: FxHashMap<String, CustomType>,
 }
 
+/// What a class is used as.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Usage {
+    Property,
+    Map,
+    Layer,
+    Object,
+    Tile,
+    Tileset,
+}
+
+impl Usage {
+    fn named(name: &str) -> Option<Self> {
+        Some(match name {
+            "property" => Self::Property,
+            "map" => Self::Map,
+            "layer" => Self::Layer,
+            "object" => Self::Object,
+            "tile" => Self::Tile,
+            "tileset" => Self::Tileset,
+            _ => return None,
+        })
+    }
+}
+
 pub(super) struct Class {
+    usages: Vec<Usage>,
     pub(super) members: Vec<Property>,
     /// What the paths among its defaults are relative to.
     pub(super) file: SourcePath,
@@ -65,25 +92,30 @@ impl Types {
         if !project.object_types_file.is_empty() {
             let path = files.locate(&file.sibling(&project.object_types_file));
             let listed = problems.ok(object_types(&path, files, &place));
-            types.add(listed.unwrap_or_default(), &path);
+            // Added first, because the editor lets them replace the project's classes.
+            types.add(listed.unwrap_or_default(), &[Usage::Object, Usage::Tile], &path);
         }
-        types.add(project.property_types, file);
+        types.add(project.property_types, &[Usage::Property], file);
         types
     }
 
-    fn add(&mut self, listed: Vec<CustomType>, file: &SourcePath) {
+    fn add(&mut self, listed: Vec<CustomType>, unstated: &[Usage], file: &SourcePath) {
         for custom in listed.into_iter().filter(|custom| !custom.name.is_empty()) {
             if custom.kind == "enum" || !custom.values.is_empty() {
-                self.enums.insert(custom.name.clone(), custom);
+                self.enums.entry(custom.name.clone()).or_insert(custom);
             } else {
                 let (members, color) = (custom.members, parse_color(&custom.color));
-                self.classes.insert(custom.name, Class { members, file: file.clone(), color });
+                let usages = custom.use_as.map_or(unstated.to_vec(), |names| {
+                    names.iter().filter_map(|name| Usage::named(name)).collect()
+                });
+                let class = Class { usages, members, file: file.clone(), color };
+                self.classes.entry(custom.name).or_default().push(class);
             }
         }
     }
 
-    pub(super) fn class(&self, name: &str) -> Option<&Class> {
-        self.classes.get(name)
+    pub(super) fn class(&self, name: &str, usage: Usage) -> Option<&Class> {
+        self.classes.get(name)?.iter().find(|class| class.usages.contains(&usage))
     }
 
     pub(super) fn enumeration(&self, name: &str) -> Option<&CustomType> {
@@ -92,7 +124,7 @@ impl Types {
 
     /// The project's own properties.
     pub(super) fn project(&self) -> Owner<'_> {
-        Owner::new("", &self.properties, &self.file)
+        Owner::new(&self.properties, &self.file)
     }
 
     pub(super) fn enum_definitions(&self) -> Vec<EnumDef> {

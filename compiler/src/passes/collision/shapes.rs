@@ -42,12 +42,18 @@ pub(super) fn fill_of(points: &[Vec2]) -> Option<Fill> {
     }
 }
 
-/// The diamond or hexagon of a cell that is not a rectangle.
+/// The diamond, parallelogram or hexagon of a cell that is not a rectangle.
 pub(super) fn cell_outline(lattice: &Lattice, cell: Cell) -> Vec<Vec2> {
     let rect = lattice.cell_rect(cell);
     let to_next = lattice.cell_rect(Cell::new(cell.x + 1, cell.y + 1)).min() - rect.min();
     let (Vec2 { x: width, y: height }, middle) = (rect.size(), rect.size() * 0.5);
     let points = match lattice.arrangement() {
+        Arrangement::Oblique => {
+            let skewed =
+                |Vec2 { x, y }| Vec2::new(x, y) * rect.size() + Vec2::new(y, x) * lattice.skew();
+            let corners = Rect::new(-0.5, -0.5, 1.0, 1.0).corners();
+            return corners.map(|corner| rect.center() + skewed(corner)).to_vec();
+        }
         Arrangement::OddColumns | Arrangement::EvenColumns => {
             let (near, far) = (width - to_next.x, to_next.x);
             [

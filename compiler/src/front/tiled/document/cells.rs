@@ -58,7 +58,7 @@ impl Cells {
             (Self::Numbers(gids), _) => gids,
             (Self::Text(text), Encoding::Csv) => from_csv(text.as_bytes(), count)?,
             (Self::Text(text), Encoding::Base64(compression)) => {
-                from_base64(text, compression, count)?
+                from_base64(&text, compression, count)?
             }
         };
         match gids.len() {
@@ -98,17 +98,19 @@ fn from_csv(mut text: &[u8], count: usize) -> Result<Vec<u32>, String> {
     Ok(gids)
 }
 
+pub(crate) fn decode_base64(text: &str) -> Result<Vec<u8>, String> {
+    // Only other tools wrap their lines, so that is tried second.
+    let decoded = BASE64.decode(text.trim());
+    let decoded = decoded.or_else(|_| BASE64.decode(text.replace(char::is_whitespace, "")));
+    decoded.map_err(|error| format!("the data is not base64: {error}"))
+}
+
 fn from_base64(
-    mut text: String,
+    text: &str,
     compression: Option<Compression>,
     count: usize,
 ) -> Result<Vec<u32>, String> {
-    // Only other tools wrap their lines, so that is tried second.
-    let decoded = BASE64.decode(text.trim()).or_else(|_| {
-        text.retain(|letter| !letter.is_whitespace());
-        BASE64.decode(&text)
-    });
-    let mut bytes = decoded.map_err(|error| format!("the data is not base64: {error}"))?;
+    let mut bytes = decode_base64(text)?;
     if let Some(compression) = compression {
         bytes = decompress(&bytes, compression, 4 * (count + 1))
             .map_err(|error| format!("the data does not decompress: {error}"))?;

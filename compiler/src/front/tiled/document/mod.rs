@@ -11,7 +11,7 @@ mod xml;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-pub(super) use cells::{Cells, Encoding};
+pub(super) use cells::{Cells, Encoding, decode_base64};
 pub(super) use property::{Property, Written};
 
 use crate::diagnostic::{Diagnostic, Place};
@@ -68,6 +68,8 @@ pub(super) struct Map {
     pub(super) tileheight: u32,
     pub(super) infinite: bool,
     pub(super) hexsidelength: i32,
+    pub(super) skewx: i32,
+    pub(super) skewy: i32,
     pub(super) staggeraxis: Option<String>,
     pub(super) staggerindex: Option<String>,
     pub(super) parallaxoriginx: f32,
@@ -112,6 +114,9 @@ pub(super) struct Layer {
     pub(super) objects: Vec<Object>,
 
     pub(super) image: String,
+    /// The image's file as base64, if it is stored here. Only XML can do that.
+    #[serde(skip)]
+    pub(super) imagedata: String,
     pub(super) transparentcolor: String,
     pub(super) repeatx: bool,
     pub(super) repeaty: bool,
@@ -203,6 +208,8 @@ pub(super) struct Tileset {
     pub(super) spacing: u32,
     pub(super) margin: u32,
     pub(super) image: String,
+    #[serde(skip)]
+    pub(super) imagedata: String,
     pub(super) imagewidth: u32,
     pub(super) imageheight: u32,
     pub(super) transparentcolor: String,
@@ -235,6 +242,8 @@ pub(super) struct Tile {
     pub(super) kind: String,
     pub(super) class: String,
     pub(super) image: String,
+    #[serde(skip)]
+    pub(super) imagedata: String,
     pub(super) imagewidth: u32,
     pub(super) imageheight: u32,
     /// The part of the image that the tile shows.
@@ -266,6 +275,8 @@ pub(super) struct CustomType {
     /// Object types, which classes replaced in Tiled 1.9, call them properties.
     #[serde(alias = "properties")]
     pub(super) members: Vec<Property>,
+    /// What may have the class. Before Tiled 1.9, only properties could.
+    pub(super) use_as: Option<Vec<String>>,
     pub(super) values: Vec<String>,
     pub(super) values_as_flags: bool,
 }

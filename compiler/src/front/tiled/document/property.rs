@@ -51,7 +51,8 @@ impl From<Json> for Written {
 /// An item of a list is written as a property without a name.
 fn item(mut json: Json) -> Property {
     let text = |key: &str| json[key].as_str().unwrap_or_default().to_owned();
-    let (kind, propertytype) = (text("type"), text("propertytype"));
+    // Maps spell the key in lower case, and projects do not.
+    let (kind, propertytype) = (text("type"), text("propertytype") + &text("propertyType"));
     match json.get_mut("value").filter(|_| !kind.is_empty()) {
         Some(value) => Property { kind, propertytype, ..untyped(value.take()) },
         None => untyped(json),

@@ -75,8 +75,9 @@ impl FromXml for Tileset {
                 "grid" => tileset.grid = child.attributes()?,
                 "tile" => tileset.tiles.push(tile(child)?),
                 "image" => {
-                    let Image { source, width, height, trans } = image(child)?;
-                    (tileset.image, tileset.transparentcolor) = (source, trans);
+                    let Image { source, width, height, trans, data } = image(child)?;
+                    (tileset.image, tileset.imagedata, tileset.transparentcolor) =
+                        (source, data, trans);
                     (tileset.imagewidth, tileset.imageheight) = (width, height);
                 }
                 _ => {}
@@ -113,8 +114,9 @@ fn tile(element: &mut Element) -> Read<Tile> {
                 Ok(())
             })?,
             "image" => {
-                let Image { source, width, height, .. } = image(child)?;
-                (tile.image, tile.imagewidth, tile.imageheight) = (source, width, height);
+                let Image { source, width, height, data, .. } = image(child)?;
+                (tile.image, tile.imagedata) = (source, data);
+                (tile.imagewidth, tile.imageheight) = (width, height);
             }
             _ => {}
         }
@@ -130,16 +132,19 @@ struct Image {
     width: u32,
     height: u32,
     trans: String,
+    #[serde(skip)]
+    data: String,
 }
 
 fn image(element: &mut Element) -> Read<Image> {
-    element.children(|child| match child.name() {
-        "data" => Err(child
-            .error("the image is stored inside the file, which is not supported")
-            .help("save it as a file of its own, and pick that in the editor")),
-        _ => Ok(()),
+    let mut image: Image = element.attributes()?;
+    element.children(|child| {
+        if child.name() == "data" {
+            image.data = child.text()?;
+        }
+        Ok(())
     })?;
-    element.attributes()
+    Ok(image)
 }
 
 /// `None` if the element is no layer.
@@ -156,8 +161,8 @@ fn layer(element: &mut Element) -> Read<Option<Layer>> {
             "data" => data(child, &mut own)?,
             "object" => own.objects.push(object(child)?),
             "image" => {
-                let Image { source, trans, .. } = image(child)?;
-                (own.image, own.transparentcolor) = (source, trans);
+                let Image { source, trans, data, .. } = image(child)?;
+                (own.image, own.imagedata, own.transparentcolor) = (source, data, trans);
             }
             _ => own.layers.extend(layer(child)?),
         }

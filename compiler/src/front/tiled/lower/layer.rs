@@ -5,6 +5,8 @@ use levelpack::{Color, LayerKind, Parallax, Vec2};
 use super::Lowering;
 use crate::diagnostic::{Diagnostic, Place};
 use crate::front::tiled::fields::{Owner, add_built_in_text};
+use crate::front::tiled::image::Named;
+use crate::front::tiled::types::Usage;
 use crate::front::tiled::{color, document};
 use crate::model::{Layer, LayerDef, LayerDefId, Picture};
 
@@ -150,7 +152,9 @@ impl Lowering<'_> {
     }
 
     fn add_fields(&mut self, layer: &mut Layer, chain: &[&document::Layer], place: &Place) {
-        let owners = chain.iter().map(|own| Owner::new(&own.class, &own.properties, self.file));
+        let owners = chain
+            .iter()
+            .map(|own| Owner::new(&own.properties, self.file).of_class(&own.class, Usage::Layer));
         layer.fields =
             self.fields.fields(&Vec::from_iter(owners), &|| place.clone(), self.problems);
         let groups: Vec<_> = chain[..chain.len() - 1].iter().map(|group| &*group.name).collect();
@@ -176,15 +180,10 @@ impl Lowering<'_> {
     }
 
     fn picture(&mut self, own: &document::Layer, offset: Vec2, place: &Place) -> Option<Picture> {
-        (!own.image.is_empty()).then(|| {
-            let image = self.library.image(
-                self.file,
-                [&own.image, &own.transparentcolor],
-                place,
-                self.problems,
-            );
-            let position = offset - self.grid.bounds.min();
-            Picture { repeat: [own.repeatx, own.repeaty], ..Picture::new(image, position) }
-        })
+        let named =
+            Named { path: &own.image, base64: &own.imagedata, transparent: &own.transparentcolor };
+        let image = self.library.image(self.file, named, place, self.problems);
+        let (image, position) = (self.problems.ok(image)??, offset - self.grid.bounds.min());
+        Some(Picture { repeat: [own.repeatx, own.repeaty], ..Picture::new(image, position) })
     }
 }

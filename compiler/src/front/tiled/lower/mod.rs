@@ -16,6 +16,7 @@ use super::grid::{Block, Grid};
 use super::library::Library;
 use super::packs::without_extension;
 use super::rooms::Room;
+use super::types::Usage;
 use super::world::Member;
 use crate::diagnostic::{Diagnostic, Place, Problems};
 use crate::files::SourcePath;
@@ -62,7 +63,11 @@ pub(super) struct OpenMap {
     pub(super) room: Option<Room>,
 }
 
-pub(super) fn open(mut map: Map, member: &Member) -> Result<OpenMap, Diagnostic> {
+pub(super) fn open(
+    mut map: Map,
+    member: &Member,
+    library: &Library,
+) -> Result<OpenMap, Diagnostic> {
     let place = Place::file(&member.path);
     if let Some(kind) = map.kind.as_deref().filter(|&kind| kind != "map") {
         return Err(Diagnostic::error(
@@ -82,7 +87,7 @@ pub(super) fn open(mut map: Map, member: &Member) -> Result<OpenMap, Diagnostic>
     });
     limits::LAYERS.check(painted.len() as u64, &place)?;
     let cells = tiles::extent(&painted, stated, &place)?;
-    let layers = tiles::decode(painted);
+    let layers = tiles::decode(painted, library);
     let is_room = map.infinite
         && member.is_in_world
         && map.orientation.as_deref().is_none_or(|own| own == "orthogonal");
@@ -143,7 +148,7 @@ fn editor_shapes() -> CollisionRule {
 
 impl Lowering<'_> {
     fn head(&mut self, map: &Map, position: Vec2, place: Place) -> LevelHead {
-        let owner = Owner::new(&map.class, &map.properties, self.file);
+        let owner = Owner::new(&map.properties, self.file).of_class(&map.class, Usage::Map);
         let mut fields = self.fields.fields(&[owner], &|| place.clone(), self.problems);
         add_built_in_text(&mut fields, "class", &map.class);
         LevelHead {

@@ -10,9 +10,10 @@ use crate::diagnostic::{Diagnostic, Place};
 use crate::front::choice;
 use crate::front::tiled::document::{self, Object, Text};
 use crate::front::tiled::fields::{Owner, add_built_in, entity_id};
-use crate::front::tiled::grid::{Grid, Projection};
+use crate::front::tiled::grid::{Grid, Projection, Slant};
 use crate::front::tiled::shape::Completed;
 use crate::front::tiled::tileset::Gid;
+use crate::front::tiled::types::Usage;
 use crate::front::tiled::{color, parse_color};
 use crate::model::{Art, Entity, EntityDefId, Field, Layer, LayerDef, Value};
 
@@ -113,22 +114,22 @@ impl Lowering<'_> {
         };
 
         let heritage = tile.and_then(|(tile, _)| {
-            let tileset = &tile.tileset.loaded;
+            let tileset = &tile.tileset.loaded.content;
             tileset
                 .heritage
                 .get(&tile.id)
-                .map(|(class, properties)| (class, Owner::new("", properties, &tileset.file)))
+                .map(|(class, properties)| (class, Owner::new(properties, &tileset.file)))
         });
         let class =
             heritage.filter(|_| object.class.is_empty()).map_or(object.class, |(class, _)| class);
-        let mut owners = vec![Owner::new(class, &[], self.file)];
+        let mut owners = vec![Owner::new(&[], self.file).of_class(class, Usage::Object)];
         owners.extend(
             heritage
                 .map(|(_, owner)| owner)
                 .into_iter()
                 .chain(template.map(|template| template.owner())),
         );
-        owners.push(Owner::new("", &own.properties, self.file));
+        owners.push(Owner::new(&own.properties, self.file));
 
         let type_name = if class.is_empty() { UNCLASSED } else { class };
         let next = EntityDefId(self.entity_types.len() as u32);
@@ -143,7 +144,7 @@ impl Lowering<'_> {
             color: self
                 .library
                 .types
-                .class(class)
+                .class(class, Usage::Object)
                 .and_then(|class| class.color)
                 .unwrap_or(layer.color),
             fields: self.fields.fields(&owners, &place, self.problems),
@@ -170,18 +171,20 @@ impl Lowering<'_> {
 
 /// Returns whether the picture is as the editor draws it.
 fn show_tile(entity: &mut Entity, tile: FoundTile, gid: Gid, grid: &Grid) -> bool {
-    let (look, size) = (&tile.tileset.loaded.look, tile.size());
+    let (look, size) = (&tile.tileset.loaded.content.look, tile.size());
     let or_own = |stated: f32, own: f32| if stated == 0.0 { own } else { stated };
     let stated = Vec2::new(or_own(entity.size.x, size.x), or_own(entity.size.y, size.y));
     // A negative size mirrors the picture about the pivot.
     entity.scale = Vec2::new(stated.x.signum(), stated.y.signum());
     entity.size = stated * entity.scale;
-    let usual_pivot = Vec2::new(if grid.projection.aspect.is_some() { 0.5 } else { 0.0 }, 1.0);
+    let is_isometric = matches!(grid.projection.slant, Slant::Isometric(_));
+    let usual_pivot = Vec2::new(if is_isometric { 0.5 } else { 0.0 }, 1.0);
     entity.pivot = look.pivot.unwrap_or(usual_pivot);
 
     let style = look.style(size, Rect::at(Vec2::ZERO, entity.size), gid, grid.is_hexagonal);
     entity.art = Some(Art::Tile(tile.number()));
     entity.art_orientation = style.orientation;
+    entity.fits_frames = tile.facts.fits_frames;
     entity.art_size = Some(style.rect.size());
     entity.art_offset = style.rect.min() + entity.pivot * (style.rect.size() - entity.size);
     style.rotation == 0.0
@@ -194,8 +197,8 @@ fn give_shape(entity: &mut Entity, object: &Completed, projection: Projection) {
         add_built_in(&mut entity.fields, "text_style", "class", text_style(text));
     } else if matches!(object.shape, EntityShape::Polygon | EntityShape::Polyline) {
         entity.points = object.outline(projection);
-    } else if projection.aspect.is_some() {
-        // On an isometric screen, a box is a parallelogram.
+    } else if projection.slant != Slant::None {
+        // On a slanted screen, a box is a parallelogram.
         entity.points = object.outline(projection);
         if !entity.points.is_empty() {
             entity.shape = EntityShape::Polygon;

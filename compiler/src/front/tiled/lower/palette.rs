@@ -70,7 +70,7 @@ impl FoundTile<'_> {
     }
 
     pub(super) fn size(self) -> Vec2 {
-        self.tileset.loaded.sizes[self.facts.size as usize]
+        self.tileset.loaded.content.sizes[self.facts.size as usize]
     }
 
     /// Below the palette's `size_count`.
@@ -83,7 +83,7 @@ impl UsedTileset {
     /// `None` if the id is too far past the tileset's end to be given a number.
     #[inline]
     fn tile(&self, id: u32) -> Option<FoundTile<'_>> {
-        let facts = match self.loaded.tiles.get(id as usize) {
+        let facts = match self.loaded.content.tiles.get(id as usize) {
             Some(&facts) => facts,
             None => self.tile_past_end(id)?,
         };
@@ -92,12 +92,12 @@ impl UsedTileset {
 
     #[cold]
     fn tile_past_end(&self, id: u32) -> Option<TileFacts> {
-        let excess = u64::from(id) + 1 - self.loaded.tiles.len() as u64;
+        let excess = u64::from(id) + 1 - self.loaded.content.tiles.len() as u64;
         let is_kept = limits::LOST_TILES.allows(excess);
         // A tileset that did not load is needed even by a tile that is left out.
         let end = if is_kept { id + 1 } else { u32::from(self.fault.is_some()) };
         self.lost_end.fetch_max(end, Ordering::Relaxed);
-        is_kept.then(|| self.loaded.facts_past_end(id))
+        is_kept.then(|| self.loaded.content.facts_past_end(id))
     }
 
     pub(crate) fn lost_end(&self) -> u32 {
@@ -106,9 +106,9 @@ impl UsedTileset {
 
     /// A tileset that did not load is reported once, and not for each tile.
     fn lacks(&self, id: u32, place: &Place) -> Option<Diagnostic> {
-        let count = self.loaded.tiles.iter().filter(|facts| !facts.is_lost).count();
+        let count = self.loaded.content.tiles.iter().filter(|facts| !facts.is_lost).count();
         match self.fault {
-            None => Some(lost_tile(id.into(), &self.loaded.name, count, place)),
+            None => Some(lost_tile(id.into(), self.loaded.content.name(), count, place)),
             Some(Fault::BuiltIn) => Some(
                 Diagnostic::warning(place, "nothing is drawn for the editor's built-in rule tiles")
                     .help("erase them, or build the maps that the rules apply to"),
@@ -144,7 +144,7 @@ impl Palette {
                 let path = file.sibling(&tileset.source);
                 (Some(library.tileset(&path)), path)
             };
-            let index = palette.add(loaded, &path, &place, problems)?;
+            let index = palette.add(loaded, &path, &place, library, problems)?;
             palette.listed.push((first_gid, index));
         }
         palette.listed.sort_by_key(|&(first_gid, _)| first_gid);
@@ -157,33 +157,34 @@ impl Palette {
         loaded: Option<Result<Arc<LoadedTileset>, Unusable>>,
         path: &SourcePath,
         named_at: &Place,
+        library: &Library,
         problems: &mut Problems,
     ) -> Result<usize, Diagnostic> {
-        let stand_in = || Arc::new(tileset::stand_in(path, self.map_tile_size));
+        let stand_in = || Arc::new(tileset::stand_in(path, self.map_tile_size, library));
         let (loaded, fault) = match loaded {
             Some(Ok(loaded)) => (loaded, None),
             Some(Err(Unusable::Unreadable(why))) => {
                 (stand_in(), Some(Fault::Unreadable { why, named_at: named_at.clone() }))
             }
             None => (stand_in(), Some(Fault::BuiltIn)),
-            Some(Err(Unusable::Invalid(error))) => {
-                problems.push(error);
+            Some(Err(Unusable::Invalid(errors))) => {
+                problems.extend(errors);
                 (stand_in(), Some(Fault::Reported))
             }
         };
-        if let Some(&index) = self.by_key.get(&loaded.key) {
+        if let Some(&index) = self.by_key.get(&loaded.content.key) {
             return Ok(index);
         }
         let index = self.used.len();
         TILESETS.check(index as u64 + 1, named_at)?;
-        let tile_count = u64::from(self.tile_count) + loaded.tiles.len() as u64;
+        let tile_count = u64::from(self.tile_count) + loaded.content.tiles.len() as u64;
         limits::TILES_DEFINED.check(tile_count, named_at)?;
         problems.extend(loaded.problems.clone());
         let first_number = self.tile_count + index as u32 * limits::LOST_TILES.most as u32;
         let first_size = self.size_count;
         self.tile_count = tile_count as u32;
-        self.size_count += loaded.sizes.len();
-        self.by_key.insert(loaded.key, index);
+        self.size_count += loaded.content.sizes.len();
+        self.by_key.insert(loaded.content.key, index);
         self.used.push(UsedTileset { loaded, first_number, first_size, lost_end: 0.into(), fault });
         Ok(index)
     }
@@ -226,7 +227,7 @@ impl Palette {
         let (first_gid, path) = listed.ok_or_else(|| {
             Diagnostic::error(&place, format_args!("tile {number} is in no external tileset"))
         })?;
-        let index = self.add(Some(library.tileset(path)), path, &place, problems)?;
+        let index = self.add(Some(library.tileset(path)), path, &place, library, problems)?;
         let (tileset, id) = (&self.used[index], number - first_gid.max(&1));
         let tile = tileset.tile(id);
         if tile.is_none_or(FoundTile::is_lost) {
@@ -243,7 +244,7 @@ impl Palette {
     pub(super) fn finish(mut self, library: &Library, problems: &mut Problems) -> Vec<UsedTileset> {
         for used in &self.used {
             let Some(Fault::Unreadable { why, named_at }) = &used.fault else { continue };
-            let subject = format_args!("tileset {}", used.loaded.file);
+            let subject = format_args!("tileset {}", used.loaded.content.file);
             let effect = "nothing is drawn for its tiles";
             let problem = why.unless_allowed(
                 library.context.settings.allow_missing,

@@ -11,9 +11,10 @@ use crate::diagnostic::{Diagnostic, Place, Problems};
 use crate::front::lost;
 use crate::front::tiled::document::{self, Cells, Encoding};
 use crate::front::tiled::grid::{Block, Grid};
+use crate::front::tiled::library::Library;
 use crate::front::tiled::tileset::Gid;
+use crate::limits::{self, Limit};
 use crate::model::{Layer, Tile, TileStyle};
-use crate::{limits, parallel};
 
 /// The data of a layer, still encoded. Other kinds of layer have no pieces.
 pub(super) struct Painted {
@@ -23,13 +24,28 @@ pub(super) struct Painted {
     place: Place,
 }
 
-/// The gids of a layer, row by row.
+/// The gids of a layer.
 pub(super) struct Decoded {
-    block: Block,
-    gids: Vec<u32>,
+    gids: Gids,
     filled: usize,
     place: Place,
 }
+
+enum Gids {
+    /// Each cell of a block, row by row.
+    Dense(Block, Vec<u32>),
+    /// The cells that are not empty, for chunks that lie far apart.
+    Sparse(Vec<([i64; 2], u32)>),
+}
+
+/// Chunks are joined into one block if that has at most this many times their cells.
+const MOST_PADDING: u64 = 4;
+/// The cells of a level are at least a pixel each, so none that is valid has more along a side.
+const MAP_SIDE: Limit = Limit::new(
+    limits::LEVEL_PIXELS as u64,
+    "cells along a side of a map",
+    "split it into the maps of a world",
+);
 
 impl Painted {
     pub(super) fn take_from(
@@ -64,8 +80,13 @@ impl Painted {
         self.pieces.iter().map(|&(block, _)| block).reduce(Block::union)
     }
 
+    fn stored_cells(&self) -> u64 {
+        self.pieces.iter().fold(0, |sum, (piece, _)| sum.saturating_add(piece.area()))
+    }
+
     fn decode(self) -> Result<Decoded, Diagnostic> {
         let block = self.bounds().unwrap_or_default();
+        let is_dense = block.area() <= self.stored_cells() * MOST_PADDING;
         let Self { pieces, is_chunked, encoding, place } = self;
         let decode = |piece: Block, cells: Cells| {
             let gids =
@@ -81,9 +102,23 @@ impl Painted {
                     .help("restore the file, or save it again from Tiled")
             })
         };
+        let pieces = pieces.into_iter().map(|(piece, cells)| Ok((piece, decode(piece, cells)?)));
+        let gids = if is_dense { Gids::dense(block, pieces)? } else { Gids::sparse(pieces)? };
+        let filled = match &gids {
+            Gids::Dense(_, gids) => gids.iter().filter(|&&gid| Gid(gid).number() != 0).count(),
+            Gids::Sparse(cells) => cells.len(),
+        };
+        Ok(Decoded { gids, filled, place })
+    }
+}
+
+type Piece = Result<(Block, Vec<u32>), Diagnostic>;
+
+impl Gids {
+    fn dense(block: Block, pieces: impl Iterator<Item = Piece>) -> Result<Self, Diagnostic> {
         let mut gids = Vec::new();
-        for (piece, cells) in pieces {
-            let own = decode(piece, cells)?;
+        for piece in pieces {
+            let (piece, own) = piece?;
             if piece == block {
                 gids = own;
                 continue;
@@ -94,43 +129,89 @@ impl Painted {
                 gids[y * block.size[0] as usize + x..][..row.len()].copy_from_slice(row);
             }
         }
-        let filled = gids.iter().filter(|&&gid| Gid(gid).number() != 0).count();
-        Ok(Decoded { block, gids, filled, place })
+        Ok(Self::Dense(block, gids))
     }
+
+    fn sparse(pieces: impl Iterator<Item = Piece>) -> Result<Self, Diagnostic> {
+        let mut cells = Vec::new();
+        for piece in pieces {
+            let (piece, gids) = piece?;
+            cells.extend(filled_in(piece, &gids));
+        }
+        // Where chunks overlap, the later one counts.
+        cells.reverse();
+        cells.sort_by_key(|&([x, y], _)| [y, x]);
+        cells.dedup_by_key(|(cell, _)| *cell);
+        Ok(Self::Sparse(cells))
+    }
+
+    /// Visits each cell that is not empty, by its column and row in the level, back to front.
+    #[inline]
+    fn in_draw_order(self, grid: &Grid, mut visit: impl FnMut([i32; 2], Gid)) {
+        let in_level =
+            |cell: [i64; 2]| [0, 1].map(|axis| (cell[axis] - grid.cells.min[axis]) as i32);
+        match self {
+            Self::Dense(block, gids) => {
+                let ([left, top], [columns, rows]) =
+                    (in_level(block.min), block.size.map(|n| n as i32));
+                grid.in_draw_order(left..left + columns, top..top + rows, |x, y| {
+                    let gid = Gid(gids[((y - top) * columns + x - left) as usize]);
+                    if gid.number() != 0 {
+                        visit([x, y], gid);
+                    }
+                });
+            }
+            Self::Sparse(mut cells) => {
+                cells.sort_unstable_by_key(|&(cell, _)| grid.draw_rank(in_level(cell)));
+                cells.into_iter().for_each(|(cell, gid)| visit(in_level(cell), Gid(gid)));
+            }
+        }
+    }
+}
+
+fn filled_in(block: Block, gids: &[u32]) -> impl Iterator<Item = ([i64; 2], u32)> {
+    let Block { min: [left, top], size: [columns, _] } = block;
+    let filled = (0..).zip(gids).filter(|&(_, &gid)| Gid(gid).number() != 0);
+    filled.map(move |(at, &gid)| ([left + at % columns, top + at / columns], gid))
 }
 
 /// The cells that the level covers: those of the chunks, if there are any. Once this has passed,
 /// all the layers fit in memory, and their cells can be counted from the level's corner in an `i32`.
 pub(super) fn extent(layers: &[Painted], stated: Block, map: &Place) -> Result<Block, Diagnostic> {
     let painted = layers.iter().filter_map(Painted::bounds).reduce(Block::union);
-    let extent = painted.filter(|_| layers.iter().any(|layer| layer.is_chunked)).unwrap_or(stated);
+    let is_chunked = layers.iter().any(|layer| layer.is_chunked);
+    let extent = painted.filter(|_| is_chunked).unwrap_or(stated);
     let reach = painted.map_or(extent, |painted| painted.union(extent));
     let [columns, rows] = reach.size;
-    let area = Block { size: [columns.max(1), rows.max(1)], ..reach }.area();
-    limits::LAYER_CELLS.check(area, map).map_err(|error| {
+    let with_size = |error: Diagnostic| {
         error.help(format_args!(
             "the map is {columns} by {rows} cells; split it into the maps of a world"
         ))
-    })?;
-    let cells = layers.iter().map(|layer| {
-        let stored: u64 = layer.pieces.iter().map(|(piece, _)| piece.area()).sum();
-        stored.max(layer.bounds().map_or(0, Block::area))
-    });
-    limits::LEVEL_CELLS.check(cells.sum(), map)?;
+    };
+    // Chunks cost only their own cells, however far apart they lie.
+    let whole = Block { size: [columns.max(1), rows.max(1)], ..reach }.area();
+    let stored = layers.iter().map(Painted::stored_cells);
+    let largest = stored.clone().chain((!is_chunked).then_some(whole)).max();
+    limits::LAYER_CELLS.check(largest.unwrap_or(0), map).map_err(with_size)?;
+    MAP_SIDE.check(columns.max(rows) as u64, map).map_err(with_size)?;
+    limits::LEVEL_CELLS.check(stored.sum(), map)?;
     Ok(extent)
 }
 
-pub(super) fn decode(layers: Vec<Painted>) -> Vec<Result<Decoded, Diagnostic>> {
-    parallel::map(layers, Painted::decode)
+pub(super) fn decode(layers: Vec<Painted>, library: &Library) -> Vec<Result<Decoded, Diagnostic>> {
+    library.map(layers, Painted::decode)
 }
 
 /// The box around the cells that have a tile, if any has.
 pub(super) fn filled_cells(layers: &[Result<Decoded, Diagnostic>]) -> Option<Block> {
-    let cells = layers.iter().flatten().flat_map(|Decoded { block, gids, .. }| {
-        let filled = (0..).zip(gids).filter(|&(_, &gid)| Gid(gid).number() != 0);
-        filled.map(|(at, _)| [block.min[0] + at % block.size[0], block.min[1] + at / block.size[0]])
+    let around = |cells: &mut dyn Iterator<Item = ([i64; 2], u32)>| {
+        cells.map(|(min, _)| Block { min, size: [1, 1] }).reduce(Block::union)
+    };
+    let blocks = layers.iter().flatten().filter_map(|layer| match &layer.gids {
+        Gids::Dense(block, gids) => around(&mut filled_in(*block, gids)),
+        Gids::Sparse(cells) => around(&mut cells.iter().copied()),
     });
-    cells.map(|min| Block { min, size: [1, 1] }).reduce(Block::union)
+    blocks.reduce(Block::union)
 }
 
 impl Lowering<'_> {
@@ -145,13 +226,15 @@ impl Lowering<'_> {
             return;
         }
         let (palette, grid) = (&self.palette, self.grid);
-        let place = |(decoded, layer): (Result<Decoded, _>, _), problems: &mut Problems| {
+        let place = |(decoded, layer): (Result<Decoded, _>, _)| {
+            let mut found = Problems::default();
             let collides =
-                decoded.and_then(|own| place_tiles(&own, layer, palette, grid, problems));
-            problems.ok(collides)
+                decoded.and_then(|own| place_tiles(own, layer, palette, grid, &mut found));
+            (found.ok(collides), found)
         };
-        let placed = parallel::map_reporting(decoded.into_iter().zip(layers), self.problems, place);
-        for (collides, def) in placed.into_iter().zip(&mut self.layers) {
+        let placed = self.library.map(decoded.into_iter().zip(layers), place);
+        for ((collides, found), def) in placed.into_iter().zip(&mut self.layers) {
+            self.problems.extend(found);
             if collides == Some(true) && def.parallax_factor == Vec2::ZERO {
                 def.collision = Some(super::editor_shapes());
             }
@@ -173,7 +256,7 @@ impl LostCells {
 
 /// Returns whether any of the tiles has a collision shape.
 fn place_tiles(
-    decoded: &Decoded,
+    decoded: Decoded,
     layer: &mut Layer,
     palette: &Palette,
     grid: &Grid,
@@ -183,16 +266,10 @@ fn place_tiles(
     if decoded.filled == 0 {
         return Ok(false);
     }
-    let [left, top] = [0, 1].map(|axis| (decoded.block.min[axis] - grid.cells.min[axis]) as i32);
-    let [columns, rows] = decoded.block.size.map(|count| count as i32);
     let mut style_numbers = vec![UNMADE; palette.size_count * Gid::FLAG_COMBINATIONS];
     let (mut tiles, mut styles) = (Vec::with_capacity(decoded.filled), Vec::new());
     let (mut collides, mut lost, lattice) = (false, LostCells::default(), layer.lattice);
-    grid.in_draw_order(left..left + columns, top..top + rows, |x, y| {
-        let gid = Gid(decoded.gids[((y - top) * columns + x - left) as usize]);
-        if gid.number() == 0 {
-            return;
-        }
+    decoded.gids.in_draw_order(grid, |[x, y], gid| {
         let tile = palette.tile(gid);
         if tile.is_none_or(FoundTile::is_lost) {
             lost.add(gid, [x, y], palette);
@@ -216,10 +293,10 @@ fn place_tiles(
     Ok(collides)
 }
 
-/// A tile stands on the bottom-left corner of its cell's box.
 fn style_of(tile: FoundTile, gid: Gid, grid: &Grid) -> TileStyle {
-    let look = &tile.tileset.loaded.look;
+    let look = &tile.tileset.loaded.content.look;
     let size = if look.fills_cell { grid.tile_size } else { tile.size() };
-    let within = Rect::new(0.0, grid.cell_size.y - size.y, size.x, size.y);
-    look.style(tile.size(), within, gid, grid.is_hexagonal)
+    let within = Rect::at(grid.foot() - Vec2::new(0.0, size.y), size);
+    let style = look.style(tile.size(), within, gid, grid.is_hexagonal);
+    TileStyle { fits_frames: tile.facts.fits_frames, ..style }
 }

@@ -6,17 +6,18 @@ use super::Lowering;
 use crate::diagnostic::{Diagnostic, Place};
 use crate::front::tiled::document::{Layer, TilesetGrid};
 use crate::front::tiled::fields::{Owner, add_built_in, add_built_in_text};
-use crate::front::tiled::grid::Projection;
+use crate::front::tiled::grid::{Projection, Slant};
 use crate::front::tiled::shape::Completed;
+use crate::front::tiled::types::Usage;
 use crate::model::{Collider, Role, TileInfo, Value};
 
 /// To the pixels of a tile's picture. An isometric grid is one cell at the picture's bottom left.
 pub(super) fn projection(grid: &TilesetGrid, picture_height: u16) -> Projection {
     if grid.orientation != "isometric" || grid.height == 0 {
-        return Projection { origin: Vec2::ZERO, aspect: None };
+        return Projection::default();
     }
     let origin = Vec2::new((grid.width / 2) as f32, f32::from(picture_height) - grid.height as f32);
-    Projection { origin, aspect: Some(grid.width as f32 / grid.height as f32) }
+    Projection { origin, slant: Slant::Isometric(grid.width as f32 / grid.height as f32) }
 }
 
 impl Lowering<'_> {
@@ -45,11 +46,11 @@ impl Lowering<'_> {
             }));
 
             let mut owners = vec![
-                Owner::new(&group.class, &group.properties, self.file),
-                Owner::new(object.class, &[], self.file),
+                Owner::new(&group.properties, self.file).of_class(&group.class, Usage::Layer),
+                Owner::new(&[], self.file).of_class(object.class, Usage::Object),
             ];
             owners.extend(template.as_deref().map(|template| template.owner()));
-            owners.push(Owner::new("", &own.properties, self.file));
+            owners.push(Owner::new(&own.properties, self.file));
             let mut fields = self.fields.fields(&owners, &|| place.clone(), &mut self.problems);
             add_built_in_text(&mut fields, "name", object.name);
             add_built_in_text(&mut fields, "class", object.class);

@@ -1,11 +1,13 @@
 //! How a tile is drawn in the box that a cell or an object gives it.
 
 use levelpack::{Orientation, Rect, Vec2};
+use serde::Serialize;
 
 use crate::diagnostic::{Place, Problems};
 use crate::front::choice;
 use crate::front::tiled::document::Tileset;
-use crate::model::TileStyle;
+use crate::hash;
+use crate::model::{TileStyle, as_bytes};
 
 /// A tile's number in a map, under four bits that flip and turn it.
 #[derive(Clone, Copy)]
@@ -25,13 +27,15 @@ impl Gid {
 }
 
 /// What a tileset says about drawing its tiles.
-#[derive(Debug)]
+#[derive(Serialize)]
 pub(crate) struct Look {
+    #[serde(with = "as_bytes")]
     offset: Vec2,
-    keeps_aspect: bool,
+    pub(super) keeps_aspect: bool,
     /// Whether a tile in a layer takes the size of its cell rather than its own.
     pub(crate) fills_cell: bool,
     /// The point of a tile object that is at its position. By default the map decides.
+    #[serde(serialize_with = "hash::plain_option")]
     pub(crate) pivot: Option<Vec2>,
 }
 
@@ -96,6 +100,7 @@ impl Look {
             rect: Rect::at(corner + self.offset * scale, drawn),
             orientation: Orientation { flip_x, flip_y, transpose },
             rotation,
+            fits_frames: false,
         }
     }
 }

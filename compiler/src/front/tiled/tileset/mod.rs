@@ -1,67 +1,32 @@
-//! Lowers a tileset, and keeps what maps need in order to place its tiles.
+//! Lowers a tileset.
 
 mod colliders;
+mod content;
 mod look;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Mutex;
+use std::sync::Arc;
 
 use levelpack::{PixelRect, Vec2};
-use rustc_hash::FxHashMap;
 
+pub(super) use content::{TileFacts, TilesetContent};
 pub(super) use look::{Gid, Look};
 
-use super::document::{self, Frame, Property, Tile, first_stated};
+use super::document::{self, Frame, Tile, first_stated};
 use super::fields::{FieldMaker, Owner, add_built_in_text};
+use super::image::Named;
 use super::library::Library;
+use super::types::Usage;
 use crate::diagnostic::{Diagnostic, Place, Problems};
 use crate::files::SourcePath;
+use crate::limits;
 use crate::model::{ImageSource, Sheet, TileInfo, Tileset};
-use crate::{hash, limits};
+use content::Lowered;
 
 pub(super) struct LoadedTileset {
-    /// Stands for its file, or else its content, so that one embedded in many maps is stored once.
-    pub(super) key: u64,
-    pub(super) name: String,
-    pub(super) file: SourcePath,
-    pub(super) look: Look,
-    /// By id.
-    pub(super) tiles: Vec<TileFacts>,
-    /// The ids past its end whose tiles have collision shapes. The editor keeps those.
-    colliding_past_end: BTreeSet<u32>,
-    /// Whether neither its image nor its file says how many tiles it has, so that it has any.
-    is_open_ended: bool,
-    /// Each size that a tile has, starting with the tileset's own.
-    pub(super) sizes: Vec<Vec2>,
-    /// The class and the properties that each tile hands down to its objects.
-    pub(super) heritage: FxHashMap<u32, (String, Vec<Property>)>,
+    pub(super) content: Arc<TilesetContent>,
+    pub(super) place: Place,
     pub(super) problems: Problems,
-    /// Taken out when the maps are linked.
-    pub(super) model: Mutex<Tileset>,
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct TileFacts {
-    /// An index into the tileset's sizes.
-    pub(super) size: u32,
-    pub(super) collides: bool,
-    /// Whether it was removed from a collection, or is past the tileset's end.
-    pub(super) is_lost: bool,
-}
-
-impl LoadedTileset {
-    pub(super) fn facts_past_end(&self, id: u32) -> TileFacts {
-        let collides = self.colliding_past_end.contains(&id);
-        TileFacts { size: 0, collides, is_lost: !self.is_open_ended }
-    }
-
-    /// Gives its model numbers for the tiles below `end`.
-    pub(super) fn extend(&self, model: &mut Tileset, end: u32) {
-        model.keep_lost_tiles(end);
-        if self.is_open_ended {
-            model.lost_count = 0;
-        }
-    }
 }
 
 /// What lowering the parts of a tileset needs.
@@ -74,24 +39,15 @@ struct Lowering<'a> {
 }
 
 /// A tileset with no tiles, in place of one that did not load.
-pub(super) fn stand_in(file: &SourcePath, tile_size: Vec2) -> LoadedTileset {
-    let (name, place) = (file.stem().to_owned(), Place::file(file));
-    let look = Look::new(&document::Tileset::default(), &place, &mut Problems::default());
-    let sides = [tile_size.x, tile_size.y].map(|side| side as u16);
-    let model = Tileset { place, name: name.clone(), tile_size: sides, ..Tileset::default() };
-    LoadedTileset {
-        key: hash::of(file),
-        name,
-        file: file.clone(),
-        look,
-        tiles: Vec::new(),
-        colliding_past_end: BTreeSet::new(),
-        is_open_ended: false,
-        sizes: vec![tile_size],
-        heritage: FxHashMap::default(),
-        problems: Problems::default(),
-        model: Mutex::new(model),
-    }
+pub(super) fn stand_in(file: &SourcePath, tile_size: Vec2, library: &Library) -> LoadedTileset {
+    let (place, mut problems) = (Place::file(file), Problems::default());
+    let look = Look::new(&document::Tileset::default(), &place, &mut problems);
+    let tile_size = [tile_size.x, tile_size.y].map(|side| side as u16);
+    let model = Tileset { name: file.stem().to_owned(), tile_size, ..Tileset::default() };
+    let lowered = Lowered { model, look, is_open_ended: false, tiles: Vec::new() };
+    let key = crate::hash::of(&(lowered.key(), file));
+    let content = lowered.finish(key, file.clone(), library.context.images).into();
+    LoadedTileset { content, place, problems }
 }
 
 pub(super) fn load(
@@ -99,57 +55,17 @@ pub(super) fn load(
     file: SourcePath,
     place: Place,
     library: &Library,
-) -> Result<LoadedTileset, Diagnostic> {
-    let fields = FieldMaker::new(library.types, None);
-    let mut lowering = Lowering {
-        library,
-        file: &file,
-        fields,
-        problems: Problems::default(),
-        is_open_ended: false,
-    };
-    let mut model = lowering.tileset(&parsed, &place)?;
+) -> Result<LoadedTileset, Vec<Diagnostic>> {
+    let (fields, problems) = (FieldMaker::new(library.types, None), Problems::default());
+    let mut lowering = Lowering { library, file: &file, fields, problems, is_open_ended: false };
+    let model = lowering.tileset(&parsed, &place);
     let Lowering { mut problems, is_open_ended, .. } = lowering;
+    let Some(model) = problems.ok(model) else { return Err(Vec::from_iter(problems)) };
     let look = Look::new(&parsed, &place, &mut problems);
-    let is_embedded = place != Place::file(&file);
-    let key = if is_embedded { hash::of_debug(&(&model, &look)) } else { hash::of(&file) };
-    model.place = place;
-
-    let (mut sizes, mut size_numbers) = (Vec::new(), FxHashMap::default());
-    let mut facts = |size: [u16; 2], collides: bool| {
-        let size = *size_numbers.entry(size).or_insert_with(|| {
-            sizes.push(size.map(f32::from).into());
-            sizes.len() as u32 - 1
-        });
-        TileFacts { size, collides, is_lost: false }
-    };
-    let plain = TileFacts { is_lost: model.sheet.is_none(), ..facts(model.tile_size, false) };
-    let mut tiles = vec![plain; model.tile_count as usize];
-    let mut colliding_past_end = BTreeSet::new();
-    for (&id, info) in &model.tiles {
-        let collides = !info.colliders.is_empty();
-        match tiles.get_mut(id as usize) {
-            Some(tile) => *tile = facts(picture_size(&model, info), collides),
-            None => colliding_past_end.extend(collides.then_some(id)),
-        }
-    }
-    let heritage = parsed.tiles.into_iter().map(|tile| {
-        (tile.id, (first_stated([&tile.class, &tile.kind]).to_owned(), tile.properties))
-    });
-    let (name, heritage, model) = (parsed.name, heritage.collect(), Mutex::new(model));
-    Ok(LoadedTileset {
-        key,
-        name,
-        file,
-        look,
-        tiles,
-        colliding_past_end,
-        is_open_ended,
-        sizes,
-        heritage,
-        problems,
-        model,
-    })
+    let lowered = Lowered { model, look, is_open_ended, tiles: parsed.tiles };
+    let key = lowered.key();
+    let content = library.share_tileset(key, || lowered.finish(key, file, library.context.images));
+    Ok(LoadedTileset { content, place, problems })
 }
 
 fn picture_size(tileset: &Tileset, tile: &TileInfo) -> [u16; 2] {
@@ -163,13 +79,24 @@ impl Lowering<'_> {
         place: &Place,
     ) -> Result<Tileset, Diagnostic> {
         let tile_size = sides([parsed.tilewidth, parsed.tileheight], place)?;
-        let (sheet, tile_count) = if parsed.image.is_empty() {
-            (None, parsed.tiles.iter().map(|tile| u64::from(tile.id) + 1).max().unwrap_or(0))
-        } else {
-            self.sheet(parsed, place).map(|(sheet, count)| (Some(sheet), count))?
+        let named = Named {
+            path: &parsed.image,
+            base64: &parsed.imagedata,
+            transparent: &parsed.transparentcolor,
         };
+        let (sheet, tile_count) =
+            match self.library.image(self.file, named, place, &mut self.problems)? {
+                Some(image) => {
+                    self.sheet(parsed, image, place).map(|(sheet, count)| (Some(sheet), count))?
+                }
+                None => (
+                    None,
+                    parsed.tiles.iter().map(|tile| u64::from(tile.id) + 1).max().unwrap_or(0),
+                ),
+            };
         limits::TILES_DEFINED.check(tile_count, place)?;
-        let owner = Owner::new(&parsed.class, &parsed.properties, self.file);
+        let owner =
+            Owner::new(&parsed.properties, self.file).of_class(&parsed.class, Usage::Tileset);
         let mut tileset = Tileset {
             name: parsed.name.clone(),
             tile_count: tile_count as u32,
@@ -204,6 +131,7 @@ impl Lowering<'_> {
     fn sheet(
         &mut self,
         parsed: &document::Tileset,
+        image: ImageSource,
         place: &Place,
     ) -> Result<(Sheet, u64), Diagnostic> {
         let &document::Tileset { tilewidth, tileheight, spacing, margin, .. } = parsed;
@@ -211,12 +139,6 @@ impl Lowering<'_> {
             let message = format!("its tiles are {tilewidth} by {tileheight} pixels");
             return Err(Diagnostic::error(place, message).help("set the tile size in the editor"));
         }
-        let image = self.library.image(
-            self.file,
-            [&parsed.image, &parsed.transparentcolor],
-            place,
-            &mut self.problems,
-        );
         let stated = [parsed.imagewidth, parsed.imageheight];
         let size = self.image_size(&image, stated, place)?;
         self.is_open_ended = size.is_none();
@@ -241,7 +163,10 @@ impl Lowering<'_> {
         stated: [u32; 2],
         place: &Place,
     ) -> Result<Option<[u16; 2]>, Diagnostic> {
-        let path = image.path().expect("Tiled's images are files");
+        let path = match image {
+            ImageSource::File { path, .. } => path,
+            ImageSource::Made { size, .. } => return Ok(Some(*size)),
+        };
         match self.library.context.images.open(path) {
             Ok(file) => Ok(Some(file.size)),
             Err(_) if stated.contains(&0) => Ok(None),
@@ -256,12 +181,12 @@ impl Lowering<'_> {
         place: &Place,
     ) -> Result<TileInfo, Diagnostic> {
         let class = first_stated([&tile.class, &tile.kind]);
-        let owner = Owner::new(class, &tile.properties, self.file);
-        let has_picture = tileset.sheet.is_none() && !tile.image.is_empty();
+        let owner = Owner::new(&tile.properties, self.file).of_class(class, Usage::Tile);
         Ok(TileInfo {
-            picture: has_picture
-                .then(|| self.picture(tile, tileset.tile_size, place))
-                .transpose()?,
+            picture: match tileset.sheet {
+                Some(_) => None,
+                None => self.picture(tile, tileset.tile_size, place)?,
+            },
             tags: Vec::from_iter((!class.is_empty()).then(|| class.to_owned())),
             fields: self.fields.fields(&[owner], &|| place.clone(), &mut self.problems),
             frames: frames(&tile.animation),
@@ -274,8 +199,11 @@ impl Lowering<'_> {
         tile: &Tile,
         usual_size: [u16; 2],
         place: &Place,
-    ) -> Result<(ImageSource, PixelRect), Diagnostic> {
-        let image = self.library.image(self.file, [&tile.image, ""], place, &mut self.problems);
+    ) -> Result<Option<(ImageSource, PixelRect)>, Diagnostic> {
+        let named = Named { path: &tile.image, base64: &tile.imagedata, transparent: "" };
+        let Some(image) = self.library.image(self.file, named, place, &mut self.problems)? else {
+            return Ok(None);
+        };
         let [x, y] = sides([tile.x, tile.y], place)?;
         let [width, height] = match [tile.width, tile.height] {
             [0, _] | [_, 0] => self
@@ -283,7 +211,7 @@ impl Lowering<'_> {
                 .unwrap_or(usual_size),
             part => sides(part, place)?,
         };
-        Ok((image, PixelRect { x, y, width, height }))
+        Ok(Some((image, PixelRect { x, y, width, height })))
     }
 }
 
