@@ -70,9 +70,9 @@ impl Report {
     }
 
     /// How many images are embedded in several packs, which the `one_pack` setting would store
-    /// once. It is 0 if that setting cannot join these packs.
+    /// once. It is 0 if the packs are of different editors, which that setting cannot join.
     pub fn repeated_images(&self) -> usize {
-        if !self.packs.iter().all(|pack| pack.found.format.joins_sources()) {
+        if self.packs.array_windows().any(|[a, b]| a.found.format != b.found.format) {
             return 0;
         }
         let mut users = BTreeMap::<_, usize>::new();

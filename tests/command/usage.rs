@@ -155,3 +155,12 @@ fn the_library_compiles_from_memory() {
         .unwrap();
     assert_eq!(compiled.to_bytes(), sandbox.pack("world.ldtk").as_bytes());
 }
+
+#[test]
+fn check_and_deps_compress_nothing() {
+    let plain = levelpack_compiler::Compiler::new(crate::support::example_world());
+    let compressed = plain.clone().compress(true);
+    let bytes = |report: levelpack_compiler::Report| report.packs()[0].summary().bytes;
+    let diagnosed = bytes(levelpack_compiler::tool::diagnose(&compressed));
+    assert!(diagnosed >= bytes(plain.check()) && diagnosed > bytes(compressed.check()));
+}

@@ -10,9 +10,8 @@ use crate::files::SourcePath;
 use crate::report::{Compiled, Report};
 use crate::scan::Scan;
 
-const ALLOW_MISSING: &str =
-    "or build without it: pass --allow-missing, or set `allow_missing = true` in levelpack.toml";
-const EXCLUDE: &str = "or leave the map out with `exclude` there";
+const ALLOW_MISSING: &str = "--allow-missing (`allow_missing` in levelpack.toml) builds without it";
+const EXCLUDE: &str = "and `exclude` there leaves a map out";
 
 impl Compiler {
     pub(super) fn gather(
@@ -25,7 +24,7 @@ impl Compiler {
             problems.extend(unused_settings(&scan.project_settings, &outcomes));
         }
         let way_round = match scan.exclusions {
-            Some(_) => format!("{ALLOW_MISSING}; {EXCLUDE}"),
+            Some(_) => format!("{ALLOW_MISSING}, {EXCLUDE}"),
             None => ALLOW_MISSING.into(),
         };
         let finish = |problem: Diagnostic| {

@@ -192,7 +192,8 @@ fn nest<'a>(
         return Err(Diagnostic::error(
             place,
             format_args!("file {path} climbs past the root of the disk"),
-        ));
+        )
+        .help("correct the path"));
     }
     let under = SourcePath::new(&names.into_iter().rev().collect::<Vec<_>>().join("/"));
     Ok(wanted.into_iter().map(|(path, (content, _))| (under.join(&path), content)).collect())

@@ -1,6 +1,7 @@
 //! Front ends: each reads one editor's files into the model.
 
 mod detect;
+mod join;
 #[cfg(feature = "ldtk")]
 mod ldtk;
 #[cfg(any(feature = "ldtk", feature = "tiled"))]
@@ -111,11 +112,6 @@ impl Format {
         self != Self::Ldtk
     }
 
-    /// Whether `one_pack` can join several sources of this format.
-    pub(crate) fn joins_sources(self) -> bool {
-        self == Self::Tiled
-    }
-
     pub(crate) fn group(
         self,
         root: &Path,
@@ -133,7 +129,12 @@ impl Format {
         problems: &mut Problems,
     ) -> Option<Project> {
         let front = problems.ok(self.front(&Place::file(&context.source.files[0])))?;
-        (front.read)(context, first, problems)
+        // Tiled joins its own parts, since its worlds share maps' folders, tilesets and a project.
+        if context.source.parts.is_empty() || self == Self::Tiled {
+            (front.read)(context, first, problems)
+        } else {
+            join::read(front, context, problems)
+        }
     }
 }
 

@@ -9,6 +9,7 @@ mod collision;
 mod definitions;
 mod field;
 mod level;
+pub(crate) mod merge;
 pub(crate) mod paths;
 mod pixels;
 
@@ -23,8 +24,8 @@ pub(crate) use level::{Entity, Layer, Level, LevelHead, Tile, TileStyle, rotatio
 
 use levelpack::{Color, Layout, Vec2};
 
-use crate::diagnostic::{Place, Problems};
-use crate::files::SourcePath;
+use crate::diagnostic::{Diagnostic, Place, Problems};
+use crate::files::{Files, SourcePath};
 
 #[derive(Default)]
 pub(crate) struct Project {
@@ -68,6 +69,16 @@ pub(crate) struct LevelFile {
 }
 
 type ParseLevel = dyn Fn(&[u8], &Definitions, &mut Problems) -> Option<Level> + Send + Sync;
+
+impl LevelFile {
+    /// With `allow_missing`, the problem of a missing file is a warning.
+    pub(crate) fn read(&self, files: &Files, allow_missing: bool) -> Result<Vec<u8>, Diagnostic> {
+        files.read(&self.path).map_err(|why| {
+            let subject = format_args!("level file {}", self.path);
+            why.unless_allowed(allow_missing, &self.named_at, subject, "the level is left out")
+        })
+    }
+}
 
 impl From<Level> for LevelSource {
     fn from(level: Level) -> Self {

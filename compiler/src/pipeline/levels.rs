@@ -77,16 +77,7 @@ impl Shared<'_> {
     }
 
     fn bytes_of(&self, file: &LevelFile) -> Result<(Vec<u8>, u64), Diagnostic> {
-        let bytes = self.job.files.read(&file.path);
-        let bytes = bytes.map_err(|why| {
-            let subject = format_args!("level file {}", file.path);
-            why.unless_allowed(
-                self.job.settings.allow_missing,
-                &file.named_at,
-                subject,
-                "the level is left out",
-            )
-        })?;
+        let bytes = file.read(self.job.files, self.job.settings.allow_missing)?;
         let key = hash::of(&(hash::of_bytes(&bytes), file.context, self.context));
         Ok((bytes, key))
     }

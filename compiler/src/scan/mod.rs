@@ -184,7 +184,7 @@ fn nothing_found(root: &Path, skipped: &[Skipped]) -> Diagnostic {
     error.help(match skipped {
         [] => "hidden files and folders are not searched".into(),
         [Skipped { path, reason }, ..] => {
-            format!("the scan skipped {}, such as {} ({reason})", skipped.len(), path.display())
+            format!("the scan skipped {} ({reason})", path.display())
         }
     })
 }
@@ -202,26 +202,22 @@ fn into_packs(
         let folder = settings.name.folder();
         let is_under = |(_, source): &mut (_, Source)| source.files[0].within(&folder).is_some();
         let under: Vec<_> = sources.extract_if(.., is_under).collect();
-        match under.iter().find(|(format, _)| !format.joins_sources()) {
-            _ if under.is_empty() => {}
-            None => {
-                let format = under[0].0;
-                let parts: Vec<_> = under.into_iter().map(|(_, source)| source).collect();
-                let files = parts.iter().flat_map(|part| part.files.clone()).collect();
-                let source = Source { name: front::folder_name(root, &folder), files, parts };
-                found.push(Found::in_folder(root, folder, format, source));
-            }
-            Some(_) if under.len() == 1 => sources.extend(under),
-            Some((_, other)) => {
-                let message = format!(
-                    "`one_pack` joins only Tiled's maps and worlds, which {} is not",
-                    other.files[0]
-                );
-                let help =
-                    "list it under `exclude`, or move `one_pack` to a folder that holds only those";
-                problems.push(Diagnostic::error(&Place::given(&settings.file), message).help(help));
-            }
+        let Some((format, first)) = under.first() else { continue };
+        if let Some((_, other)) = under.iter().find(|(other, _)| other != format) {
+            let (first, other) = (&first.files[0], &other.files[0]);
+            let message = format!(
+                "`one_pack` cannot join {first} and {other}, which are of different editors"
+            );
+            let help =
+                "list one under `exclude`, or move `one_pack` to a folder with one editor's files";
+            problems.push(Diagnostic::error(&Place::given(&settings.file), message).help(help));
+            continue;
         }
+        let format = *format;
+        let parts: Vec<_> = under.into_iter().map(|(_, source)| source).collect();
+        let files = parts.iter().flat_map(|part| part.files.clone()).collect();
+        let source = Source { name: front::folder_name(root, &folder), files, parts };
+        found.push(Found::in_folder(root, folder, format, source));
     }
     found.extend(
         sources.into_iter().map(|(format, source)| {

@@ -48,7 +48,8 @@ impl Settings {
         if let Some(size) = size.filter(|size| !ATLAS_SIZES.contains(size.get_ref())) {
             let ((least, most), at) = (ATLAS_SIZES.into_inner(), size.span().start);
             let message = format!("`atlas_size` must be from {least} to {most}");
-            faults.push((Some(at), Diagnostic::error(&file.offset(&text, at), message)));
+            let error = Diagnostic::error(&file.offset(&text, at), message);
+            faults.push((Some(at), error.help("pick a size in that range, or remove the key")));
         }
         let settings = settings.filter(|_| faults.is_empty());
         faults.sort_by_key(|&(at, _)| at);

@@ -106,8 +106,8 @@ pub(crate) fn check_definitions(definitions: &Definitions, problems: &mut Proble
             if tile.frames.iter().map(|&(_, duration)| u64::from(duration)).sum::<u64>()
                 > u32::MAX.into()
             {
-                problems
-                    .push(Diagnostic::error(&place(), "its animation lasts longer than 49 days"));
+                let error = Diagnostic::error(&place(), "its animation lasts longer than 49 days");
+                problems.push(error.help("shorten its frames"));
             }
         }
     }

@@ -27,6 +27,8 @@ pub(super) struct Uids {
     pub(super) layers: BTreeMap<i32, LayerExtras>,
     pub(super) entities: BTreeMap<i32, EntityDefId>,
     pub(super) level_color: Color,
+    /// The project's file, which every path is written from.
+    pub(super) project: SourcePath,
 }
 
 /// The parts of a layer definition that only LDtk has.
@@ -45,7 +47,9 @@ pub(super) fn lower(
     place: &Place,
     problems: &mut Problems,
 ) -> (Definitions, Uids) {
-    let (mut all, mut uids) = (Definitions::default(), Uids { level_color, ..Uids::default() });
+    let project = context.source.files[0].clone();
+    let (mut all, mut uids) =
+        (Definitions::default(), Uids { level_color, project, ..Uids::default() });
     for tileset in defs.tilesets {
         let uid = tileset.uid;
         let mut tileset = lower_tileset(tileset, context, place, problems);
@@ -70,7 +74,7 @@ pub(super) fn lower(
     }
     for listed in defs.enums.into_iter().chain(defs.external_enums) {
         if let Some(source) = &listed.external_rel_path {
-            context.files.note_editor_only(&SourcePath::new(source));
+            context.files.note_editor_only(&uids.project.sibling(source));
         }
         let values = listed.values.into_iter().map(|value| {
             let [.., r, g, b] = value.color.unwrap_or(0).max(0).to_be_bytes();
@@ -131,9 +135,9 @@ fn lower_tileset(
 ) -> Tileset {
     let place = project.named("tileset", &def.identifier);
     let path = match (&def.embed_atlas, def.rel_path.as_deref()) {
-        (Some(_), _) => context.files.find(&SourcePath::new(ICONS_FILE)),
+        (Some(_), _) => context.files.find(&context.source.files[0].sibling(ICONS_FILE)),
         (None, Some("") | None) => None,
-        (None, Some(written)) => Some(SourcePath::new(written)),
+        (None, Some(written)) => Some(context.source.files[0].sibling(written)),
     };
     if def.tile_grid_size == 0 {
         problems.push(Diagnostic::error(&place, "the tile size is 0").help("set its grid size"));

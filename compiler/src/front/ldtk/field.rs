@@ -6,7 +6,6 @@ use serde_json::Value as Json;
 
 use super::{Lowering, json};
 use crate::diagnostic::{Diagnostic, Place};
-use crate::files::SourcePath;
 use crate::front::hex_color;
 use crate::model::{Field, FieldDef, FieldType, Value};
 
@@ -99,7 +98,7 @@ impl Lowering<'_> {
             FieldType::Color => Value::Color(hex_color(value.as_str()?)?),
             FieldType::File => match value.as_str()? {
                 "" => Value::Null,
-                written => Value::File(SourcePath::new(written)),
+                written => Value::File(self.uids.project.sibling(written)),
             },
             FieldType::Point => {
                 let coordinate = |key: &str| whole(value.get(key)?)?.try_into().ok();

@@ -4,7 +4,6 @@ use levelpack::{Lattice, Rect, Vec2};
 
 use super::{Lowering, choice, color, json, pair};
 use crate::diagnostic::{Diagnostic, Place};
-use crate::files::SourcePath;
 use crate::model::{ImageSource, Level, LevelHead, Picture};
 
 /// What the project says of a level that the level does not.
@@ -48,7 +47,10 @@ impl Lowering<'_> {
     }
 
     fn background(&mut self, level: &json::Level, place: &Place) -> Option<Picture> {
-        let path = SourcePath::new(level.bg_rel_path.as_deref().filter(|path| !path.is_empty())?);
+        let path = self
+            .uids
+            .project
+            .sibling(level.bg_rel_path.as_deref().filter(|path| !path.is_empty())?);
         let Some(placed) = &level.bg_placement else {
             let message =
                 format!("the editor could not read the background {path}, so none is drawn");

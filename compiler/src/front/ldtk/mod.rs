@@ -50,7 +50,7 @@ fn read(context: &Context, bytes: Vec<u8>, problems: &mut Problems) -> Option<Pr
     let levels = parallel::map_reporting(placed, problems, |(level, placement), problems| {
         match &level.external_rel_path {
             Some(written) if level.layer_instances.is_none() => {
-                let path = level_file(context, SourcePath::new(written));
+                let path = level_file(context, file.sibling(written));
                 let (uids, level_place) = (uids.clone(), Place::file(&path));
                 Some(LevelSource::File(LevelFile {
                     named_at: place.named("level", &level.identifier),
@@ -120,8 +120,8 @@ fn too_old(stamp: &serde_json::Value, minor: u32, place: &Place) -> Option<Diagn
 /// Like the editor, falls back on the project's own folder if the project was renamed by hand.
 fn level_file(context: &Context, written: SourcePath) -> SourcePath {
     let beside = || {
-        let stem = context.source.files[0].stem();
-        context.files.find(&SourcePath::new(&format!("{stem}/{}", written.file_name())))
+        let project = &context.source.files[0];
+        context.files.find(&project.sibling(&format!("{}/{}", project.stem(), written.file_name())))
     };
     if context.files.is_listed(&written) {
         return written;

@@ -29,7 +29,7 @@ impl Lowering<'_> {
         let cells = self.problems.ok(room.size().ok_or_else(|| {
             let most = limits::ROOM_SIDE;
             let message = format!("it is {width} by {height}, and a side must be from 1 to {most}");
-            Diagnostic::error(&place, message)
+            Diagnostic::error(&place, message).help("resize the room, or split it")
         }))?;
 
         let mut layers = self.layers.empty(cells);

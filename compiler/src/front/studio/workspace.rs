@@ -28,7 +28,10 @@ impl Workspace {
         let (files, settings) = (context.files, &context.settings.metroidvania_studio);
         let named = settings.catalog.as_deref().map(SourcePath::new);
         let own_root = named.as_ref().and_then(|catalog| root_of(catalog, files));
-        let roots = own_root.map_or_else(|| possible_roots(files), |root| vec![root]);
+        let roots = own_root.map_or_else(
+            || possible_roots(context.source.files[0].folder(), files),
+            |root| vec![root],
+        );
         // With none marked, the nearest folder that holds `Maps` is the best guess for textures.
         let guess = roots.get(1).unwrap_or(&roots[0]).clone();
         let mut tried = roots.into_iter().map(|root| Self::at(root, files, problems));
@@ -103,8 +106,7 @@ fn root_of(catalog: &SourcePath, files: &Files) -> Option<SourcePath> {
 }
 
 /// The map's own folder, then each one above that holds `.studio` or the way down through `Maps`.
-fn possible_roots(files: &Files) -> Vec<SourcePath> {
-    let mut folder = SourcePath::default();
+fn possible_roots(mut folder: SourcePath, files: &Files) -> Vec<SourcePath> {
     let real = files.on_disk(&folder).join(".").canonicalize().unwrap_or_default();
     let mut roots = vec![folder.clone()];
     for name in real.ancestors().filter_map(Path::file_name).take(DEEPEST) {
