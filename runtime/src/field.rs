@@ -120,6 +120,10 @@ impl<'a> Fields<'a> {
     pub fn each<T: FromValue<'a>>(self, name: &str) -> impl Iterator<Item = T> + use<'a, T> {
         self.get::<Array>(name).into_iter().flat_map(Array::iter).filter_map(Value::to)
     }
+
+    pub(crate) fn emptied(self) -> Self {
+        Self { rows: &[], ..self }
+    }
 }
 
 /// A named value.
@@ -295,6 +299,12 @@ impl<'a> EntityRef<'a> {
 pub trait FromValue<'a>: Sized {
     /// The value, if it is of this type and fits.
     fn from_value(value: Value<'a>) -> Option<Self>;
+}
+
+impl<'a> FromValue<'a> for Value<'a> {
+    fn from_value(value: Self) -> Option<Self> {
+        Some(value)
+    }
 }
 
 macro_rules! from_value {

@@ -85,9 +85,9 @@ mod units;
 
 pub use collision::{Body, Chain, Collision, CollisionKind, Form, Group, Hit, Shape};
 pub use definitions::{
-    Animation, Definitions, EntityDef, EntityRule, EnumDef, EnumValue, FieldDef, GridValue,
-    LayerDef, Make, Marker, MarkerShape, Piece, Sprite, TileData, TileFit, TileRect, Tileset,
-    TilesetId,
+    Animation, ClassDef, ClassUse, Definitions, EntityDef, EntityRule, EnumDef, EnumValue,
+    FieldDef, GridValue, LayerDef, Make, Marker, MarkerShape, Piece, Sprite, TileData, TileFit,
+    TileRect, Tileset, TilesetId,
 };
 pub use draw::{Batch, Camera, Draw, MeshBuffer, Orientation, Part, Quad, Vertex};
 pub use error::{Error, Segment};

@@ -1,6 +1,6 @@
 //! What generated code is built on. It is not for direct use.
 
-use crate::{Array, Definitions, Error, FieldDef, Fields, FromValue, Pack, Value};
+use crate::{Array, ClassUse, Definitions, Error, FieldDef, Fields, FromValue, Pack, Value};
 
 /// Includes the module that `levelpack_compiler::build` generated in `build.rs`.
 ///
@@ -37,6 +37,18 @@ pub enum Expect {
     Entity(&'static str, &'static str),
     /// The entity type or `None` for levels, the field, its type, and whether the code can take a null.
     Field(&'static str, Option<&'static str>, &'static str, &'static str, bool),
+    Class(&'static str, ClassUse, &'static str),
+    /// The class, the member, its type, the type of item that the code takes if only one, and
+    /// whether the code can take a null.
+    Member(
+        &'static str,
+        ClassUse,
+        &'static str,
+        &'static str,
+        &'static str,
+        Option<&'static str>,
+        bool,
+    ),
 }
 
 pub fn check(pack: &Pack<'_>, expected: &[Expect]) -> Result<(), Error> {
@@ -61,18 +73,40 @@ impl Expect {
             }
             Self::Entity(what, name) => (what, Some(all.entity(name).is_some())),
             Self::Field(what, owner, name, type_name, takes_null) => {
-                let fits = |def: FieldDef| {
-                    def.name == name
-                        && def.type_name == type_name
-                        && (takes_null || !def.nullable && !def.is_ever_null)
-                };
+                let fits = |def| fits(def, name, type_name, takes_null);
                 match owner {
                     Some(owner) => (what, all.entity(owner).map(|owner| owner.fields().any(fits))),
                     None => (what, Some(all.level_fields().any(fits))),
                 }
             }
+            Self::Class(what, used_for, name) => (what, Some(all.class(name, used_for).is_some())),
+            Self::Member(what, used_for, class, name, type_name, item_type, takes_null) => {
+                let fits = |def: FieldDef| {
+                    fits(def, name, type_name, takes_null)
+                        && item_type.zip(def.item_type).is_none_or(|(taken, held)| taken == held)
+                };
+                (what, all.class(class, used_for).map(|class| class.fields().any(fits)))
+            }
         }
     }
+}
+
+fn fits(def: FieldDef, name: &str, type_name: &str, takes_null: bool) -> bool {
+    def.name == name
+        && def.type_name == type_name
+        && (takes_null || !def.nullable && !def.is_ever_null)
+}
+
+/// The members of a struct field, or none if it is no struct.
+pub fn members<'a>(fields: Fields<'a>, name: &str) -> Fields<'a> {
+    fields.get_or(name, fields.emptied())
+}
+
+/// Whether these are the fields of something of a class. The field that names the class comes after
+/// the designer's own, and has a prefix if one of those is called `class` too.
+pub fn has_class(fields: Fields<'_>, class: &str) -> bool {
+    let naming = fields.iter().filter(|field| field.name().rsplit(':').next() == Some("class"));
+    naming.last().and_then(|field| field.value().to()) == Some(class)
 }
 
 /// Each element of an array field, or `None` for one that is null.

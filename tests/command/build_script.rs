@@ -14,7 +14,7 @@ const DEPENDENCIES: &str = r#"
     [profile.dev]
     debug = false"#;
 
-fn game(name: &str, build: &str) -> Sandbox {
+pub(super) fn game(name: &str, build: &str) -> Sandbox {
     let sandbox = Sandbox::new();
     write_manifest(&sandbox, name, DEPENDENCIES);
     sandbox.write(
@@ -24,11 +24,11 @@ fn game(name: &str, build: &str) -> Sandbox {
     sandbox
 }
 
-fn run(sandbox: &Sandbox) -> Output {
+pub(super) fn run(sandbox: &Sandbox) -> Output {
     Output::of(&mut cargo(sandbox, "run"))
 }
 
-fn edit(sandbox: &Sandbox, file: &str, old: &str, new: &str) {
+pub(super) fn edit(sandbox: &Sandbox, file: &str, old: &str, new: &str) {
     let text = String::from_utf8(sandbox.read(file)).unwrap();
     assert!(text.contains(old), "{old} is not in {file}");
     sandbox.write(file, text.replace(old, new));
@@ -241,6 +241,8 @@ fn the_generated_code_of_every_project_is_no_std_and_free_of_clippy_warnings() {
         std::fs::remove_file(sandbox.path("game/levels").join(file)).unwrap();
     }
     sandbox.write("game/levels/awkward.ldtk", awkward().json.to_string());
+    sandbox.write("game/levels/classes/m.tmx", super::typed_tiled::MAP);
+    sandbox.write("game/levels/classes/p.tiled-project", super::typed_tiled::project().to_string());
     sandbox.write(
         "game/src/lib.rs",
         "//! All.\n#![no_std]\n#![deny(missing_docs)]\nlevelpack::include_levels!(pub levels);",

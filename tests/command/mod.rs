@@ -12,5 +12,6 @@ mod maps;
 mod one_pack;
 mod scan;
 mod skipping;
+mod typed_tiled;
 mod usage;
 mod watch;

@@ -124,6 +124,10 @@ fn definitions(all: Definitions, probe: Rect) {
         ));
         entity.fields().chain(all.level_fields()).take(SOME).for_each(note);
     }
+    for class in all.classes().take(SOME) {
+        note(all.class(class.name(), class.used_for()));
+        class.fields().take(SOME).for_each(note);
+    }
     for listed in all.enums().take(SOME) {
         listed
             .values()

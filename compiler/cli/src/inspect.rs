@@ -91,7 +91,7 @@ fn describe(tag: &[u8; 4]) -> &'static str {
     match tag {
         b"TEXT" => "text",
         b"FLDS" => "fields",
-        b"DEFS" => "types",
+        b"DEFS" | b"CLSS" => "types",
         b"TSET" => "tilesets",
         b"INDX" => "summaries",
         b"LEVL" => "layers and grids",

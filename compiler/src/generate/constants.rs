@@ -1,12 +1,15 @@
-//! Constants for levels, layers and the values of grids.
+//! Constants for levels, layers and the values of grids. The first two share their modules with
+//! the views of their classes.
 
 use std::collections::HashSet;
 use std::fmt::{self, Write};
 
-use super::{Case, Code, Names};
-use crate::pipeline::Built;
+use levelpack::ClassUse;
 
-pub(super) fn write(code: &mut Code, built: &Built) -> fmt::Result {
+use super::{Case, Code, Names, Project, classes};
+
+pub(super) fn write(code: &mut Code, project: &Project) -> fmt::Result {
+    let Project { built, definitions, .. } = project;
     writeln!(code, "/// The id of each level.\npub mod levels {{")?;
     let mut names = Names::new(Case::Constant, &[]);
     for (name, id) in &built.levels {
@@ -14,17 +17,21 @@ pub(super) fn write(code: &mut Code, built: &Built) -> fmt::Result {
         let constant = names.claim(if name.is_empty() { id } else { name });
         writeln!(code, "pub const {constant}: ::levelpack::Id = ::levelpack::Id::of({id:?});")?;
     }
+    classes::write_views(code, project, ClassUse::Level)?;
 
     writeln!(code, "}}\n/// The name of each layer.\npub mod layers {{")?;
     let (mut names, mut seen) = (Names::new(Case::Constant, &[]), HashSet::new());
     let layers: Vec<_> =
-        built.definitions.layers.iter().filter(|layer| seen.insert(&layer.name)).collect();
+        definitions.layers.iter().filter(|layer| seen.insert(&layer.name)).collect();
     for layer in &layers {
         let name = &layer.name;
         code.doc(format_args!("`{name:?}`"))?;
         writeln!(code, "pub const {}: &str = {name:?};", names.claim(name))?;
-        code.expect("Layer", format_args!("layer {name:?}"), format_args!("{name:?}"));
+        if definitions.are_declared {
+            code.expect("Layer", format_args!("layer {name:?}"), format_args!("{name:?}"));
+        }
     }
+    classes::write_views(code, project, ClassUse::Layer)?;
 
     writeln!(
         code,
@@ -40,11 +47,13 @@ pub(super) fn write(code: &mut Code, built: &Built) -> fmt::Result {
             let label = if name.is_empty() { format!("value {number}") } else { name.clone() };
             code.doc(format_args!("`{label:?}`"))?;
             writeln!(code, "pub const {}: u32 = {number};", names.claim(&label))?;
-            code.expect(
-                "Value",
-                format_args!("{label:?} of layer {owner:?}"),
-                format_args!("{owner:?}, {name:?}, {number}"),
-            );
+            if definitions.are_declared {
+                code.expect(
+                    "Value",
+                    format_args!("{label:?} of layer {owner:?}"),
+                    format_args!("{owner:?}, {name:?}, {number}"),
+                );
+            }
         }
         writeln!(code, "}}")?;
     }

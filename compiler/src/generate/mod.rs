@@ -3,17 +3,30 @@
 //! A name from the project enters only as an identifier from `names`, or through `{:?}`, which
 //! makes it a string literal.
 
+mod classes;
 mod constants;
+mod entities;
+mod enums;
+mod fields;
 mod names;
-mod views;
 
+use std::collections::HashMap;
 use std::fmt::{self, Write};
 use std::path::Path;
 
+use levelpack::ClassUse;
+
 pub(crate) use names::{Case, identifier};
 
+use crate::model::Definitions;
 use crate::pipeline::Built;
 use names::Names;
+
+const OPTION: &str = "::core::option::Option";
+/// These lints judge names, which are the designer's.
+const ANY_NAMES: &str = "#[allow(non_camel_case_types, clippy::enum_variant_names, clippy::upper_case_acronyms, \
+    clippy::wrong_self_convention, clippy::should_implement_trait, clippy::len_without_is_empty, \
+    clippy::self_named_constructors, clippy::inherent_to_string)]";
 
 /// Where the game finds a pack.
 pub(crate) enum Location<'a> {
@@ -32,6 +45,27 @@ pub(crate) struct PackModule<'a> {
     pub(crate) file_name: String,
     /// Where `levelpack watch` writes it by default.
     pub(crate) watched: &'a Path,
+}
+
+/// What a module is generated from, and the identifiers of the types that fields can have.
+struct Project<'a> {
+    built: &'a Built,
+    definitions: &'a Definitions,
+    enums: HashMap<&'a str, String>,
+    classes: HashMap<&'a str, String>,
+}
+
+impl<'a> Project<'a> {
+    fn new(built: &'a Built) -> Self {
+        let definitions = &built.definitions;
+        let (mut names, mut enums) = (Names::new(Case::Type, &[]), HashMap::new());
+        for def in &definitions.enums {
+            enums.entry(&*def.name).or_insert_with(|| names.claim(&def.name));
+        }
+        let classes = classes::views(&definitions.classes, ClassUse::Value);
+        let classes = classes.map(|(class, view)| (&*class.name, view)).collect();
+        Self { built, definitions, enums, classes }
+    }
 }
 
 /// The text of a module being written, and what it relies on in the pack's definitions.
@@ -60,7 +94,11 @@ impl Code {
 }
 
 pub(crate) fn generate(packs: &[PackModule]) -> String {
-    let mut modules = Names::new(Case::Snake, &["levels", "layers", "values", "enums", "entities"]);
+    let mut taken = vec!["levels", "layers", "values", "enums", "entities"];
+    for outer in packs.iter().filter(|pack| pack.module.is_none()) {
+        taken.extend(classes::module_names(&outer.built.definitions.classes));
+    }
+    let mut modules = Names::new(Case::Snake, &taken);
     let mut source = String::new();
     for pack in packs {
         let code = pack_module(pack).expect("strings grow");
@@ -80,11 +118,13 @@ pub(crate) fn generate(packs: &[PackModule]) -> String {
 }
 
 fn pack_module(pack: &PackModule) -> Result<String, fmt::Error> {
-    let mut code = Code::default();
-    constants::write(&mut code, pack.built)?;
-    views::write(&mut code, pack.built)?;
-    let expected =
-        if pack.built.definitions.are_declared { code.expected.join(",") } else { String::new() };
+    let (mut code, project) = (Code::default(), Project::new(pack.built));
+    constants::write(&mut code, &project)?;
+    enums::write(&mut code, &project)?;
+    entities::write(&mut code, &project)?;
+    classes::write_modules(&mut code, &project)?;
+    classes::write_level_fields(&mut code, &project)?;
+    let expected = code.expected.join(",");
     let (file_name, watched) = (&pack.file_name, pack.watched.to_string_lossy());
     write!(
         code,

@@ -1,6 +1,8 @@
 //! What all the levels of a project share.
 
-use levelpack::{Color, LayerKind, Make, MarkerShape, TileFit, TileRect, TilesetId, Vec2};
+use levelpack::{
+    ClassUse, Color, LayerKind, Make, MarkerShape, TileFit, TileRect, TilesetId, Vec2,
+};
 use serde::{Deserialize, Serialize};
 
 use super::{CollisionRule, TileInfo, TileNumber, Tileset};
@@ -20,6 +22,8 @@ pub(crate) struct Definitions {
     pub(crate) entities: Vec<EntityDef>,
     pub(crate) enums: Vec<EnumDef>,
     pub(crate) level_fields: Vec<FieldDef>,
+    /// Sorted by use, and then by name.
+    pub(crate) classes: Vec<ClassDef>,
 }
 
 #[derive(
@@ -81,6 +85,12 @@ impl Definitions {
 
     pub(crate) fn entity(&self, id: EntityDefId) -> &EntityDef {
         &self.entities[id.0 as usize]
+    }
+
+    pub(crate) fn class(&self, name: &str, used_for: ClassUse) -> Option<&ClassDef> {
+        let order =
+            |class: &ClassDef| (class.used_for as u32, &*class.name).cmp(&(used_for as u32, name));
+        self.classes.binary_search_by(order).ok().map(|place| &self.classes[place])
     }
 
     pub(crate) fn add_layer(&mut self, layer: LayerDef) -> LayerDefId {
@@ -193,6 +203,30 @@ pub(crate) enum FieldType {
     Entity,
     /// By the enum's name.
     Enum(String),
+    /// A struct, by the name of its class.
+    Class(String),
+    /// The items of a list that has several types of item, or no items.
+    Any,
+}
+
+/// The fields that things of one class share. A class for levels with no name describes the levels
+/// that have no class.
+#[derive(Debug)]
+pub(crate) struct ClassDef {
+    pub(crate) name: String,
+    pub(crate) used_for: ClassUse,
+    /// If not, its members are only what its things happen to carry, and the pack does not list it.
+    pub(crate) is_declared: bool,
+    pub(crate) members: Vec<Member>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Member {
+    pub(crate) def: FieldDef,
+    /// The editor's name for the type of a list's items. Empty if there are none.
+    pub(crate) item_type: String,
+    /// Whether something of the class lacks it, or has it null or of another type.
+    pub(crate) is_ever_null: bool,
 }
 
 #[derive(Debug, Default)]

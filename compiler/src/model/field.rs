@@ -39,6 +39,14 @@ pub(crate) enum Value {
 }
 
 impl Value {
+    /// Whether it is null, or is an array with a null in it.
+    pub(crate) fn has_null(&self) -> bool {
+        match self {
+            Self::Array(values) => values.contains(&Self::Null),
+            value => *value == Self::Null,
+        }
+    }
+
     /// Calls `visit` with this value and each one inside it, and how deep that is.
     pub(crate) fn walk(&self, depth: u64, visit: &mut impl FnMut(&Self, u64)) {
         visit(self, depth);

@@ -73,7 +73,16 @@ impl Merger {
         place: &Place,
         problems: &mut Problems,
     ) -> Option<Renumbering> {
-        let Definitions { are_declared, tilesets, layers, entities, enums, level_fields } = own;
+        // No editor that has classes is joined here.
+        let Definitions {
+            are_declared,
+            tilesets,
+            layers,
+            entities,
+            enums,
+            level_fields,
+            classes: _,
+        } = own;
         let mut numbers = Renumbering::default();
         for tileset in tilesets {
             let first = tileset.first_number;

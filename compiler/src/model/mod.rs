@@ -16,8 +16,8 @@ mod pixels;
 pub(crate) use art::{Art, ImageSource, Picture, Sheet, TileInfo, TileNumber, Tileset};
 pub(crate) use collision::{Collider, CollisionRule, Role, SOLID, Selector, round_outline};
 pub(crate) use definitions::{
-    Definitions, EntityDef, EntityDefId, EnumDef, EnumValue, FieldDef, FieldType, GridValue,
-    LayerDef, LayerDefId,
+    ClassDef, Definitions, EntityDef, EntityDefId, EnumDef, EnumValue, FieldDef, FieldType,
+    GridValue, LayerDef, LayerDefId, Member,
 };
 pub(crate) use field::{Field, Value, as_bytes};
 pub(crate) use level::{Entity, Layer, Level, LevelHead, Tile, TileStyle, rotation_axes};

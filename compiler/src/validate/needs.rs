@@ -161,8 +161,7 @@ impl Gathered {
         for (place, def) in defs.iter().enumerate() {
             let is_null = match fields.iter().find(|field| field.name == def.name) {
                 Some(field) if field.type_name != def.type_name => true,
-                Some(Field { value: Value::Array(values), .. }) => values.contains(&Value::Null),
-                Some(field) => field.value == Value::Null,
+                Some(field) => field.value.has_null(),
                 None => true,
             };
             self.nulls.extend(is_null.then_some((owner, place)));

@@ -7,6 +7,7 @@ use levelpack::format::{
 };
 use levelpack::{TileRect, Vec2};
 
+use super::classes::Classes;
 use super::pool::Pool;
 use super::segment::SegmentWriter;
 use super::sorted_rows;
@@ -33,13 +34,15 @@ fn write_schema<'a>(
     pool: &mut Pool<'a>,
     writer: &mut SegmentWriter,
 ) {
-    let (mut grid_values, mut fields, mut enum_values) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut grid_values, mut enum_values) = (Vec::new(), Vec::new());
+    let (classes, mut fields) = Classes::new(&definitions.classes, pool);
+    classes.write(writer);
     let layers: Vec<_> =
         definitions.layers.iter().map(|def| layer(def, pool, &mut grid_values)).collect();
     let entities = definitions.entities.iter().zip(0..).map(|(def, id)| {
         let is_null = |place| nulls.contains(&(Some(EntityDefId(id)), place));
         let fields = field_defs(&def.fields, is_null, pool, &mut fields);
-        entity(def, fields, pool)
+        entity(def, classes.of_entity(&def.name).unwrap_or(fields), pool)
     });
     let entities: Vec<_> = entities.collect();
     let enums = definitions.enums.iter().map(|def| {

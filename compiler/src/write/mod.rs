@@ -1,6 +1,7 @@
 //! Writes each kind of segment, and the pack that holds them.
 
-pub(crate) mod collision;
+pub(crate) mod classes;
+mod collision;
 #[cfg(feature = "compress")]
 mod compress;
 pub(crate) mod definitions;

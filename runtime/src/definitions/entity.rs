@@ -109,7 +109,7 @@ pub struct EntityRule<'a> {
     pub no_script: bool,
 }
 
-/// A field that every entity of a type, or every level, has.
+/// A field that every entity of a type, every level, or everything of a class has.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct FieldDef<'a> {
@@ -117,6 +117,9 @@ pub struct FieldDef<'a> {
     pub name: &'a str,
     /// The editor's name for the type.
     pub type_name: &'a str,
+    /// For a list whose editor declares no type of item, the type that its items have in this pack:
+    /// `any` if they differ, and `None` if there are no items.
+    pub item_type: Option<&'a str>,
     /// Whether the editor allows null.
     pub nullable: bool,
     /// Whether the field, or an element of it, is null anywhere in the pack. Editors save nulls
@@ -129,7 +132,9 @@ impl<'a> DefinitionTables<'a> {
         &'a self,
         span: Span,
     ) -> impl ExactSizeIterator<Item = FieldDef<'a>> + Clone {
-        span.of(self.schema.fields).iter().map(|stored| FieldDef {
+        let item_types = span.of(self.classes.item_types);
+        span.of(self.schema.fields).iter().enumerate().map(|(place, stored)| FieldDef {
+            item_type: item_types.get(place).and_then(|&text| self.pool.strings.non_empty(text)),
             name: self.pool.text(stored.name),
             type_name: self.pool.text(stored.type_name),
             nullable: stored.nullable != 0,

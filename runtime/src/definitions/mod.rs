@@ -26,12 +26,14 @@ macro_rules! definition {
     };
 }
 
+mod class;
 mod entity;
 mod enums;
 mod layer;
 mod sprite;
 mod tileset;
 
+pub use class::{ClassDef, ClassSection, ClassUse, StoredClass};
 pub use entity::{
     EntityDef, EntityRule, FieldDef, Make, Marker, MarkerShape, StoredEntityDef, StoredFieldDef,
     TileFit,
@@ -72,6 +74,7 @@ section! {
 #[derive(Clone, Copy)]
 pub(crate) struct DefinitionTables<'a> {
     pub(crate) pool: Pool<'a>,
+    pub(crate) classes: ClassSection<'a>,
     pub(crate) schema: SchemaSection<'a>,
     pub(crate) art: TilesetSection<'a>,
 }
@@ -80,7 +83,12 @@ impl_view!(DefinitionTables);
 impl Tables for DefinitionTables<'static> {
     fn read(segment: &[u8]) -> Option<DefinitionTables<'_>> {
         let (schema, art) = (read_section(segment)?, read_section(segment)?);
-        Some(DefinitionTables { pool: Pool::read(segment)?, schema, art })
+        Some(DefinitionTables {
+            pool: Pool::read(segment)?,
+            classes: read_section(segment)?,
+            schema,
+            art,
+        })
     }
 }
 

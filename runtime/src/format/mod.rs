@@ -23,6 +23,7 @@ pub(crate) use table::{equal_range, find_sorted, row};
 
 pub use crate::buckets::{BucketGrid, BucketSection};
 pub use crate::collision::{CollisionSection, StoredChain, StoredForm, StoredGroup, StoredShape};
+pub use crate::definitions::{ClassSection, StoredClass};
 pub use crate::definitions::{
     NamedRect, SchemaSection, StoredAnimation, StoredEntityDef, StoredEnum, StoredEnumValue,
     StoredFieldDef, StoredFrame, StoredGridValue, StoredLayerDef, StoredPiece, StoredSchema,

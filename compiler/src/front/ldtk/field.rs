@@ -109,6 +109,7 @@ impl Lowering<'_> {
                 self.uids.tile_rect(&json::TilesetRect::deserialize(value).ok()?, None)?,
             ),
             FieldType::Entity => Value::Entity(text(value.get_mut("entityIid")?.take())?),
+            FieldType::Class(_) | FieldType::Any => return None,
         })
     }
 }

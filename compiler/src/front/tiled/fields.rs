@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::document::{CustomType, Property, Written};
 use super::parse_color;
+use super::survey::{StatedType, Survey};
 use super::types::{Types, Usage};
 use crate::diagnostic::{Diagnostic, Place, Problems};
 use crate::files::SourcePath;
@@ -43,11 +44,13 @@ pub(super) struct FieldMaker<'a> {
     unknown_types: BTreeSet<String>,
     /// For the field that is being made.
     warnings: Vec<String>,
+    pub(super) survey: Survey,
 }
 
 impl<'a> FieldMaker<'a> {
     pub(super) fn new(types: &'a Types, level: Option<&'a str>) -> Self {
-        Self { types, level, spent: 0, unknown_types: BTreeSet::new(), warnings: Vec::new() }
+        let (unknown_types, warnings, survey) = <_>::default();
+        Self { types, level, spent: 0, unknown_types, warnings, survey }
     }
 
     /// Sorted by name. Each owner overrides its class, and the owners before it.
@@ -57,13 +60,25 @@ impl<'a> FieldMaker<'a> {
         place: &dyn Fn() -> Place,
         problems: &mut Problems,
     ) -> Vec<Field> {
+        self.fields_of(("", Usage::Property), owners, place, problems)
+    }
+
+    /// The same for a thing that generated code has a view of, which counts towards its class.
+    pub(super) fn fields_of(
+        &mut self,
+        class: (&str, Usage),
+        owners: &[Owner],
+        place: &dyn Fn() -> Place,
+        problems: &mut Problems,
+    ) -> Vec<Field> {
         if self.is_exhausted() {
             return Vec::new();
         }
         let mut fields = Vec::new();
-        for (name, settings) in by_name(owners, self.types) {
+        let by_name = by_name(owners, self.types);
+        for (name, settings) in &by_name {
             let place = || place().named("field", name);
-            let field = self.field(&settings, 0);
+            let field = self.field(settings, 0);
             problems
                 .extend(self.warnings.drain(..).map(|text| Diagnostic::warning(&place(), text)));
             fields.extend(problems.ok(field.map_err(|text| Diagnostic::error(&place(), text))));
@@ -71,7 +86,24 @@ impl<'a> FieldMaker<'a> {
                 break;
             }
         }
+        self.note(class, by_name.values(), &fields);
         fields
+    }
+
+    fn note<'s>(
+        &mut self,
+        class: (&str, Usage),
+        settings: impl Iterator<Item = &'s Vec<Setting<'s>>>,
+        fields: &[Field],
+    ) {
+        let carriers = self.survey.of(class);
+        carriers.count += 1;
+        for (settings, field) in settings.zip(fields) {
+            let carried = carriers.property(&field.name);
+            carried.own.add(stated_type(settings));
+            carried.items.add_items(&settings[settings.len() - 1].0.value);
+            carried.set += u64::from(!field.value.has_null());
+        }
     }
 
     /// Counts memory that is about to be used. Classes and templates multiply what a file holds.
@@ -88,19 +120,12 @@ impl<'a> FieldMaker<'a> {
         !limits::EXPANDED_BYTES.allows(self.spent)
     }
 
-    /// The last setting has the value, and the last one that states a type has the type.
+    /// The last setting has the value.
     fn field(&mut self, settings: &[Setting], depth: u64) -> Result<Field, String> {
         let (own, file) = settings[settings.len() - 1];
-        let typed = settings.iter().rfind(|(property, _)| !property.kind.is_empty());
-        let Property { kind, propertytype: custom, .. } = typed.map_or(own, |(typed, _)| typed);
-        let (text, evident) = match &own.value {
-            Written::Plain(text, kind) => (&**text, *kind),
-            Written::Members(_) => ("", "class"),
-            Written::Items(_) => ("", "list"),
-            Written::Nothing => ("", "string"),
-        };
-        let kind = if kind.is_empty() { evident } else { kind };
-        let type_name = if custom.is_empty() { kind } else { custom };
+        let stated @ StatedType { kind, custom } = stated_type(settings);
+        let text = if let Written::Plain(text, _) = &own.value { &**text } else { "" };
+        let (type_name, evident) = (stated.name(), own.value.evident_kind());
         let paths = file.as_str().len() + self.level.map_or(0, str::len);
         self.spend(
             settings.len() * size_of::<Field>()
@@ -147,9 +172,11 @@ impl<'a> FieldMaker<'a> {
         }
         let stated = if let Written::Members(members) = &own.value { &**members } else { &[] };
         let owners = [Owner::new(stated, file).of_class(class, Usage::Property)];
-        let members = by_name(&owners, self.types).into_values();
-        let fields = members.map(|settings| self.field(&settings, depth + 1));
-        fields.collect::<Result<_, _>>().map(Value::Struct)
+        let members = by_name(&owners, self.types);
+        let fields = members.values().map(|settings| self.field(settings, depth + 1));
+        let fields = fields.collect::<Result<Vec<_>, _>>()?;
+        self.note((class, Usage::Property), members.values(), &fields);
+        Ok(Value::Struct(fields))
     }
 
     fn plain(&mut self, kind: &str, text: &str, file: &SourcePath) -> Option<Value> {
@@ -217,6 +244,13 @@ impl<'a> FieldMaker<'a> {
             self.warnings.push(format!("type {name:?} {cause}, so {effect}"));
         }
     }
+}
+
+/// The last setting that states a type has the type.
+fn stated_type<'a>(settings: &[Setting<'a>]) -> StatedType<'a> {
+    let (own, _) = settings[settings.len() - 1];
+    let typed = settings.iter().rfind(|(property, _)| !property.kind.is_empty());
+    StatedType::new(typed.map_or(own, |(typed, _)| typed), &own.value)
 }
 
 fn picked_names<'a>(

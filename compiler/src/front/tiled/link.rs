@@ -5,9 +5,11 @@
 use std::collections::hash_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 
-use rustc_hash::FxHashMap;
+use levelpack::ClassUse;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::lower::{LoweredMap, UsedTileset};
+use super::survey::Survey;
 use super::types::{Types, Usage};
 use crate::diagnostic::Diagnostic;
 use crate::model::{Art, Definitions, EntityDef, EntityDefId, Level, TileNumber};
@@ -24,9 +26,13 @@ pub(super) fn link(
     maps: Vec<LoweredMap>,
     types: &Types,
 ) -> Result<(Definitions, Vec<Level>), Diagnostic> {
-    let mut definitions = Definitions { enums: types.enum_definitions(), ..Definitions::default() };
-    let names: BTreeSet<String> =
-        maps.iter().flat_map(|map| map.entity_types.keys().cloned()).collect();
+    let classes = super::classes::define(types, survey(&maps));
+    let declared = classes.iter().filter(|class| class.used_for == ClassUse::Entity);
+    let placed = maps.iter().flat_map(|map| map.entity_types.keys());
+    let names: BTreeSet<&String> = placed.chain(declared.map(|class| &class.name)).collect();
+    let names: Vec<String> = names.into_iter().cloned().collect();
+    let mut definitions =
+        Definitions { enums: types.enum_definitions(), classes, ..Definitions::default() };
     let define = |name: String| {
         let mut def = EntityDef::named(&name);
         def.color =
@@ -65,6 +71,15 @@ pub(super) fn link(
     super::order::assign(&mut Vec::from_iter(levels.iter_mut().map(|(level, _)| level)));
     let levels = parallel::map(levels, |(level, renumbering)| renumbering.apply(level));
     Ok((definitions, levels))
+}
+
+fn survey(maps: &[LoweredMap]) -> Survey {
+    let (mut all, mut seen) = (Survey::default(), FxHashSet::default());
+    let tilesets = maps.iter().flat_map(|map| &map.tilesets).map(|used| &used.loaded);
+    let tilesets = tilesets.filter(|loaded| seen.insert(loaded.content.likeness));
+    tilesets.for_each(|loaded| all.merge(&loaded.survey));
+    maps.iter().for_each(|map| all.merge(&map.survey));
+    all
 }
 
 /// Adds a tileset to the definitions, unless it or its equal is there.

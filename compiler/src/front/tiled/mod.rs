@@ -4,6 +4,7 @@
 //! its own, and `link` gives the levels their shared definitions.
 
 mod automapping;
+mod classes;
 mod document;
 mod fields;
 mod grid;
@@ -17,6 +18,7 @@ mod packs;
 mod rooms;
 mod roster;
 mod shape;
+mod survey;
 mod tileset;
 mod types;
 mod world;

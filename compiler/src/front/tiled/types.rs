@@ -23,7 +23,7 @@ pub(super) struct Types {
 }
 
 /// What a class is used as.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Usage {
     Property,
     Map,
@@ -116,6 +116,13 @@ impl Types {
 
     pub(super) fn class(&self, name: &str, usage: Usage) -> Option<&Class> {
         self.classes.get(name)?.iter().find(|class| class.usages.contains(&usage))
+    }
+
+    /// Each class in each of its uses, in no order.
+    pub(super) fn classes(&self) -> impl Iterator<Item = (&str, Usage)> {
+        self.classes.iter().flat_map(|(name, namesakes)| {
+            namesakes.iter().flat_map(|class| &class.usages).map(|&usage| (&**name, usage))
+        })
     }
 
     pub(super) fn enumeration(&self, name: &str) -> Option<&CustomType> {

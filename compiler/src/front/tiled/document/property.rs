@@ -30,6 +30,18 @@ pub(crate) enum Written {
 
 type TypeName = &'static str;
 
+impl Written {
+    /// The type of a value that states none.
+    pub(crate) fn evident_kind(&self) -> TypeName {
+        match self {
+            Self::Plain(_, kind) => kind,
+            Self::Members(_) => "class",
+            Self::Items(_) => "list",
+            Self::Nothing => "string",
+        }
+    }
+}
+
 impl From<Json> for Written {
     fn from(json: Json) -> Self {
         match json {

@@ -155,11 +155,15 @@ impl Lowering<'_> {
         let owners = chain
             .iter()
             .map(|own| Owner::new(&own.properties, self.file).of_class(&own.class, Usage::Layer));
-        layer.fields =
-            self.fields.fields(&Vec::from_iter(owners), &|| place.clone(), self.problems);
         let groups: Vec<_> = chain[..chain.len() - 1].iter().map(|group| &*group.name).collect();
         let inside_out = || chain.iter().rev();
         let class = document::first_stated(inside_out().map(|own| &own.class));
+        layer.fields = self.fields.fields_of(
+            (class, Usage::Layer),
+            &Vec::from_iter(owners),
+            &|| place.clone(),
+            self.problems,
+        );
         let mode = document::first_stated(
             inside_out().map(|own| &own.mode).filter(|&mode| mode != "normal"),
         );

@@ -16,6 +16,7 @@ use super::grid::{Block, Grid};
 use super::library::Library;
 use super::packs::without_extension;
 use super::rooms::Room;
+use super::survey::Survey;
 use super::types::Usage;
 use super::world::Member;
 use crate::diagnostic::{Diagnostic, Place, Problems};
@@ -33,6 +34,7 @@ pub(super) struct LoweredMap {
     /// One for each layer.
     pub(super) layers: Vec<LayerDef>,
     pub(super) entity_types: FxHashMap<String, EntityDefId>,
+    pub(super) survey: Survey,
     /// Whether a tileset or a template could not be used.
     pub(super) is_partial: bool,
 }
@@ -134,11 +136,13 @@ pub(super) fn map(
     drop(map);
     lowering.paint(decoded, &mut layers, &head.place);
 
-    let Lowering { palette, layers: definitions, entity_types, lacks_template, .. } = lowering;
+    let Lowering { palette, layers: definitions, entity_types, lacks_template, fields, .. } =
+        lowering;
+    let survey = fields.survey;
     let is_partial = lacks_template || palette.is_partial();
     let tilesets = palette.finish(library, problems);
     let level = Level { head, background: None, layers };
-    Some(LoweredMap { level, tilesets, layers: definitions, entity_types, is_partial })
+    Some(LoweredMap { level, tilesets, layers: definitions, entity_types, survey, is_partial })
 }
 
 /// What collides with no setting. A layer with parallax is not where its shapes would be.
@@ -149,7 +153,12 @@ fn editor_shapes() -> CollisionRule {
 impl Lowering<'_> {
     fn head(&mut self, map: &Map, position: Vec2, place: Place) -> LevelHead {
         let owner = Owner::new(&map.properties, self.file).of_class(&map.class, Usage::Map);
-        let mut fields = self.fields.fields(&[owner], &|| place.clone(), self.problems);
+        let mut fields = self.fields.fields_of(
+            (&map.class, Usage::Map),
+            &[owner],
+            &|| place.clone(),
+            self.problems,
+        );
         add_built_in_text(&mut fields, "class", &map.class);
         LevelHead {
             name: self.file.stem().to_owned(),

@@ -147,7 +147,12 @@ impl Lowering<'_> {
                 .class(class, Usage::Object)
                 .and_then(|class| class.color)
                 .unwrap_or(layer.color),
-            fields: self.fields.fields(&owners, &place, self.problems),
+            fields: self.fields.fields_of(
+                (type_name, Usage::Object),
+                &owners,
+                &place,
+                self.problems,
+            ),
             ..Entity::new(definition, id, layer.projection.point(object.position), object.size)
         };
         match tile {

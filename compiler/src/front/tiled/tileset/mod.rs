@@ -16,6 +16,7 @@ use super::document::{self, Frame, Tile, first_stated};
 use super::fields::{FieldMaker, Owner, add_built_in_text};
 use super::image::Named;
 use super::library::Library;
+use super::survey::Survey;
 use super::types::Usage;
 use crate::diagnostic::{Diagnostic, Place, Problems};
 use crate::files::SourcePath;
@@ -27,6 +28,7 @@ pub(super) struct LoadedTileset {
     pub(super) content: Arc<TilesetContent>,
     pub(super) place: Place,
     pub(super) problems: Problems,
+    pub(super) survey: Survey,
 }
 
 /// What lowering the parts of a tileset needs.
@@ -47,7 +49,7 @@ pub(super) fn stand_in(file: &SourcePath, tile_size: Vec2, library: &Library) ->
     let lowered = Lowered { model, look, is_open_ended: false, tiles: Vec::new() };
     let key = crate::hash::of(&(lowered.key(), file));
     let content = lowered.finish(key, file.clone(), library.context.images).into();
-    LoadedTileset { content, place, problems }
+    LoadedTileset { content, place, problems, survey: Survey::default() }
 }
 
 pub(super) fn load(
@@ -59,13 +61,13 @@ pub(super) fn load(
     let (fields, problems) = (FieldMaker::new(library.types, None), Problems::default());
     let mut lowering = Lowering { library, file: &file, fields, problems, is_open_ended: false };
     let model = lowering.tileset(&parsed, &place);
-    let Lowering { mut problems, is_open_ended, .. } = lowering;
+    let Lowering { mut problems, is_open_ended, fields: FieldMaker { survey, .. }, .. } = lowering;
     let Some(model) = problems.ok(model) else { return Err(Vec::from_iter(problems)) };
     let look = Look::new(&parsed, &place, &mut problems);
     let lowered = Lowered { model, look, is_open_ended, tiles: parsed.tiles };
     let key = lowered.key();
     let content = library.share_tileset(key, || lowered.finish(key, file, library.context.images));
-    Ok(LoadedTileset { content, place, problems })
+    Ok(LoadedTileset { content, place, problems, survey })
 }
 
 fn picture_size(tileset: &Tileset, tile: &TileInfo) -> [u16; 2] {
@@ -102,7 +104,12 @@ impl Lowering<'_> {
             tile_count: tile_count as u32,
             tile_size,
             sheet,
-            fields: self.fields.fields(&[owner], &|| place.clone(), &mut self.problems),
+            fields: self.fields.fields_of(
+                (&parsed.class, Usage::Tileset),
+                &[owner],
+                &|| place.clone(),
+                &mut self.problems,
+            ),
             ..Tileset::default()
         };
         add_built_in_text(&mut tileset.fields, "class", &parsed.class);
@@ -188,7 +195,12 @@ impl Lowering<'_> {
                 None => self.picture(tile, tileset.tile_size, place)?,
             },
             tags: Vec::from_iter((!class.is_empty()).then(|| class.to_owned())),
-            fields: self.fields.fields(&[owner], &|| place.clone(), &mut self.problems),
+            fields: self.fields.fields_of(
+                (class, Usage::Tile),
+                &[owner],
+                &|| place.clone(),
+                &mut self.problems,
+            ),
             frames: frames(&tile.animation),
             ..TileInfo::default()
         })

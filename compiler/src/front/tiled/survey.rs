@@ -1,0 +1,132 @@
+//! Notes which properties the things of each class carry, and with which types.
+//!
+//! A project does not settle this: a list has no declared type of item, an object may give a member
+//! another type, and a class need not be declared at all.
+
+use std::collections::BTreeMap;
+
+use super::document::{Property, Written};
+use super::types::Usage;
+
+/// A property's type as Tiled states it.
+#[derive(Clone, Copy)]
+pub(super) struct StatedType<'a> {
+    pub(super) kind: &'a str,
+    /// The name of its class or enum.
+    pub(super) custom: &'a str,
+}
+
+impl<'a> StatedType<'a> {
+    /// The type that `typed` states, or else the one that `value` shows.
+    pub(super) fn new(typed: &'a Property, value: &Written) -> Self {
+        let kind = if typed.kind.is_empty() { value.evident_kind() } else { &typed.kind };
+        Self { kind, custom: &typed.propertytype }
+    }
+
+    pub(super) fn name(self) -> &'a str {
+        if self.custom.is_empty() { self.kind } else { self.custom }
+    }
+}
+
+/// The one type that several values have, if they have one.
+#[derive(Clone, Default)]
+pub(super) enum Agreed {
+    #[default]
+    NoValues,
+    On {
+        kind: String,
+        custom: String,
+    },
+    Not,
+}
+
+impl Agreed {
+    pub(super) fn stated(&self) -> Option<StatedType<'_>> {
+        let Self::On { kind, custom } = self else { return None };
+        Some(StatedType { kind, custom })
+    }
+
+    /// Whole numbers agree with floats, since they read as floats.
+    pub(super) fn add(&mut self, other: StatedType) {
+        let adopted = || Self::On { kind: other.kind.into(), custom: other.custom.into() };
+        match (self.stated().map(StatedType::name), other.name()) {
+            (Some(own), other) if own == other => {}
+            (Some("float"), "int") => {}
+            (Some("int"), "float") => *self = adopted(),
+            _ if matches!(self, Self::NoValues) => *self = adopted(),
+            _ => *self = Self::Not,
+        }
+    }
+
+    pub(super) fn add_items(&mut self, list: &Written) {
+        if let Written::Items(items) = list {
+            items.iter().for_each(|item| self.add(StatedType::new(item, &item.value)));
+        }
+    }
+
+    pub(super) fn merge(&mut self, other: &Self) {
+        match other.stated() {
+            Some(other) => self.add(other),
+            None if matches!(other, Self::Not) => *self = Self::Not,
+            None => {}
+        }
+    }
+}
+
+/// What is known of one property of one class.
+#[derive(Clone, Default)]
+pub(super) struct Carried {
+    pub(super) own: Agreed,
+    pub(super) items: Agreed,
+    /// How many things have it with no null.
+    pub(super) set: u64,
+}
+
+/// The things of one class.
+#[derive(Default)]
+pub(super) struct Carriers {
+    pub(super) count: u64,
+    pub(super) properties: BTreeMap<String, Carried>,
+}
+
+#[derive(Default)]
+pub(super) struct Survey(BTreeMap<Usage, BTreeMap<String, Carriers>>);
+
+impl Survey {
+    pub(super) fn of(&mut self, (class, usage): (&str, Usage)) -> &mut Carriers {
+        entry(self.0.entry(usage).or_default(), class)
+    }
+
+    pub(super) fn iter(&self) -> impl Iterator<Item = (&str, Usage, &Carriers)> {
+        self.0.iter().flat_map(|(&usage, classes)| {
+            classes.iter().map(move |(name, carriers)| (&**name, usage, carriers))
+        })
+    }
+
+    pub(super) fn merge(&mut self, other: &Self) {
+        for (class, usage, theirs) in other.iter() {
+            let ours = self.of((class, usage));
+            ours.count += theirs.count;
+            for (name, theirs) in &theirs.properties {
+                let ours = ours.property(name);
+                ours.own.merge(&theirs.own);
+                ours.items.merge(&theirs.items);
+                ours.set += theirs.set;
+            }
+        }
+    }
+}
+
+impl Carriers {
+    pub(super) fn property(&mut self, name: &str) -> &mut Carried {
+        entry(&mut self.properties, name)
+    }
+}
+
+/// Copies the key only if it is new.
+fn entry<'m, T: Default>(map: &'m mut BTreeMap<String, T>, key: &str) -> &'m mut T {
+    if !map.contains_key(key) {
+        map.insert(key.into(), T::default());
+    }
+    map.get_mut(key).expect("it was just added")
+}
