@@ -16,12 +16,11 @@ use measure::Board;
 
 type Measure = fn(&Inputs, &mut Board);
 
-const ROWS: [(&str, Measure); 20] = [
+const ROWS: &[(&str, Measure)] = &[
     ("open", runtime::open),
     ("open-scale", runtime::open_scale),
     ("open-debug", builds::open_debug),
     ("open-tiled", runtime::open_tiled),
-    ("cull", runtime::cull),
     ("cull-scale", runtime::cull_scale),
     ("merge-scale", collision::merge_scale),
     ("query", collision::query),
@@ -62,10 +61,13 @@ fn main() -> ExitCode {
     if let Some(unknown) =
         filters.iter().find(|filter| !ROWS.iter().any(|(key, _)| picks(filter, key)))
     {
-        eprintln!("no row is called {unknown}; there are {:?}", ROWS.map(|(key, _)| key));
+        eprintln!(
+            "no row is called {unknown}; there are {:?}",
+            Vec::from_iter(ROWS.iter().map(|(key, _)| key))
+        );
         return ExitCode::FAILURE;
     }
-    for (key, measure) in ROWS {
+    for &(key, measure) in ROWS {
         if filters.is_empty() || filters.iter().any(|filter| picks(filter, key)) {
             measure(&inputs, &mut Board { key });
         }

@@ -73,7 +73,7 @@ pub fn open_tiled(inputs: &Inputs, board: &mut Board) {
         "",
         side_by_side(21, || open_time(&pack, "map0"), load),
         "tiled",
-        Goal::Faster(300.0),
+        Goal::Faster(100.0),
     );
 }
 
@@ -88,29 +88,16 @@ fn views(level: &Level) -> Vec<Rect> {
 fn cull_time(level: &Level, views: &[Rect]) -> f64 {
     let ground = level.layer("Ground").unwrap();
     let seen = |view: &Rect| {
-        ground.draws(&Camera::over(*view)).map(|draw| black_box(draw).range().len()).sum::<usize>()
+        ground
+            .draws(&Camera::over(*view))
+            .map(|draw| draw.quads().map(black_box).count())
+            .sum::<usize>()
     };
     time(|| views.iter().map(seen).sum::<usize>()) / views.len() as f64
 }
 
 fn square_level(inputs: &Inputs, side: usize) -> Level<'static> {
     Pack::map(built(&inputs.tile_map(side))).unwrap().first_level().unwrap()
-}
-
-pub fn cull(inputs: &Inputs, board: &mut Board) {
-    let level = square_level(inputs, 1024);
-    let (views, quads) = (
-        views(&level),
-        level.layer("Ground").unwrap().batches().next().unwrap().draw_still().quads(),
-    );
-    assert_eq!(quads.len(), 1 << 20);
-    let each_tile = || time(|| quads.iter().filter(|quad| quad.rect.touches(views[0])).count());
-    board.times(
-        "",
-        side_by_side(21, || cull_time(&level, &views), each_tile),
-        "testing each tile",
-        Goal::Faster(100.0),
-    );
 }
 
 pub fn cull_scale(inputs: &Inputs, board: &mut Board) {

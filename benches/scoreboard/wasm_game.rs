@@ -9,7 +9,7 @@ fn frame(bytes: &[u8], name: &str, [x, y, time]: [f32; 3]) -> Option<f32> {
     let pack = Pack::from_bytes(bytes).ok()?;
     let level = pack.level(name).ok()?;
     for &id in level.textures() {
-        black_box(pack.texture(id).ok()?.pixels());
+        black_box(pack.texture(id).ok()?.decode_into(black_box(&mut [0; 1024])).ok());
     }
     let stage = Stage::new([&level]);
     let speed = level.entities_of("Player").next()?.fields().get_or("speed", 1.0);

@@ -5,6 +5,8 @@
 
 use std::sync::Mutex;
 
+use rayon::prelude::*;
+
 use crate::diagnostic::Problems;
 
 /// The results are in the order of the items.
@@ -49,29 +51,12 @@ pub(crate) fn discard(value: impl Send + 'static) {
     rayon::spawn(move || drop(value));
 }
 
-/// Each thread starts on a block of its own, the same in every pass, and only then helps with the
-/// others. So a level is mostly freed by the thread that allocated it, which waits for no heap's lock.
 fn for_each(count: usize, work: &(dyn Fn(usize) + Sync)) {
-    if count < 2 {
-        return (0..count).for_each(work);
+    match count {
+        // A small project need not wait for the threads to start.
+        0 | 1 => (0..count).for_each(work),
+        _ => (0..count).into_par_iter().with_max_len(1).for_each(work),
     }
-    let blocks = rayon::current_num_threads().min(count);
-    let block = |number| Mutex::new(count * number / blocks..count * (number + 1) / blocks);
-    let left: Vec<_> = (0..blocks).map(block).collect();
-    let drain = || {
-        let own = rayon::current_thread_index().unwrap_or(0);
-        for step in 0..blocks {
-            let take = || {
-                let mut block = left[(own + step) % blocks].lock().expect("no panics");
-                if step == 0 { block.next() } else { block.next_back() }
-            };
-            std::iter::from_fn(take).for_each(work);
-        }
-    };
-    rayon::scope(|scope| {
-        (1..blocks).for_each(|_| scope.spawn(|_| drain()));
-        drain();
-    });
 }
 
 /// An item, and then its result.

@@ -26,6 +26,10 @@ pub enum Error {
     NoSuchLevel,
     /// No texture has that number.
     NoSuchTexture,
+    /// The texture's pixels are in an image file, and not in the pack.
+    ExternalTexture,
+    /// The buffer is too short. It needs this many bytes.
+    ShortBuffer(usize),
     /// The pack no longer has the named definition in the form that generated code expects.
     DefinitionChanged(&'static str),
     /// The file could not be read.
@@ -89,6 +93,8 @@ impl fmt::Display for Error {
             }
             Self::NoSuchLevel => f.write_str("the pack has no such level"),
             Self::NoSuchTexture => f.write_str("the pack has no such texture"),
+            Self::ExternalTexture => f.write_str("the texture is an image file outside the pack"),
+            Self::ShortBuffer(needed) => write!(f, "the buffer is shorter than {needed} bytes"),
             Self::DefinitionChanged(name) => write!(
                 f,
                 "the pack's definitions no longer fit the game's code: {name} was removed, \

@@ -20,7 +20,7 @@
 //!     println!("{} at {:?}", coin.fields().get_or("value", 1), coin.position());
 //! }
 //! for draw in level.draws(&Camera::new(Vec2::new(160.0, 90.0), Vec2::new(320.0, 180.0))) {
-//!     println!("{} quads from {:?}", draw.quads().len(), draw.texture());
+//!     println!("{} quads from {:?}", draw.quads().count(), draw.texture());
 //! }
 //! let down = Vec2::new(0.0, 500.0);
 //! let floor = level.collision().cast_ray(Vec2::new(40.0, 0.0), down, |shape| shape.blocks());
@@ -78,6 +78,7 @@ pub mod reload;
 pub mod scene;
 mod stage;
 mod texture;
+mod tiles;
 #[doc(hidden)]
 #[allow(missing_docs)]
 pub mod typed;

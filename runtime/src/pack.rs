@@ -127,12 +127,13 @@ impl<'a> Pack<'a> {
 
     fn level_at(&self, number: u32) -> Result<Level<'a>, Error> {
         let tables = self.tables(Segment::Level(number))?;
-        Ok(Level { tables, definitions: self.definitions.clone() })
+        let textures = self.directory.get().entry(Segment::Level(number))?.textures;
+        Ok(Level { tables, definitions: self.definitions.clone(), textures })
     }
 
     /// Opens a texture. [`Level::textures`] says which ones a level draws.
     pub fn texture(&self, id: TextureId) -> Result<Texture<'a>, Error> {
-        Ok(Texture(self.tables(Segment::Texture(id.0))?))
+        Ok(Texture { tables: self.tables(Segment::Texture(id.0))?, id })
     }
 
     /// Every texture's id, in order.

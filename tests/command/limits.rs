@@ -28,7 +28,7 @@ fn sizes_and_counts_are_limited() {
     );
     let sheet = |side: u32, tile: u32| json!({"identifier": "Tiles", "uid": 1, "relPath": "tiles.png", "pxWid": side, "pxHei": side, "tileGridSize": tile});
     refused(grid().set("/defs/tilesets/0", sheet(4_000_000_000, 1)), "tiles in all tilesets");
-    refused(grid().set("/defs/tilesets/0", sheet(60_000, 16_000)), "pixels in all images");
+    refused(grid().set("/defs/tilesets/0", sheet(60_000, 17_000)), "pixels in all images");
 
     let repeated = json!({"width": 1_000_000, "height": 1_000_000, "__tile": {"tilesetUid": 1, "x": 0, "y": 0, "w": 1, "h": 1}});
     let entities = || {

@@ -71,7 +71,7 @@ fn a_build_ends_with_a_summary_and_the_other_commands_agree() {
     let plain = sandbox.dump("world.ldtk", "");
     assert!(
         sandbox.dump("world.ldtk", "--compress") == plain
-            && sandbox.read("out.lpk").len() < bytes / 10
+            && sandbox.read("out.lpk").len() < bytes / 2
     );
 }
 

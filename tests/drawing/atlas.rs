@@ -40,25 +40,18 @@ fn tilesets_share_as_few_pages_as_their_area_allows() {
     // Three sheets of 100 tiles. With borders, a page of 256 holds 14 by 14.
     let (sandbox, mut project) = (Sandbox::new(), Ldtk::new().set("/defs/tilesets", json!([])));
     for uid in 0..3 {
-        sandbox.write_image(&format!("{uid}.png"), &coordinates_image(160, 160));
+        // Sheets with the same pixels would be stored once.
+        sandbox.write_image(&format!("{uid}.png"), &coordinates_image(160, 160 + uid));
         let tileset = json!({"identifier": format!("T{uid}"), "uid": uid, "relPath": format!("{uid}.png"), "pxWid": 160, "pxHei": 160, "tileGridSize": 16});
         push(&mut project.json["defs"]["tilesets"], tileset);
     }
     project.save(&sandbox);
-    for (settings, sizes) in
-        [("", vec![[324, 324]]), ("atlas_size = 256", vec![[252, 252], [198, 198]])]
-    {
+    for (settings, pages) in [("", 1), ("atlas_size = 256", 2)] {
         sandbox.write("levelpack.toml", settings);
         let pack = sandbox.pack("world.ldtk");
         let found: Vec<_> = pack.textures().map(|id| pack.texture(id).unwrap().size()).collect();
-        assert_eq!(found.len(), sizes.len());
-        assert!(
-            found
-                .iter()
-                .zip(&sizes)
-                .all(|(found, most)| found[0] <= most[0] && found[1] <= most[1]),
-            "{found:?}"
-        );
+        let area: u32 = found.iter().map(|[width, height]| width * height).sum();
+        assert!(found.len() == pages && area <= 300 * 18 * 18 * 105 / 100, "{found:?}");
         for (tileset, id) in
             pack.definitions().tilesets().flat_map(|tileset| [0, 37, 99].map(|id| (tileset, id)))
         {
@@ -144,7 +137,9 @@ fn what_is_larger_than_a_page_is_split_and_still_whole() {
             .collect::<Vec<_>>(),
         [(2, 100.0)]
     );
-    assert_eq!(room.layer("Big").unwrap().quads_at(levelpack::Cell::new(1, 0)).count(), 4);
+    let (big, camera) = (room.layer("Big").unwrap(), levelpack::Camera::over(room.rect()));
+    let tile = big.quads_at(levelpack::Cell::new(1, 0)).next().unwrap();
+    assert_eq!(big.draws(&camera).flat_map(|draw| draw.retain(|quad| quad == tile)).count(), 4);
     let rect: TileRect = room.entities().next().unwrap().fields().get("art").unwrap();
     assert_eq!(
         assemble(&pack, pack.definitions().sprite(rect).unwrap(), [150, 70]),

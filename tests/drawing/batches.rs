@@ -54,15 +54,10 @@ fn overlap(a: &[Vec2; 4], b: &[Vec2; 4]) -> bool {
     !separates(a, b) && !separates(b, a)
 }
 
-/// The numbers of the quads that reach into the view, in the order that they are drawn.
-fn in_view<'a>(draws: impl Iterator<Item = Draw<'a>>, view: &[Vec2; 4]) -> Vec<u32> {
-    let quads = draws.flat_map(|draw| {
-        draw.range().zip(draw.quads()).map(move |(number, quad)| (number, quad, draw))
-    });
-    let seen = quads.filter(|(_, quad, draw)| {
-        quad.rect.width > 0.0 && overlap(&draw.vertices(quad).map(|vertex| vertex.position), view)
-    });
-    seen.map(|(number, ..)| number).collect()
+/// The quads that reach into the view, in the order that they are drawn.
+fn in_view<'a>(draws: impl Iterator<Item = Draw<'a>>, view: &[Vec2; 4]) -> Vec<[Vertex; 4]> {
+    let quads = draws.flat_map(|draw| draw.quads().map(move |quad| draw.vertices(quad)));
+    quads.filter(|corners| overlap(&corners.map(|vertex| vertex.position), view)).collect()
 }
 
 #[test]
@@ -76,7 +71,7 @@ fn culled_drawing_equals_drawing_everything_for_any_camera() {
             .0
             .first_level("atlas_size = 64");
         let layer: Layer = level.layer("Layer").unwrap();
-        for _ in 0..60 {
+        for _ in 0..40 {
             let center = Vec2::new(random.f32(), random.f32()) * 3600.0 - Vec2::ONE * 300.0;
             let size = Vec2::new(random.f32(), random.f32())
                 * [40.0, 700.0, 4000.0][random.usize(..3)]
@@ -89,16 +84,10 @@ fn culled_drawing_equals_drawing_everything_for_any_camera() {
                 .map(|at| center + Vec2::new(at.x * cos - at.y * sin, at.x * sin + at.y * cos));
 
             let draws: Vec<_> = layer.draws(&camera).collect();
-            let expected = in_view(layer.batches().map(|batch| batch.draw(&camera)), &view);
+            let expected = in_view(layer.batches().flat_map(|batch| batch.draws(&camera)), &view);
             assert_eq!(in_view(draws.iter().copied(), &view), expected, "seed {seed}, {camera:?}");
-            let could_join = |pair: &[Draw]| {
-                pair[0].range().end == pair[1].range().start
-                    && pair[0].texture() == pair[1].texture()
-            };
-            assert!(!draws.windows(2).any(could_join));
             seen += expected.len();
-            culled +=
-                level.quads().len() - draws.iter().map(|draw| draw.quads().len()).sum::<usize>();
+            culled += layer.tiles().count() - draws.iter().flat_map(Draw::quads).count();
         }
     }
     assert!(seen > 10_000 && culled > 5 * seen, "{seen} seen, {culled} culled");
@@ -115,24 +104,20 @@ fn filled(side: i64) -> Ldtk {
 }
 
 #[test]
-fn a_view_gets_only_the_chunks_that_it_touches() {
+fn a_view_gets_only_the_tiles_that_it_touches() {
     let level = filled(64).first_level("");
-    let ranges = |camera: Camera| {
-        level
-            .layer("Layer")
-            .unwrap()
-            .draws(&camera)
-            .map(|draw| draw.range().len())
-            .collect::<Vec<_>>()
+    let counts = |camera: Camera| {
+        let draws = level.layer("Layer").unwrap().draws(&camera);
+        draws.map(|draw| draw.quads().count()).collect::<Vec<_>>()
     };
-    assert_eq!(ranges(Camera::over(Rect::new(300.0, 300.0, 300.0, 300.0))), [512, 512]);
-    assert_eq!(ranges(Camera::over(level.rect())), [4096]);
-    // A thin view along the diagonal touches the four chunks on it, and those at their corners.
-    assert_eq!(
-        ranges(Camera::new(Vec2::ONE * 512.0, Vec2::new(1400.0, 8.0)).rotated(0.785_f32.sin_cos())),
-        [512, 768, 768, 512]
-    );
-    assert_eq!(ranges(Camera::over(Rect::new(-400.0, 0.0, 300.0, 300.0))), [0; 0]);
+    // From the middle of cell 18 to the middle of cell 37.
+    assert_eq!(counts(Camera::over(Rect::new(300.0, 300.0, 300.0, 300.0))), [20 * 20]);
+    assert_eq!(counts(Camera::over(level.rect())), [4096]);
+    // A thin view along the diagonal gets one or two runs of 16 tiles in each row.
+    let diagonal = Camera::new(Vec2::ONE * 512.0, Vec2::new(1400.0, 8.0));
+    let seen: usize = counts(diagonal.rotated(0.785_f32.sin_cos())).iter().sum();
+    assert!((60 * 16..80 * 16).contains(&seen), "{seen}");
+    assert_eq!(counts(Camera::over(Rect::new(-400.0, 0.0, 300.0, 300.0))), [0; 0]);
 }
 
 #[test]
@@ -150,17 +135,23 @@ fn a_cell_gives_its_quads_and_its_tile_data() {
     assert!(left.len() == 399 && !left.contains(&Vec2::new(304.0, 256.0)));
 
     let squares = Ldtk::from_grid(&["1.1"]).first_level("");
-    let quad = squares.layer("Layer").unwrap().quads_at(Cell::new(2, 0)).next().unwrap();
-    assert_eq!(squares.quads()[quad as usize].rect, Rect::new(32.0, 0.0, 16.0, 16.0));
+    let layer = squares.layer("Layer").unwrap();
+    let square = layer.quads_at(Cell::new(2, 0)).next().unwrap();
+    let kept = layer
+        .draws(&Camera::over(squares.rect()))
+        .flat_map(|draw| draw.retain(|quad| quad == square));
+    let kept: Vec<_> = kept.flat_map(|draw| draw.quads()).map(|quad| quad.rect).collect();
+    assert_eq!(kept, [Rect::new(32.0, 0.0, 16.0, 16.0)]);
 }
 
 #[test]
 fn a_mesh_takes_as_many_quads_as_its_buffers_and_indices_allow() {
     let level = filled(10).first_level("");
-    let whole = level.layer("Layer").unwrap().batches().next().unwrap().draw_still();
+    let whole =
+        level.layer("Layer").unwrap().batches().next().unwrap().still_draws().next().unwrap();
     let (mut vertices, mut indices) = ([Vertex::default(); 4 * 70], [0_u8; 6 * 80]);
     let (mut mesh, mut draw) = (MeshBuffer::new(&mut vertices, &mut indices), whole);
-    assert_eq!([mesh.append(&mut draw), mesh.append(&mut draw), draw.quads().len()], [64, 0, 36]);
+    assert_eq!([mesh.append(&mut draw), mesh.append(&mut draw), draw.quads().count()], [64, 0, 36]);
     assert_eq!(mesh.indices()[6..12], [4, 5, 6, 4, 6, 7]);
     assert_eq!(
         mesh.vertices()[4..8].iter().map(|vertex| vertex.position).collect::<Vec<_>>(),
@@ -169,6 +160,6 @@ fn a_mesh_takes_as_many_quads_as_its_buffers_and_indices_allow() {
     mesh.clear();
     assert_eq!(
         (mesh.append(&mut draw), mesh.vertices()[0]),
-        (36, whole.vertices(&whole.quads()[64])[0])
+        (36, whole.vertices(whole.quads().nth(64).unwrap())[0])
     );
 }

@@ -90,16 +90,24 @@ fn a_repeated_id_names_both_places() {
         [3, 4],
         json!({}),
     );
-    twice.build("").fails_with(&[
+    twice.build("").ok().says(&[
         r#"level "Copy", entity "Door" at (3, 4)"#,
         r#"level "Room", entity "Key" at (1, 2)"#,
     ]);
+    let index = twice.pack("").index().unwrap();
+    let owners = ["same", "same~Copy-id"]
+        .map(|id| index.entity(levelpack::Id::of(id)).unwrap().definition.name().to_owned());
+    assert_eq!(owners, ["Key", "Door"]);
+
     let levels = Ldtk::single("Tiles", [16, 16])
         .level("Copy", [64, 0], [16, 16])
         .set("/levels/1/iid", json!("Room-id"));
-    levels
-        .build("")
-        .fails_with(&[r#"level "Copy": its id "Room-id" is also that of"#, r#"level "Room""#]);
+    levels.build("").ok().says(&[r#"level "Copy": its id is also that of"#, r#"level "Room""#]);
+    let pack = levels.pack("");
+    assert_eq!(
+        ["Room-id", "Room-id~2"].map(|id| pack.level(id).unwrap().name().to_owned()),
+        ["Room", "Copy"]
+    );
 }
 
 #[test]

@@ -246,7 +246,10 @@ fn one_tall_stack_adds_only_its_own_quads() {
         .first_level("");
     let layer = level.layer("Layer").unwrap();
     assert_eq!(
-        layer.batches().map(|batch| batch.draw_still().quads().len()).collect::<Vec<_>>(),
+        layer
+            .draws(&levelpack::Camera::over(level.rect()))
+            .map(|draw| draw.quads().count())
+            .collect::<Vec<_>>(),
         [109]
     );
     assert_eq!(layer.tiles_at(Cell::new(2, 2)).count(), 10);

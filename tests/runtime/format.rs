@@ -1,13 +1,13 @@
-//! A pack of format version 1, as first written, must open with this content in every release.
+//! A pack of each released format, as first written, must open with this content in every release.
 
 use std::collections::BTreeSet;
 
-use levelpack::format::sections;
+use levelpack::format::{SectionEntry, sections};
 use levelpack::{Camera, Cell, Direction, EntityRef, Id, Make, Pack, Rect, Shape, Vec2};
 use serde_json::json;
 
 use crate::support::ldtk::{Ldtk, field, field_def, texel};
-use crate::support::{coordinates_image, repository};
+use crate::support::{Sandbox, coordinates_image};
 
 const SETTINGS: &str = r#"
     [collision.Walls]
@@ -70,38 +70,55 @@ pub fn source(settings: &str) -> Pack<'static> {
     sandbox.pack("world.ldtk")
 }
 
+const VERSION_1: [&[u8]; 2] = [
+    include_bytes!("../fixtures/version-1.lpk"),
+    include_bytes!("../fixtures/version-1-compressed.lpk"),
+];
+
 #[test]
-#[ignore = "writes the fixtures; run it once for a new format version, with new file names"]
-fn write_fixtures() {
-    for (name, settings) in [("version-1.lpk", ""), ("version-1-compressed.lpk", "compress = true")]
-    {
-        std::fs::write(repository().join("tests/fixtures").join(name), source(settings).as_bytes())
-            .unwrap();
+fn packs_of_version_1_open_with_their_content() {
+    for bytes in VERSION_1 {
+        let pack = Pack::copy_from(bytes).unwrap();
+        assert_eq!(tags(&pack), "BUCK COLL DEFS DRAW ENTS FLDS INDX LEVL PAGE TEXT TSET");
+        check_content(&pack);
     }
 }
 
 #[test]
-fn packs_of_version_1_open_with_their_content() {
-    for pack in [
-        levelpack::include_pack!("../fixtures/version-1.lpk"),
-        levelpack::include_pack!("../fixtures/version-1-compressed.lpk"),
-    ] {
-        check_content(&pack.unwrap());
+fn a_new_pack_has_the_same_content_however_it_is_stored() {
+    for settings in ["", "compress = true", "compress = 19", "textures = 'raw'", "tiles = 'placed'"]
+    {
+        check_content(&source(&format!("{settings}\n")));
     }
-    check_content(&source(""));
+}
+
+#[test]
+fn a_pack_of_version_1_has_the_pictures_of_a_new_one() {
+    let sandbox = Sandbox::new();
+    let pictures = |pack: &[u8]| {
+        sandbox.write("out.lpk", pack);
+        [
+            "--world",
+            "--level West --time 0.12 --camera 30,10 --view 80x32",
+            "--level West --layer Floor",
+        ]
+        .map(|options| sandbox.render(options))
+    };
+    assert!(pictures(VERSION_1[0]) == pictures(source("").as_bytes()));
+}
+
+fn tags(pack: &Pack) -> String {
+    let mut tags = BTreeSet::new();
+    for segment in pack.directory().segments() {
+        let name = |section: &SectionEntry| section.tag.escape_ascii().to_string();
+        pack.with_segment(segment, |bytes| tags.extend(sections(bytes).unwrap().iter().map(name)))
+            .unwrap();
+    }
+    Vec::from_iter(tags).join(" ")
 }
 
 fn check_content(pack: &Pack) {
     pack.verify().unwrap();
-    let tags = |segment| {
-        pack.with_segment(segment, |bytes| {
-            sections(bytes).unwrap().iter().map(|section| section.tag).collect::<Vec<_>>()
-        })
-    };
-    let tags: BTreeSet<_> =
-        pack.directory().segments().flat_map(|segment| tags(segment).unwrap()).collect();
-    assert_eq!(Vec::from_iter(tags).concat(), b"BUCKCOLLDEFSDRAWENTSFLDSINDXLEVLPAGETEXTTSET");
-
     let (index, west) = (pack.index().unwrap(), pack.level("West").unwrap());
     // The ids in save files must never change.
     assert_eq!(Id::of("").to_bits(), 0xef46_db37_51d8_e999);
@@ -155,11 +172,12 @@ fn check_content(pack: &Pack) {
     assert_eq!(floor.tiles_at(Cell::new(0, 0)).next().unwrap().position(), Vec2::new(-2.0, 0.0));
     let draw = floor
         .draws(&Camera::over(west.rect()).at_time(0.12))
-        .find(|draw| draw.range().contains(&tile.quad_index()))
+        .flat_map(|draw| draw.retain(|quad| quad == tile.quad_index()))
+        .next()
         .unwrap();
     let texture = pack.texture(draw.texture().unwrap()).unwrap();
-    let corner =
-        draw.vertices(tile.quad())[1].uv * Vec2::from(texture.size().map(|side| side as f32));
+    let corner = draw.vertices(draw.quads().next().unwrap())[1].uv
+        * Vec2::from(texture.size().map(|side| side as f32));
     let pixel = (corner.y.round() * texture.size()[0] as f32 + corner.x.round()) as usize;
     assert_eq!(texture.pixels().unwrap()[pixel * 4..][..4], texel(0, 4).0);
 

@@ -37,7 +37,8 @@ pub fn everything(pack: &Pack, probe: Rect) -> usize {
     ));
     definitions(pack.definitions(), probe);
     for texture in pack.textures().take(SOME).filter_map(|id| pack.texture(id).ok()) {
-        note((texture.size(), texture.filter(), texture.pixels().map(<[u8]>::len)));
+        note((texture.size(), texture.filter(), texture.byte_len()));
+        note(texture.decode_into(&mut [0; 1 << 16]).map(<[u8]>::len));
     }
     if let Ok(index) = pack.index() {
         for world in index.worlds().take(SOME) {
@@ -280,7 +281,7 @@ fn layer(layer: Layer, probe: Rect, camera: &Camera) {
     }
     for batch in layer.batches().take(SOME) {
         note((batch, batch.is_animated(), batch.chunks().last()));
-        draw(batch.draw(camera));
+        batch.draws(camera).chain(batch.still_draws()).take(4).for_each(draw);
     }
 }
 
@@ -317,6 +318,7 @@ fn draw(mut draw: Draw) {
         draw.moved(Vec2::ONE).transform(),
     ));
     note(draw.retain(|quad| quad % 3 > 0).take(SOME).last());
+    note({ draw }.fill(&mut [<_>::default(); 4]));
     let (mut vertices, mut indices) = ([Vertex::default(); 4 * 8], [0_u16; 6 * 8]);
     let mut mesh = MeshBuffer::new(&mut vertices, &mut indices);
     note((mesh.append(&mut draw), mesh.vertices().last(), mesh.indices().last()));

@@ -137,9 +137,10 @@ fn maps_share_their_tilesets_whatever_the_order_and_the_number_of_threads() {
     sandbox
         .write("land.world", world(&names.iter().map(|name| (&**name, 0, 0)).collect::<Vec<_>>()));
     for level in sandbox.dump("land.world", "")["worlds"][0]["levels"].as_array().unwrap() {
-        let tiles = &level["layers"][0]["tiles"];
+        let mut tiles = level["layers"][0]["tiles"].clone();
+        tiles.as_array_mut().unwrap().sort_by_key(|tile| tile["position"][0].as_i64());
         assert_eq!(
-            [each(tiles, "tileset"), each(tiles, "id")],
+            [each(&tiles, "tileset"), each(&tiles, "id")],
             [json!(["inner", "sheet"]), json!([2, 3])]
         );
     }

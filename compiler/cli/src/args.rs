@@ -73,9 +73,10 @@ pub(crate) struct Input {
     /// Make every non-empty cell of this layer solid; may be repeated
     #[arg(long, value_name = "LAYER")]
     collision: Vec<String>,
-    /// Compress the pack with zstd
-    #[arg(long)]
-    compress: bool,
+    /// Compress the pack with zstd: quickly, or at --compress=LEVEL, from 1 to 19
+    #[arg(long, value_name = "LEVEL", num_args = 0..=1, require_equals = true)]
+    #[arg(value_parser = clap::value_parser!(u8).range(1..=19))]
+    compress: Option<Option<u8>>,
     /// Build without the files that are missing, with a placeholder for an image
     #[arg(long)]
     allow_missing: bool,
@@ -90,9 +91,11 @@ pub(crate) struct Input {
 impl Input {
     pub(crate) fn compiler(&self) -> Compiler {
         let compiler = Compiler::new(&self.path)
-            .compress(self.compress)
+            .compress(self.compress.is_some())
             .allow_missing(self.allow_missing)
             .deny_warnings(self.deny_warnings);
+        let compiler =
+            self.compress.flatten().into_iter().fold(compiler, Compiler::compression_level);
         let compiler = self.config.iter().fold(compiler, Compiler::settings);
         self.collision.iter().fold(compiler, Compiler::solid_layer)
     }

@@ -96,10 +96,12 @@ fn describe(tag: &[u8; 4]) -> &'static str {
         b"INDX" => "summaries",
         b"LEVL" => "layers and grids",
         b"ENTS" => "entities",
-        b"DRAW" => "quads",
+        b"ATLS" => "tile pictures",
+        b"TILE" => "tiles",
+        b"DRAW" | b"SPRT" => "quads",
         b"COLL" => "collision",
         b"BUCK" => "spatial index",
-        b"PAGE" => "pixels",
+        b"PAGE" | b"PIXL" => "pixels",
         _ => "unknown",
     }
 }

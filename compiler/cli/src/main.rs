@@ -14,7 +14,7 @@ use std::process::ExitCode;
 
 use args::{Args, Command};
 use clap::Parser;
-use levelpack::{Level, Pack};
+use levelpack::{Level, Pack, Texture, TextureData};
 use levelpack_compiler::{Diagnostic, Printable};
 
 /// Why a command failed.
@@ -81,8 +81,7 @@ fn run(command: Command, out: &mut impl Write) -> Result<(), Failure> {
         Command::Inspect { pack } => inspect::inspect(&PackFile::open(&pack)?, out),
         Command::Dump { pack, level } => dump::dump(&PackFile::open(&pack)?, level.as_deref(), out),
         Command::Verify { pack } => {
-            let file = PackFile::open(&pack)?;
-            file.check(file.pack.verify())?;
+            PackFile::open(&pack)?.verify()?;
             Ok(writeln!(out, "{} is whole", Printable(pack.display()))?)
         }
         Command::Render(options) => render::render(&PackFile::open(&options.pack)?, &options),
@@ -108,6 +107,25 @@ impl<'a> PackFile<'a> {
 
     fn check<T>(&self, result: Result<T, levelpack::Error>) -> Result<T, Failure> {
         result.map_err(|error| Failure::in_file(self.path, error))
+    }
+
+    /// The pixels of an embedded texture.
+    fn decode(&self, texture: &Texture) -> Result<Vec<u8>, Failure> {
+        let mut pixels = vec![0; texture.byte_len()];
+        self.check(texture.decode_into(&mut pixels))?;
+        Ok(pixels)
+    }
+
+    /// Checks every byte, and that every texture decodes.
+    fn verify(&self) -> Result<(), Failure> {
+        self.check(self.pack.verify())?;
+        for id in self.pack.textures() {
+            let texture = self.check(self.pack.texture(id))?;
+            if texture.data() == TextureData::Packed {
+                self.decode(&texture)?;
+            }
+        }
+        Ok(())
     }
 
     fn level(&self, name: &str) -> Result<Level<'static>, Failure> {

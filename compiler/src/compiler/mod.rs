@@ -35,6 +35,7 @@ pub struct Compiler {
     settings: Option<PathBuf>,
     solid_layers: Vec<String>,
     compress: bool,
+    compression_level: Option<u8>,
     allow_missing: bool,
     pub(crate) deny_warnings: bool,
     pub(crate) force: bool,
@@ -63,6 +64,13 @@ impl Compiler {
     /// Compresses the pack, even if the settings do not.
     pub fn compress(mut self, compress: bool) -> Self {
         self.compress = compress;
+        self
+    }
+
+    /// Compresses the pack at a level from 1, the quickest, to 19, the smallest, whatever the
+    /// settings say.
+    pub fn compression_level(mut self, level: u8) -> Self {
+        self.compression_level = Some(level);
         self
     }
 

@@ -11,7 +11,7 @@ use crate::parallel;
 use crate::pipeline::{Built, Job, OnProgress};
 use crate::report::Report;
 use crate::scan::{self, Found, Scan};
-use crate::settings::{self, Settings, Unmatched};
+use crate::settings::{self, Compression, Settings, Unmatched};
 
 /// Says where a project's pack goes.
 pub(crate) type OutputOf<'a> = dyn Fn(&Found) -> PathBuf + Sync + 'a;
@@ -113,8 +113,12 @@ impl Compiler {
         let allows_outside = settings.as_ref().map(|loaded| loaded.export.allow_outside);
         // With broken settings the project is still read, to report its problems in the same run.
         let mut settings = settings.unwrap_or_default();
-        settings.compress |= self.compress;
-        settings.compress &= !matches!(goal, Goal::Problems);
+        settings.compress = match (goal, self.compression_level, settings.compress) {
+            (Goal::Problems, ..) => Compression::OFF,
+            (_, Some(level), _) => Compression::at(level),
+            (.., Compression::OFF) if self.compress => Compression::QUICK,
+            (.., own) => own,
+        };
         settings.allow_missing |= self.allow_missing;
         settings.solid_layers.clone_from(&self.solid_layers);
         match &scan.exclusions {

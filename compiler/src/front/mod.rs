@@ -13,8 +13,6 @@ mod tile_map;
 #[cfg(feature = "tiled")]
 mod tiled;
 #[cfg(any(feature = "ldtk", feature = "tiled"))]
-mod twins;
-
 use std::path::Path;
 
 use levelpack::Color;

@@ -103,6 +103,11 @@ impl ImageFile {
         })
     }
 
+    /// Whether any image library would give the picture that [`Self::decode`] does.
+    pub(crate) fn is_plain_image(&self) -> bool {
+        !is_aseprite(&self.bytes)
+    }
+
     /// An animated PNG, GIF or WebP gives its first frame. Gamma and profiles are ignored.
     pub(crate) fn decode(&self) -> Result<Bitmap, Unreadable> {
         let image: Bitmap = match &*self.bytes {

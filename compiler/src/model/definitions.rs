@@ -79,6 +79,14 @@ impl Definitions {
         self.tileset(tileset).tiles.get(&id)
     }
 
+    /// The tiles that a tile's animation shows.
+    pub(crate) fn frames(&self, number: TileNumber) -> impl Iterator<Item = TileNumber> {
+        let (tileset, id) = self.tile(number);
+        let tileset = self.tileset(tileset);
+        let frames = tileset.tiles.get(&id).into_iter().flat_map(|tile| &tile.frames);
+        frames.filter_map(|&(frame, _)| tileset.number(frame))
+    }
+
     pub(crate) fn layer(&self, id: LayerDefId) -> &LayerDef {
         &self.layers[id.0 as usize]
     }

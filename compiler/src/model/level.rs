@@ -97,6 +97,17 @@ impl Layer {
             fields: Vec::new(),
         }
     }
+
+    /// A colour under the layer's tint and opacity, and under an opacity of its own.
+    pub(crate) fn shade(&self, color: Color, opacity: f32) -> Color {
+        let times = |own: u8, tint: u8, more: f32| {
+            (f32::from(own) * f32::from(tint) / 255.0 * more + 0.5) as u8
+        };
+        let tint = self.tint;
+        let (r, g, b) =
+            (times(color.r, tint.r, 1.0), times(color.g, tint.g, 1.0), times(color.b, tint.b, 1.0));
+        Color { r, g, b, a: times(color.a, tint.a, self.opacity * opacity) }
+    }
 }
 
 /// A placed tile, kept small because there are millions.
@@ -118,8 +129,9 @@ pub(crate) struct TileStyle {
     pub(crate) orientation: Orientation,
     /// Degrees clockwise about the middle of `rect`, after the orientation.
     pub(crate) rotation: f32,
-    /// Whether a frame of another size keeps its aspect, and is not stretched over `rect`.
-    pub(crate) fits_frames: bool,
+    /// The size of a box around the middle of `rect`, in which each frame of an animation keeps its
+    /// proportions. Without one, frames are stretched over `rect`.
+    pub(crate) frame_box: Option<Vec2>,
 }
 
 impl TileStyle {
@@ -157,8 +169,8 @@ pub(crate) struct Entity {
     pub(crate) art_offset: Vec2,
     /// The size that the art fills about the pivot, if it is not the entity's.
     pub(crate) art_size: Option<Vec2>,
-    /// Whether a frame of another size keeps its aspect, and is not stretched over the art's size.
-    pub(crate) fits_frames: bool,
+    /// As in a [`TileStyle`], around the middle of the art.
+    pub(crate) frame_box: Option<Vec2>,
     pub(crate) opacity: f32,
     pub(crate) fields: Vec<Field>,
 }
@@ -183,7 +195,7 @@ impl Entity {
             art_orientation: Orientation::default(),
             art_offset: Vec2::ZERO,
             art_size: None,
-            fits_frames: false,
+            frame_box: None,
             opacity: 1.0,
             fields: Vec::new(),
         }

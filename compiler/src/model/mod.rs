@@ -9,9 +9,11 @@ mod collision;
 mod definitions;
 mod field;
 mod level;
+mod listing;
 pub(crate) mod merge;
 pub(crate) mod paths;
 mod pixels;
+mod twins;
 
 pub(crate) use art::{Art, ImageSource, Picture, Sheet, TileInfo, TileNumber, Tileset};
 pub(crate) use collision::{Collider, CollisionRule, Role, SOLID, Selector, round_outline};
@@ -21,6 +23,8 @@ pub(crate) use definitions::{
 };
 pub(crate) use field::{Field, Value, as_bytes};
 pub(crate) use level::{Entity, Layer, Level, LevelHead, Tile, TileStyle, rotation_axes};
+pub(crate) use listing::Listing;
+pub(crate) use twins::Twins;
 
 use levelpack::{Color, Layout, Vec2};
 

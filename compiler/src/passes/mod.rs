@@ -3,5 +3,9 @@
 pub(crate) mod atlas;
 pub(crate) mod buckets;
 pub(crate) mod collision;
+mod extent;
 pub(crate) mod neighbours;
+mod overlap;
 pub(crate) mod picture;
+pub(crate) mod pixels;
+pub(crate) mod tiles;

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::Facts;
+use super::levels::Facts;
 use crate::hash;
 use crate::passes::atlas::Atlas;
 use crate::write::segment::Segment;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use levelpack::{Direction, Id, Vec2};
+use levelpack::{Direction, Id};
 use serde::{Deserialize, Serialize};
 
 use super::Shared;
@@ -10,45 +10,44 @@ use super::cache::{Keyed, Lazy};
 use super::link::Linked;
 use crate::diagnostic::{Diagnostic, Problems};
 use crate::files::SourcePath;
-use crate::model::{EntityDefId, Level, LevelFile, LevelHead, LevelSource, as_bytes};
+use crate::model::{Level, LevelFile, LevelSource, Listing};
 use crate::passes::collision::{self, Group, GroupRim};
 use crate::passes::picture::LevelPicture;
-use crate::validate::{Needs, ValidLevel, validate_level};
+use crate::passes::tiles::{Codes, LevelTiles};
+use crate::validate::{Needs, ValidLevel, find_twins, validate_level};
 use crate::write::level::LevelParts;
 use crate::{hash, write};
 
 /// All that the rest of a build needs to know of a level. It follows from that level alone, so the
 /// cache keeps it.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Facts {
+pub(super) struct Facts {
     /// A hash of all that the level was read from, if it has a file of its own.
     pub(super) source_key: Option<u64>,
     /// Each path as written and as the disk spelled it.
     paths: Vec<(SourcePath, SourcePath)>,
     warnings: Problems,
-    pub(crate) head: LevelHead,
-    pub(crate) entities: Vec<EntityFacts>,
-    pub(crate) needs: Needs,
+    pub(super) listing: Listing,
+    pub(super) needs: Needs,
     rims: Lazy<Vec<GroupRim>>,
     pub(super) tiles: u64,
     pub(super) collision_cells: u64,
     pub(super) collision_shapes: u64,
 }
 
-#[derive(Serialize, Deserialize)]
-pub(crate) struct EntityFacts {
-    #[serde(with = "as_bytes")]
-    pub(crate) id: Id,
-    pub(crate) definition: EntityDefId,
-    #[serde(with = "as_bytes")]
-    pub(crate) position: Vec2,
-}
-
 /// The bulk of a level, between its two steps.
 pub(super) enum Body {
-    Read(Box<ValidLevel>, Vec<Group>),
+    Read(Box<Prepared>),
     /// Its facts came from the cache.
     Unread(LevelFile),
+}
+
+/// A level, and what the passes that need no other level have made of it.
+pub(super) struct Prepared {
+    /// It has given up its tiles.
+    level: ValidLevel,
+    tiles: LevelTiles,
+    groups: Vec<Group>,
 }
 
 type Read = (Arc<Facts>, Body);
@@ -98,18 +97,15 @@ impl Shared<'_> {
         let groups = collision::groups(&level, self.definitions, problems);
         let rims: Vec<_> =
             groups.iter().filter_map(|group| group.rim(level.head.rect.min())).collect();
-        let entities =
-            level.layers.iter().flat_map(|layer| &layer.entities).map(|entity| EntityFacts {
-                id: Id::of(&entity.id),
-                definition: entity.definition,
-                position: entity.position,
-            });
+        let is_compressed = self.job.settings.compress.level().is_some();
+        let codes = if is_compressed { Codes::WholeBytes } else { Codes::Tight };
+        let tiles =
+            problems.ok(LevelTiles::new(&level, self.definitions, &self.tile_index, codes))?;
         let facts = Facts {
             source_key,
             paths,
             warnings: problems.clone(),
-            head: level.head.clone(),
-            entities: entities.collect(),
+            listing: Listing::of(&level),
             needs: Needs::of_level(&level, self.definitions),
             rims: Lazy::new(rims, self.context.is_some()),
             tiles: level.layers.iter().map(|layer| layer.tiles.len() as u64).sum(),
@@ -119,7 +115,24 @@ impl Shared<'_> {
                 .map(|group| (group.rects.len() + group.polygons.len()) as u64)
                 .sum(),
         };
-        Some((Arc::new(facts), Body::Read(Box::new(level), groups)))
+        let prepared = Prepared { level: level.without_tiles(), tiles, groups };
+        Some((Arc::new(facts), Body::Read(Box::new(prepared))))
+    }
+
+    /// Gives new ids to the levels and entities whose ids are taken.
+    pub(super) fn part_twins(&self, levels: Vec<Read>, problems: &mut Problems) -> Vec<Read> {
+        let listings = levels.iter().map(|(facts, _)| &facts.listing);
+        let renames = find_twins(listings, self.definitions, problems);
+        let parted = levels.into_iter().enumerate().filter_map(|(number, read)| {
+            let Some(renames) = renames.get(&number) else { return Some(read) };
+            let (facts, mut prepared) = problems.ok(self.read_fully(read))?;
+            prepared.level = prepared.level.renamed(renames);
+            let facts = Arc::into_inner(facts).expect("the cache shares only what it has not read");
+            // Its ids now depend on other levels, so the cache must not keep it.
+            let facts = Facts { source_key: None, listing: Listing::of(&prepared.level), ..facts };
+            Some((Arc::new(facts), Body::Read(prepared)))
+        });
+        parted.collect()
     }
 
     pub(super) fn write_level(
@@ -128,12 +141,13 @@ impl Shared<'_> {
         body: Body,
         linked: &Linked,
     ) -> Result<Keyed, Diagnostic> {
-        let facts = linked.levels[number];
-        let world = &self.worlds[facts.head.world];
+        let facts = &linked.levels[number];
+        let (head, atlas) = (&facts.listing.head, &linked.textures.atlas);
+        let world = &self.worlds[head.world];
         let joined = linked.neighbours[number].iter().filter(|(_, side)| {
             !matches!(side, Direction::Overlapping | Direction::Above | Direction::Below)
         });
-        let joined: Vec<&Facts> = joined.map(|&(other, _)| linked.levels[other]).collect();
+        let joined: Vec<&Facts> = joined.map(|&(other, _)| &*linked.levels[other]).collect();
         let compress = self.job.settings.compress;
         let key = facts.source_key.map(|source| {
             let targets = facts.needs.references.iter().map(|(id, _)| {
@@ -145,15 +159,15 @@ impl Shared<'_> {
                     target.position.y.to_bits(),
                 ))
             });
+            let sprites = facts.needs.pictures.iter().map(|art| atlas.sprites.get(art));
             let rims: Vec<u64> = joined.iter().map(|other| other.rims.hash()).collect();
             hash::of(&(
                 source,
                 &facts.paths,
                 &world.id,
-                linked.layout,
+                sprites.collect::<Vec<_>>(),
                 rims,
                 targets.collect::<Vec<_>>(),
-                compress,
             ))
         });
         self.step();
@@ -161,23 +175,20 @@ impl Shared<'_> {
             return Ok(Keyed { key, segment });
         }
 
-        let (mut level, groups) = self.bulk_of(body, facts)?;
-        let picture = LevelPicture::new(&mut level, self.definitions, &linked.textures.atlas)?;
+        let Prepared { level, tiles, groups } = *self.read_fully((facts.clone(), body))?.1;
+        let picture = LevelPicture::new(&level, self.definitions, &atlas.sprites)?;
         let rims: Vec<&GroupRim> = joined.iter().flat_map(|other| other.rims.get()).collect();
-        let parts = LevelParts { level: &mut level, world, picture, groups: &groups, rims: &rims };
+        let (level, tiles, picture) = (&level, &tiles, &picture);
+        let parts = LevelParts { level, world, tiles, picture, groups: &groups, rims: &rims };
         let writer = write::level::write(parts, self.definitions, &linked.targets);
 
-        Ok(Keyed { key, segment: writer.finish(compress, &facts.head.place)? })
+        Ok(Keyed { key, segment: writer.finish(compress, &head.place)? })
     }
 
     /// Reads a level after all if it was not read, because something around it has changed.
-    fn bulk_of(
-        &self,
-        body: Body,
-        facts: &Facts,
-    ) -> Result<(Box<ValidLevel>, Vec<Group>), Diagnostic> {
+    fn read_fully(&self, (facts, body): Read) -> Result<(Arc<Facts>, Box<Prepared>), Diagnostic> {
         let file = match body {
-            Body::Read(level, groups) => return Ok((level, groups)),
+            Body::Read(prepared) => return Ok((facts, prepared)),
             Body::Unread(file) => file,
         };
         let lost = |problem: Diagnostic| problem.with_severity(crate::Severity::Error);
@@ -185,10 +196,13 @@ impl Shared<'_> {
         let repeated = &mut Problems::default();
         let level = (Some(key) == facts.source_key)
             .then(|| (file.parse)(&bytes, self.definitions, repeated));
+        let place = &facts.listing.head.place;
         match level.flatten().and_then(|level| self.prepare(level, None, repeated)) {
-            Some((_, body)) => self.bulk_of(body, facts),
-            None => Err(Diagnostic::error(&facts.head.place, "the file changed during the build")
-                .help("build again")),
+            Some(read) => self.read_fully(read),
+            None => {
+                Err(Diagnostic::error(place, "the file changed during the build")
+                    .help("build again"))
+            }
         }
     }
 }

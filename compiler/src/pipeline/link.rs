@@ -5,44 +5,44 @@ use std::sync::Arc;
 
 use levelpack::Direction;
 
+use super::Shared;
+use super::levels::Facts;
 use super::textures::TexturePlan;
-use super::{Facts, Shared};
 use crate::diagnostic::{Place, Problems};
 use crate::files::SourcePath;
-use crate::hash;
 use crate::images::ImageFiles;
+use crate::model::Listing;
 use crate::passes::neighbours;
 use crate::settings::Unmatched;
 use crate::validate::{self, Needs, NullFields, Targets};
 
 pub(super) struct Linked<'a> {
-    pub(super) levels: Vec<&'a Facts>,
+    pub(super) levels: &'a [Arc<Facts>],
+    pub(super) listings: Vec<&'a Listing>,
     pub(super) neighbours: Vec<Vec<(usize, Direction)>>,
     pub(super) targets: Targets,
     pub(super) nulls: NullFields,
     /// Files that the pack refers to, and the first place that does.
     pub(super) files: BTreeMap<SourcePath, Place>,
     pub(super) textures: TexturePlan,
-    /// A hash of the atlas's layout, if any level has a file of its own.
-    pub(super) layout: Option<u64>,
 }
 
 impl Shared<'_> {
     /// `None` if there has been any error so far.
     pub(super) fn link<'a>(
         &self,
-        facts: &'a [Arc<Facts>],
+        levels: &'a [Arc<Facts>],
         is_complete: bool,
         images: &ImageFiles,
         unmatched: &mut Unmatched,
         problems: &mut Problems,
     ) -> Option<Linked<'a>> {
-        let levels: Vec<&Facts> = facts.iter().map(|facts| &**facts).collect();
+        let listings: Vec<_> = levels.iter().map(|level| &level.listing).collect();
         let own_needs = Needs::of_project(self.definitions, self.worlds, &self.project);
         let needs: Vec<&Needs> =
             [&own_needs].into_iter().chain(levels.iter().map(|level| &level.needs)).collect();
-        let targets = validate::check_ids(&levels, self.definitions, problems);
-        let names = levels.iter().flat_map(|level| [&*level.head.name, &level.head.id]);
+        let targets = validate::find_targets(&listings);
+        let names = listings.iter().flat_map(|level| [&*level.head.name, &level.head.id]);
         // With a level missing, a name or a reference would only repeat that in other words.
         if is_complete {
             self.job.settings.check_level_names(names, unmatched);
@@ -50,7 +50,7 @@ impl Shared<'_> {
         for needs in &needs {
             validate::check_links(needs, is_complete.then_some(&targets), self.job.files, problems);
         }
-        let heads: Vec<_> = levels.iter().map(|level| &level.head).collect();
+        let heads: Vec<_> = listings.iter().map(|level| &level.head).collect();
         let neighbours = problems.ok(neighbours::find(&heads, self.worlds));
         let textures = self.plan_textures(images, &needs, problems);
         let (neighbours, textures) = neighbours.zip(textures).filter(|_| !problems.has_errors())?;
@@ -60,7 +60,6 @@ impl Shared<'_> {
             files.entry(path.clone()).or_insert_with(|| place.clone());
         }
         let nulls = needs.iter().flat_map(|needs| &needs.nulls).copied().collect();
-        let layout = self.context.map(|_| hash::of(&textures.atlas));
-        Some(Linked { levels, neighbours, targets, nulls, files, textures, layout })
+        Some(Linked { levels, listings, neighbours, targets, nulls, files, textures })
     }
 }

@@ -8,25 +8,26 @@ mod textures;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use levelpack::LayerKind;
 
 pub(crate) use cache::{CacheFile, cache_path};
-pub(crate) use levels::Facts;
 
 use crate::diagnostic::{Place, Problems};
 use crate::files::{Files, SourcePath};
 use crate::front::{Context, Format, Source};
 use crate::images::ImageFiles;
 use crate::model::{Definitions, LevelSource, Project, World, paths};
+use crate::passes::tiles::TileIndex;
 use crate::settings::{Backdrops, Settings, Unmatched};
 use crate::validate::{self, NullFields};
 use crate::write::pack::PackBytes;
 use crate::write::segment::Segment;
 use crate::{Summary, hash, limits, parallel, write};
 use cache::{Keyed, Previous};
-use levels::Body;
+use levels::{Body, Facts};
 use link::Linked;
 
 /// Is told how many steps are done, and how many there are.
@@ -63,6 +64,7 @@ struct Shared<'a> {
     /// The project's own file.
     project: Place,
     definitions: &'a Definitions,
+    tile_index: TileIndex,
     worlds: &'a [World],
     backdrops: &'a Backdrops,
     previous: &'a Previous,
@@ -105,10 +107,12 @@ impl Job<'_> {
             job: self,
             project: Place::file(&self.source.files[0]),
             definitions: &definitions,
+            tile_index: TileIndex::new(&definitions),
             worlds: &worlds,
             backdrops: &backdrops,
             previous: &previous,
-            context: (level_files > 0).then(|| hash::of_debug(&(&definitions, &backdrops))),
+            context: (level_files > 0)
+                .then(|| hash::of_debug(&(&definitions, &backdrops, self.settings.compress))),
             steps_done: AtomicUsize::new(0),
             steps: 2 * levels.len() + 1,
         };
@@ -117,7 +121,8 @@ impl Job<'_> {
             shared.read_level(level, problems)
         });
         let is_complete = !is_partial && read.iter().all(Option::is_some);
-        let (facts, bodies): (Vec<_>, Vec<_>) = read.into_iter().flatten().unzip();
+        let read = shared.part_twins(read.into_iter().flatten().collect(), problems);
+        let (facts, bodies): (Vec<_>, Vec<_>) = read.into_iter().unzip();
         let linked = shared.link(&facts, is_complete, &images, unmatched, problems)?;
         let (tables, keyed) = shared.write(bodies, &linked, problems)?;
 
@@ -128,13 +133,14 @@ impl Job<'_> {
             true => CacheFile::Write(cache::encode(&facts, &keyed)),
             false => CacheFile::Remove,
         };
-        let heads: Vec<_> = facts.iter().map(|level| &level.head).collect();
+        let heads: Vec<_> = linked.listings.iter().map(|level| &level.head).collect();
         let bytes = PackBytes::new(
             tables.into_iter().chain(keyed.into_iter().map(|keyed| keyed.segment)).collect(),
             &heads,
+            &atlas.level_textures,
         );
         let built = Built {
-            summary: summarise(&linked.levels, &definitions, &bytes, atlas.pages.len(), reused),
+            summary: summarise(&facts, &definitions, &bytes, atlas.pages.len(), reused),
             is_written: previous.bytes().is_some_and(|previous| bytes.equals(previous)),
             bytes,
             levels: heads.iter().map(|head| (head.name.clone(), head.id.clone())).collect(),
@@ -188,12 +194,12 @@ impl Shared<'_> {
         linked: &Linked,
         problems: &mut Problems,
     ) -> Option<(Vec<Segment>, Vec<Keyed>)> {
-        let Linked { levels, neighbours, targets, textures, nulls, .. } = linked;
+        let Linked { listings, neighbours, targets, textures, nulls, .. } = linked;
         let write_level = |(number, body)| self.write_level(number, body, linked);
         let write_levels = || parallel::map(bodies.into_iter().enumerate(), write_level);
         let write_tables = || {
             let index =
-                write::index::write(self.worlds, levels, neighbours, self.definitions, targets);
+                write::index::write(self.worlds, listings, neighbours, self.definitions, targets);
             [write::definitions::write(self.definitions, &textures.atlas, targets, nulls), index]
                 .map(|writer| writer.finish(self.job.settings.compress, &self.project))
         };
@@ -209,7 +215,7 @@ impl Shared<'_> {
 }
 
 fn summarise(
-    levels: &[&Facts],
+    levels: &[Arc<Facts>],
     definitions: &Definitions,
     bytes: &PackBytes,
     textures: usize,
@@ -222,7 +228,7 @@ fn summarise(
     Summary {
         levels: levels.len(),
         tiles: total(|level| level.tiles),
-        entities: total(|level| level.entities.len() as u64),
+        entities: total(|level| level.listing.entities.len() as u64),
         collision_cells: total(|level| level.collision_cells),
         collision_shapes: total(|level| level.collision_shapes),
         textures,

@@ -1,6 +1,6 @@
 //! Opens the images, reports those that cannot be used, and fills the textures.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -9,19 +9,22 @@ use super::Shared;
 use super::cache::Keyed;
 use crate::diagnostic::{Diagnostic, Place, Problems, Severity};
 use crate::images::{Bitmap, ImageFile, ImageFiles};
-use crate::model::{Art, ImageSource};
-use crate::passes::atlas::{Atlas, Options, Page, TooManyPixels};
-use crate::settings::Textures;
+use crate::model::ImageSource;
+use crate::passes::atlas::{Atlas, Image, Images, Options, Page, TooManyPixels};
+use crate::passes::pixels::PackedPixels;
+use crate::settings::{Textures, Tiles};
 use crate::validate::{Drawn, Needs};
+use crate::write::texture::Content;
 use crate::{hash, limits, parallel, write};
 
 pub(super) struct TexturePlan {
     pub(super) atlas: Atlas,
-    /// For each of the atlas's images that is a file.
-    files: Vec<Option<(Arc<ImageFile>, Place)>>,
+    /// For each of the atlas's images that is a file. Those come first.
+    files: Vec<(Arc<ImageFile>, Place)>,
 }
 
 impl Shared<'_> {
+    /// `needs` are the project's own, and then each level's.
     pub(super) fn plan_textures(
         &self,
         images: &ImageFiles,
@@ -33,14 +36,28 @@ impl Shared<'_> {
         for (what, place) in needs.iter().flat_map(|needs| &needs.drawn) {
             drawn.entry(what).or_insert(place);
         }
-        let arts: BTreeSet<&Art> = needs.iter().flat_map(|needs| &needs.arts).collect();
         let wanted = self.wanted_images(&drawn, problems);
         let opened =
             parallel::map(wanted, |(image, user)| Some((image, user, images.open(image.path()?))));
-        let mut usable = FxHashMap::default();
+        let (mut usable, mut files, mut by_content) =
+            (Images::default(), Vec::new(), FxHashMap::default());
         for (image, (place, is_drawn), opened) in opened.into_iter().flatten() {
             match opened {
-                Ok(file) => drop(usable.insert(image, (file, place))),
+                Ok(file) => {
+                    let ImageSource::File { path, color_key } = image else { continue };
+                    let is_external = settings.textures == Textures::External
+                        && color_key.is_none()
+                        && !path.is_absolute()
+                        && file.is_plain_image();
+                    let content = (file.hash, color_key, is_external.then_some(path));
+                    let number = *by_content.entry(content).or_insert_with(|| {
+                        let (source, size) = (image.clone(), file.size);
+                        usable.distinct.push(Image { source, size, is_external });
+                        files.push((file, place.clone()));
+                        files.len() - 1
+                    });
+                    usable.numbers.insert(image, number);
+                }
                 Err(why) => {
                     let error = why.at(place, format_args!("image {}", image.path()?));
                     problems.push(match (is_drawn, settings.allow_missing) {
@@ -55,29 +72,21 @@ impl Shared<'_> {
                 }
             }
         }
-        let sizes: FxHashMap<_, _> =
-            usable.iter().map(|(&image, (file, _))| (image, file.size)).collect();
-        self.check_sheet_sizes(&sizes, problems);
+        self.check_sheet_sizes(&usable, problems);
 
         let options = Options {
             page_size: settings.atlas_size(),
-            external: settings.textures == Textures::External,
             placeholders: settings.allow_missing,
+            only_placed: settings.tiles == Tiles::Placed,
         };
-        let pixels =
-            sizes.values().map(|&[width, height]| u64::from(width) * u64::from(height)).sum();
-        problems
-            .ok(limits::TEXTURE_PIXELS.check(if options.external { 0 } else { pixels }, project))?;
-        let atlas = Atlas::new(self.definitions, &arts, &sizes, &options).map_err(
-            |TooManyPixels(pixels)| {
-                Diagnostic::error(project, limits::TEXTURE_PIXELS.excess(pixels))
-            },
-        );
-        let atlas = problems.ok(atlas)?;
+        let embedded = usable.distinct.iter().filter(|image| !image.is_external);
+        let pixels = embedded.map(|image| image.size.map(u64::from).iter().product::<u64>()).sum();
+        problems.ok(limits::TEXTURE_PIXELS.check(pixels, project))?;
+        let atlas = Atlas::new(self.definitions, needs[0], &needs[1..], usable, &options);
+        let refusal = |TooManyPixels(pixels)| limits::TEXTURE_PIXELS.refusal(pixels, project);
+        let atlas = problems.ok(atlas.map_err(refusal))?;
         self.check_animations(&atlas, problems);
-        let file_of =
-            |image| usable.get(image).map(|(file, place)| (file.clone(), (*place).clone()));
-        Some(TexturePlan { files: atlas.images.iter().map(file_of).collect(), atlas })
+        Some(TexturePlan { files, atlas })
     }
 
     /// Each image, a place that names it, and whether a level draws it.
@@ -110,15 +119,11 @@ impl Shared<'_> {
         wanted
     }
 
-    fn check_sheet_sizes(
-        &self,
-        sizes: &FxHashMap<&ImageSource, [u16; 2]>,
-        problems: &mut Problems,
-    ) {
+    fn check_sheet_sizes(&self, images: &Images, problems: &mut Problems) {
         for tileset in &self.definitions.tilesets {
             if let Some(sheet) = &tileset.sheet
-                && let Some(&[width, height]) =
-                    sheet.image.as_ref().and_then(|image| sizes.get(image))
+                && let Some(&image) = sheet.image.as_ref().and_then(|own| images.numbers.get(own))
+                && let [width, height] = images.distinct[image].size
                 && [width, height].map(u32::from) != sheet.size
             {
                 let [was_width, was_height] = sheet.size;
@@ -135,9 +140,8 @@ impl Shared<'_> {
 
     fn check_animations(&self, atlas: &Atlas, problems: &mut Problems) {
         for tileset in &self.definitions.tilesets {
-            let is_split = |id: u32| {
-                tileset.number(id).is_some_and(|tile| atlas.pieces(atlas.tile(tile)).len() > 1)
-            };
+            let is_split =
+                |id: u32| tileset.number(id).is_some_and(|tile| atlas.pieces(tile.0).len() > 1);
             for (&id, tile) in &tileset.tiles {
                 if tile.frames.iter().any(|&(frame, _)| is_split(frame) || is_split(id)) {
                     let message = format!("animated tile {id} is larger than an atlas page");
@@ -151,10 +155,10 @@ impl Shared<'_> {
 
     pub(super) fn write_textures(&self, plan: &TexturePlan) -> Vec<Result<Keyed, Diagnostic>> {
         let (atlas, settings) = (&plan.atlas, self.job.settings);
-        let content = |(image, file): (&ImageSource, &Option<(Arc<ImageFile>, Place)>)| {
-            hash::of(&(image, file.as_ref().map(|(file, _)| file.hash)))
+        let content = |(number, image): (usize, &Image)| {
+            hash::of(&(&image.source, plan.files.get(number).map(|(file, _)| file.hash)))
         };
-        let contents: Vec<u64> = atlas.images.iter().zip(&plan.files).map(content).collect();
+        let contents: Vec<u64> = atlas.images.iter().enumerate().map(content).collect();
         let pages = parallel::map(&atlas.pages, |page| {
             let mut sources: Vec<u64> =
                 page.blits().iter().map(|blit| contents[blit.image]).collect();
@@ -164,6 +168,7 @@ impl Shared<'_> {
                 sources,
                 atlas.path_of(page),
                 settings.filter(),
+                settings.textures,
                 settings.compress,
             ));
             (page, key, self.previous.segment(key))
@@ -175,7 +180,7 @@ impl Shared<'_> {
         }
         let decoded = parallel::map(is_needed.into_iter().enumerate(), |(image, is_needed)| {
             if is_needed {
-                decode(&atlas.images[image], plan.files[image].as_ref())
+                decode(&atlas.images[image].source, plan.files.get(image))
             } else {
                 Ok(Bitmap::default())
             }
@@ -198,9 +203,18 @@ impl Shared<'_> {
         atlas: &Atlas,
         images: &[Bitmap],
     ) -> Result<write::segment::Segment, Diagnostic> {
-        let (settings, path) =
-            (self.job.settings, atlas.path_of(page).map_or("", |path| path.as_str()));
-        write::texture::write(page.size(), settings.filter(), page.pixels(images), path)
+        let (settings, [_, height]) = (self.job.settings, page.size());
+        let content = match atlas.path_of(page) {
+            Some(path) => Content::File(path.as_str()),
+            None if settings.textures == Textures::Raw => {
+                Content::Pixels(page.pixels(0..height.into(), images))
+            }
+            None => {
+                let use_lz4 = settings.compress.level().is_none();
+                Content::Packed(PackedPixels::new(page, images, use_lz4))
+            }
+        };
+        write::texture::write(page.size(), settings.filter(), &content)
             .finish(settings.compress, &self.project)
     }
 }
@@ -217,10 +231,7 @@ fn decode(
             let (file, place) = file.expect("the atlas holds only files that opened");
             let mut image =
                 file.decode().map_err(|why| why.at(place, format_args!("image {path}")))?;
-            if let Some([r, g, b]) = *color_key {
-                let keyed = image.pixels.iter_mut().filter(|pixel| **pixel == [r, g, b, 255]);
-                keyed.for_each(|pixel| *pixel = [0; 4]);
-            }
+            color_key.iter().for_each(|&color| image.clear_color(color));
             Ok(image)
         }
     }

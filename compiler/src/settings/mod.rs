@@ -3,6 +3,7 @@
 mod apply;
 mod backdrops;
 mod collision;
+mod compression;
 mod exclude;
 mod parse;
 mod template;
@@ -15,6 +16,7 @@ use toml::Spanned;
 
 pub(crate) use apply::Unmatched;
 pub(crate) use backdrops::Backdrops;
+pub(crate) use compression::Compression;
 pub(crate) use exclude::Exclusions;
 pub(crate) use template::template;
 
@@ -28,9 +30,10 @@ type Name = Spanned<String>;
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Settings {
     pub(crate) textures: Textures,
+    pub(crate) tiles: Tiles,
     pub(crate) filter: Filter,
     atlas_size: Option<Spanned<u16>>,
-    pub(crate) compress: bool,
+    pub(crate) compress: Compression,
     pub(crate) allow_missing: bool,
     pub(crate) exclude: Vec<exclude::Glob>,
     /// Whether a scan makes one pack of all that is under this file's folder.
@@ -60,12 +63,23 @@ pub(crate) struct Settings {
     text: String,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Hash, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Textures {
     #[default]
     Embedded,
+    /// Embedded as plain RGBA, which needs no decoding.
+    Raw,
     External,
+}
+
+/// Which tiles have a picture in the pack.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Tiles {
+    #[default]
+    All,
+    Placed,
 }
 
 #[derive(Clone, Copy, Debug, Default, Deserialize)]

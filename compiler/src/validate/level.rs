@@ -4,6 +4,7 @@ use std::ops::Deref;
 
 use levelpack::{Rect, Vec2};
 
+use super::Renames;
 use crate::diagnostic::{Diagnostic, Place, Problems};
 use crate::limits::{self, LEVEL_PIXELS, WORLD_PIXELS};
 use crate::model::{Definitions, Entity, Field, FieldDef, FieldType, Layer, Level, Picture, Value};
@@ -20,14 +21,16 @@ impl Deref for ValidLevel {
 }
 
 impl ValidLevel {
-    /// Frees a layer's tiles once they have become quads, so that a huge level is not held twice.
-    pub(crate) fn release_tiles(&mut self, layer: usize) {
-        self.0.layers[layer].tiles = Vec::new();
+    /// The level without its tiles. Once those are packed, they would only take memory.
+    pub(crate) fn without_tiles(mut self) -> Self {
+        self.0.layers.iter_mut().for_each(|layer| layer.tiles = Vec::new());
+        self
     }
 
-    /// Hands over each layer's grid, for the same reason.
-    pub(crate) fn take_grids(&mut self) -> impl Iterator<Item = Option<Vec<u32>>> {
-        self.0.layers.iter_mut().map(|layer| layer.grid.take())
+    /// The level with other ids, which no check depends on.
+    pub(crate) fn renamed(mut self, renames: &Renames) -> Self {
+        renames.apply(&mut self.0);
+        self
     }
 }
 

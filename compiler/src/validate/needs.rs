@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use levelpack::TilesetId;
-use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::level::entity_place;
@@ -17,7 +16,11 @@ use crate::model::{
 /// Each list is sorted, and has each need once, with the first place that has it.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Needs {
-    /// Pictures that are not a tile, and so need a place of their own in the atlas.
+    /// The tiles that are placed, by themselves or as entities.
+    pub(crate) tiles: Vec<TileNumber>,
+    /// What free-form quads show.
+    pub(crate) pictures: Vec<Art>,
+    /// Every other picture that is drawn or named, and so needs a place in the atlas.
     pub(crate) arts: Vec<Art>,
     /// The images that are drawn.
     pub(crate) drawn: Vec<(Drawn, Place)>,
@@ -31,6 +34,10 @@ pub(crate) struct Needs {
 /// Needs while they are gathered. These maps take a kilobyte each, too much to keep for every level.
 #[derive(Default)]
 struct Gathered {
+    /// Whether each tile is placed, by its number.
+    is_placed: Vec<bool>,
+    tiles: Vec<TileNumber>,
+    pictures: BTreeSet<Art>,
     arts: BTreeSet<Art>,
     drawn: BTreeMap<Drawn, Place>,
     references: BTreeMap<String, Place>,
@@ -66,9 +73,9 @@ impl Needs {
                 needs.draw(&Art::Image(picture.image.clone()), definitions, || place.clone());
             }
             // A plain sheet is one need, however many of its tiles are placed.
-            let (mut settled, mut seen) = (0..0, FxHashSet::default());
+            let mut settled = 0..0;
             for tile in &layer.tiles {
-                if !settled.contains(&tile.number.0) && seen.insert(tile.number) {
+                if needs.place(tile.number) && !settled.contains(&tile.number.0) {
                     settled = needs.draw_tile(tile.number, definitions, &|| place.clone());
                 }
             }
@@ -107,8 +114,12 @@ impl Needs {
 
 impl Gathered {
     fn finish(self) -> Needs {
-        let Self { arts, drawn, references, files, nulls } = self;
+        let Self { is_placed: _, mut tiles, pictures, arts, drawn, references, files, nulls } =
+            self;
+        tiles.sort_unstable();
         Needs {
+            tiles,
+            pictures: Vec::from_iter(pictures),
             arts: Vec::from_iter(arts),
             drawn: Vec::from_iter(drawn),
             references: Vec::from_iter(references),
@@ -117,10 +128,28 @@ impl Gathered {
         }
     }
 
+    /// Notes a placed tile, and says whether it is the first of its number.
+    #[inline]
+    fn place(&mut self, number: TileNumber) -> bool {
+        let at = number.0 as usize;
+        if self.is_placed.get(at) == Some(&true) {
+            return false;
+        }
+        self.is_placed.resize(self.is_placed.len().max(at + 1), false);
+        self.is_placed[at] = true;
+        self.tiles.push(number);
+        true
+    }
+
     fn draw(&mut self, art: &Art, definitions: &Definitions, place: impl Fn() -> Place) {
+        if self.pictures.contains(art) {
+            return;
+        }
+        self.pictures.insert(art.clone());
         let drawn = match art {
             Art::Flat => return,
             Art::Tile(number) => {
+                self.place(*number);
                 self.draw_tile(*number, definitions, &place);
                 return;
             }

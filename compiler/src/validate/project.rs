@@ -1,67 +1,13 @@
-//! Checks that look across levels: ids, references, and files that ship with the pack.
+//! Checks that look across levels: references, and files that ship with the pack.
 
-use std::collections::hash_map::Entry;
+use levelpack::Id;
 
-use levelpack::{Id, Vec2};
-use rustc_hash::FxHashMap;
-
-use super::Needs;
-use super::level::{entity_place, in_reach};
+use super::level::in_reach;
+use super::{Needs, Targets};
 use crate::diagnostic::{Diagnostic, Problems};
 use crate::files::Files;
 use crate::limits::LEVEL_PIXELS;
-use crate::model::{Definitions, EntityDefId};
-use crate::pipeline::Facts;
-
-/// Where each entity is.
-pub(crate) type Targets = FxHashMap<Id, Target>;
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Target {
-    pub(crate) level: Id,
-    pub(crate) definition: EntityDefId,
-    pub(crate) position: Vec2,
-}
-
-const DUPLICATED: &str = "this happens when text is copied between files; in the editor, \
-                          duplicate one of the two and delete its original";
-
-/// Reports each id that two levels or two entities share.
-pub(crate) fn check_ids(
-    levels: &[&Facts],
-    definitions: &Definitions,
-    problems: &mut Problems,
-) -> Targets {
-    let mut heads = FxHashMap::default();
-    let count = levels.iter().map(|level| level.entities.len()).sum();
-    let mut targets = Targets::with_capacity_and_hasher(count, <_>::default());
-    for level in levels {
-        let (head, level_id) = (&level.head, Id::of(&level.head.id));
-        if let Some(first) = heads.insert(level_id, head) {
-            let message = format!("its id {:?} is also that of {}", head.id, first.place);
-            problems.push(Diagnostic::error(&head.place, message).help(DUPLICATED));
-        }
-        for entity in &level.entities {
-            let target = Target {
-                level: level_id,
-                definition: entity.definition,
-                position: entity.position,
-            };
-            let place = |target: &Target| {
-                let name = &definitions.entity(target.definition).name;
-                entity_place(&heads[&target.level].place, name, target.position)
-            };
-            match targets.entry(entity.id) {
-                Entry::Vacant(vacant) => drop(vacant.insert(target)),
-                Entry::Occupied(first) => {
-                    let message = format!("its id is also that of {}", place(first.get()));
-                    problems.push(Diagnostic::error(&place(&target), message).help(DUPLICATED));
-                }
-            }
-        }
-    }
-    targets
-}
+use crate::model::Definitions;
 
 /// Warns of references to files that are not there, and to entities if all of those are known.
 pub(crate) fn check_links(

@@ -17,6 +17,7 @@ const HEADS: [usize; 2] = [0, 2];
 pub(super) fn compress(
     segment: &[u8],
     tables: &[(Range<usize>, usize)],
+    level: u8,
 ) -> std::io::Result<(Vec<u8>, usize)> {
     let mut filtered = (segment.len() as u32).to_le_bytes().to_vec();
     let mut done = 0;
@@ -30,7 +31,7 @@ pub(super) fn compress(
     }
     filtered.extend(bytes_of(&[Step { bytes: (segment.len() - done) as u32, ..Step::default() }]));
     filtered.extend(&segment[done..]);
-    Ok((zstd::bulk::compress(&filtered, 19)?, filtered.len()))
+    Ok((zstd::bulk::compress(&filtered, level.into())?, filtered.len()))
 }
 
 fn write_step(out: &mut Vec<u8>, bytes: &[u8], words: &[u32], columns: usize) {

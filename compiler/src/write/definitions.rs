@@ -175,16 +175,13 @@ fn write_tilesets<'a>(
         }
     }
 
-    let mut sprites = atlas.tiles().to_vec();
-    let mut named_rects = Vec::new();
-    for (art, sprite) in atlas.named() {
-        if let &Art::Rect(rect) = art {
-            named_rects.push(NamedRect { rect, number: sprites.len() as u32 });
-            sprites.push(sprite);
-        }
-    }
-    let pieces = (0..).zip(sprites).flat_map(|(number, sprite)| {
-        atlas.pieces(sprite).iter().map(move |&piece| StoredPiece { number, piece })
+    let named_rects = atlas.sprites.named().filter_map(|(art, sprite)| match art {
+        &Art::Rect(rect) => Some(NamedRect { rect, number: sprite.number }),
+        _ => None,
+    });
+    let listed = super::atlas::write(atlas, writer).into_iter().chain(atlas.other_sprites());
+    let pieces = listed.flat_map(|number| {
+        atlas.pieces(number).iter().map(move |&piece| StoredPiece { number, piece })
     });
     let sizes = atlas.pages.iter().map(|page| Vec2::from(page.size().map(f32::from)));
     writer.add(&TilesetSection {
@@ -192,7 +189,7 @@ fn write_tilesets<'a>(
         tilesets_by_name: &sorted_rows(&definitions.tilesets, |def| &def.name),
         tile_data: &tile_data,
         pieces: &pieces.collect::<Vec<_>>(),
-        named_rects: &named_rects,
+        named_rects: &named_rects.collect::<Vec<_>>(),
         animations: &animations,
         frames: &frames,
         texture_sizes: &sizes.collect::<Vec<_>>(),

@@ -8,14 +8,13 @@ use levelpack::{Direction, Id};
 use super::pool::Pool;
 use super::segment::SegmentWriter;
 use super::sorted_rows;
-use crate::model::{Definitions, World};
+use crate::model::{Definitions, Listing, World};
 use crate::passes::buckets::Buckets;
-use crate::pipeline::Facts;
 use crate::validate::Targets;
 
 pub(crate) fn write(
     worlds: &[World],
-    levels: &[&Facts],
+    levels: &[&Listing],
     neighbours: &[Vec<(usize, Direction)>],
     definitions: &Definitions,
     targets: &Targets,

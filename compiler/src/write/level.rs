@@ -1,7 +1,7 @@
 //! A level's segment.
 
 use levelpack::format::{
-    DrawSection, EntitySection, LevelSection, NONE, Span, StoredEntity, StoredLayer, StoredLevel,
+    EntitySection, LevelSection, NONE, Span, StoredEntity, StoredLayer, StoredLevel,
 };
 use levelpack::{Id, LayerKind, Parallax, TileRect, Vec2};
 
@@ -12,15 +12,17 @@ use super::sorted_rows;
 use crate::model::{Art, Definitions, Entity, Layer, World, rotation_axes};
 use crate::passes::collision::{Group, GroupRim};
 use crate::passes::picture::{LayerPicture, LevelPicture};
+use crate::passes::tiles::LevelTiles;
 use crate::validate::{Targets, ValidLevel};
 
 /// The background comes before the editor's layers.
 pub(super) const BACKGROUND_LAYERS: u32 = 1;
 
 pub(crate) struct LevelParts<'a> {
-    pub(crate) level: &'a mut ValidLevel,
+    pub(crate) level: &'a ValidLevel,
     pub(crate) world: &'a World,
-    pub(crate) picture: LevelPicture,
+    pub(crate) tiles: &'a LevelTiles,
+    pub(crate) picture: &'a LevelPicture,
     pub(crate) groups: &'a [Group],
     /// Of the levels that it is joined to.
     pub(crate) rims: &'a [&'a GroupRim],
@@ -31,13 +33,7 @@ pub(crate) fn write(
     definitions: &Definitions,
     targets: &Targets,
 ) -> SegmentWriter {
-    let LevelParts { level, world, mut picture, groups, rims } = parts;
-    let mut grids = Vec::new();
-    let pack_grid = |grid: Option<Vec<u32>>| {
-        let start = grids.len();
-        (grid.map_or(0, |values| write_grid(&values, &mut grids)), Span::since(start, &grids))
-    };
-    let packed: Vec<_> = level.take_grids().map(pack_grid).collect();
+    let LevelParts { level, world, tiles, picture, groups, rims } = parts;
     let (mut writer, mut pool) = (SegmentWriter::default(), Pool::new(definitions, targets));
     let head = &level.head;
     let stored = StoredLevel {
@@ -63,10 +59,8 @@ pub(crate) fn write(
         batches: picture.background,
         ..StoredLayer::default()
     }];
-    let (mut entities, mut points) = (Vec::new(), Vec::new());
-    for ((layer, drawn), (bytes_per_cell, grid)) in
-        level.layers.iter().zip(&picture.layers).zip(packed)
-    {
+    let (mut entities, mut points, mut grids) = (Vec::new(), Vec::new(), Vec::new());
+    for (number, (layer, drawn)) in level.layers.iter().zip(&picture.layers).enumerate() {
         let first_entity = entities.len();
         for entity in &layer.entities {
             let runs = picture.entities[entities.len()];
@@ -77,11 +71,13 @@ pub(crate) fn write(
             };
             entities.push(own);
         }
-        let own = stored_layer(layer, drawn, definitions, &mut pool);
+        let own = stored_layer(layer, drawn, tiles.has_any(number), definitions, &mut pool);
+        let first_byte = grids.len();
+        let bytes_per_cell = layer.grid.as_ref().map_or(0, |values| write_grid(values, &mut grids));
         layers.push(StoredLayer {
             entities: Span::since(first_entity, &entities),
             bytes_per_cell,
-            grid,
+            grid: Span::since(first_byte, &grids),
             ..own
         });
     }
@@ -92,10 +88,8 @@ pub(crate) fn write(
         layers: &layers,
         layers_by_name: &by_name.into_iter().map(|row| row + BACKGROUND_LAYERS).collect::<Vec<_>>(),
         grids: &grids,
-        displaced_tiles: &picture.displaced_tiles,
-        textures: &picture.textures,
+        ..LevelSection::default()
     });
-    drop(grids);
     writer.add(&EntitySection {
         entities: &entities,
         by_id: &sorted_rows(&entities, |entity| entity.id),
@@ -105,22 +99,23 @@ pub(crate) fn write(
     });
     collision::write(groups, head.rect.min(), rims, &mut pool, &mut writer);
     pool.write(&mut writer);
-    let quads = std::mem::take(&mut picture.quads);
-    writer.add_holding(quads, |writer, quads| {
-        writer.add(&DrawSection { quads, ..picture.section() })
-    });
+    let (quads, sprites) = picture.sections();
+    writer.add(&tiles.section());
+    writer.add(&quads);
+    writer.add(&sprites);
     writer
 }
 
 fn stored_layer<'a>(
     layer: &'a Layer,
     drawn: &LayerPicture,
+    has_tiles: bool,
     definitions: &Definitions,
     pool: &mut Pool<'a>,
 ) -> StoredLayer {
     let def = definitions.layer(layer.definition);
-    // Quads are also the list of tiles, so a layer with more than squares is hidden, not emptied.
-    let is_dropped = def.undrawn && drawn.batches.len > 0;
+    // A game may still read the tiles, so a layer with more than squares is hidden, not emptied.
+    let is_dropped = def.undrawn && (has_tiles || drawn.batches.len > 0);
     StoredLayer {
         definition: layer.definition.0,
         id: pool.text(&layer.id),
@@ -134,7 +129,6 @@ fn stored_layer<'a>(
         parallax: Parallax { repeat: drawn.period, ..layer.parallax },
         tileset: layer.tileset.map_or(NONE, |tileset| tileset.0),
         batches: drawn.batches,
-        tile_shift: drawn.tile_shift,
         fields: pool.fields(&layer.fields),
         ..StoredLayer::default()
     }

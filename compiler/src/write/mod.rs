@@ -1,5 +1,6 @@
 //! Writes each kind of segment, and the pack that holds them.
 
+mod atlas;
 pub(crate) mod classes;
 mod collision;
 #[cfg(feature = "compress")]
@@ -21,7 +22,7 @@ fn sorted_rows<T, K: Ord>(rows: impl IntoIterator<Item = T>, key: impl Fn(T) -> 
 
 #[cfg(not(feature = "compress"))]
 mod compress {
-    pub(super) fn compress<T>(_: &[u8], _: &[T]) -> Result<(Vec<u8>, usize), &'static str> {
+    pub(super) fn compress<T>(_: &[u8], _: &[T], _: u8) -> Result<(Vec<u8>, usize), &'static str> {
         Err("this build cannot compress; turn on the `compress` feature of levelpack-compiler")
     }
 }

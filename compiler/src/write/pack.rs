@@ -1,7 +1,7 @@
 //! Puts the header and the directory in front of the segments.
 
 use levelpack::Id;
-use levelpack::format::{ALIGN, Entry, Header, LevelKey, bytes_of, name_key};
+use levelpack::format::{ALIGN, Entry, Header, LevelKey, Span, bytes_of, name_key};
 
 use super::segment::Segment;
 use crate::model::LevelHead;
@@ -15,7 +15,11 @@ pub(crate) struct PackBytes {
 
 impl PackBytes {
     /// `segments` are the definitions, the index, a segment for each of `levels`, and the textures.
-    pub(crate) fn new(segments: Vec<Segment>, levels: &[&LevelHead]) -> Self {
+    pub(crate) fn new(
+        segments: Vec<Segment>,
+        levels: &[&LevelHead],
+        level_textures: &[Span],
+    ) -> Self {
         let ids = levels.iter().map(|level| Id::of(&level.id));
         let names = levels.iter().map(|level| name_key(&level.name));
         let mut keys: Vec<(u64, u32)> =
@@ -31,12 +35,15 @@ impl PackBytes {
         let mut end = (size_of::<Header>()
             + segments.len() * size_of::<Entry>()
             + size_of_val(&*keys)) as u64;
-        let ids = [Id::default(); 2].into_iter().chain(ids).chain(std::iter::repeat(Id::default()));
-        let entries = segments.iter().zip(ids).enumerate().map(|(row, (segment, id))| {
-            let entry = Entry { offset: end, id, ..segment.entry }.sealed(row);
-            end += u64::from(entry.stored_len).next_multiple_of(ALIGN as u64);
-            entry
-        });
+        let of_levels = ids.zip(level_textures.iter().copied());
+        let extras = [<_>::default(); 2].into_iter().chain(of_levels);
+        let extras = extras.chain(std::iter::repeat(<_>::default()));
+        let entries =
+            segments.iter().zip(extras).enumerate().map(|(row, (segment, (id, textures)))| {
+                let entry = Entry { offset: end, id, textures, ..segment.entry }.sealed(row);
+                end += u64::from(entry.stored_len).next_multiple_of(ALIGN as u64);
+                entry
+            });
         let entries: Vec<_> = entries.collect();
         let textures = segments.len() - 2 - levels.len();
         let header = Header::new(end, levels.len() as u32, textures as u32, keys.len() as u32);
@@ -47,8 +54,7 @@ impl PackBytes {
     }
 
     pub(crate) fn pieces(&self) -> Vec<&[u8]> {
-        let all =
-            [&*self.directory].into_iter().chain(self.segments.iter().flat_map(Segment::pieces));
+        let all = [&*self.directory].into_iter().chain(self.segments.iter().map(Segment::bytes));
         all.filter(|piece| !piece.is_empty()).collect()
     }
 

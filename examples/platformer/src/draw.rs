@@ -112,7 +112,7 @@ impl Painter {
 
     fn submit(&mut self, pack: &Pack, mut draw: Draw) -> Result<(), Error> {
         let texture = draw.texture().map(|id| self.texture(pack, id)).transpose()?;
-        let quads = draw.quads().len().min(QUADS);
+        let quads = draw.quads().take(QUADS).count();
         let (mut vertices, mut indices) =
             (vec![levelpack::Vertex::default(); 4 * quads], vec![0; 6 * quads]);
         let mut mesh = MeshBuffer::new(&mut vertices, &mut indices);
@@ -138,7 +138,7 @@ impl Painter {
         let texture = pack.texture(id)?;
         let ([width, height], pixels) =
             (texture.size(), texture.pixels().ok_or(Error::NoSuchTexture)?);
-        let uploaded = Texture2D::from_rgba8(width as u16, height as u16, pixels);
+        let uploaded = Texture2D::from_rgba8(width as u16, height as u16, &pixels);
         uploaded.set_filter(if texture.filter() == Filter::Smooth {
             FilterMode::Linear
         } else {

@@ -41,7 +41,8 @@ pub use entity::{
 pub use enums::{EnumDef, EnumValue, StoredEnum, StoredEnumValue};
 pub use layer::{GridValue, LayerDef, StoredGridValue, StoredLayerDef};
 pub use sprite::{
-    Animation, NamedRect, Piece, Sprite, StoredAnimation, StoredFrame, StoredPiece, TileRect,
+    Animation, AtlasSection, NamedRect, PictureKind, Piece, Sprite, StoredAnimation, StoredFrame,
+    StoredPiece, TileRect,
 };
 pub use tileset::{StoredTileData, StoredTileset, TileData, Tileset, TilesetId, TilesetSection};
 
@@ -77,6 +78,7 @@ pub(crate) struct DefinitionTables<'a> {
     pub(crate) classes: ClassSection<'a>,
     pub(crate) schema: SchemaSection<'a>,
     pub(crate) art: TilesetSection<'a>,
+    pub(crate) atlas: AtlasSection<'a>,
 }
 impl_view!(DefinitionTables);
 
@@ -88,6 +90,7 @@ impl Tables for DefinitionTables<'static> {
             classes: read_section(segment)?,
             schema,
             art,
+            atlas: read_section(segment)?,
         })
     }
 }

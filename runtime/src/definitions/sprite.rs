@@ -26,7 +26,7 @@ plain! {
     }
 
     pub struct StoredPiece {
-        /// A tile's number, or one after them all for a named rectangle.
+        /// A tile's number, or one above them all for any other picture.
         pub number: u32,
         pub piece: Piece,
     }
@@ -48,6 +48,30 @@ plain! {
     }
 }
 
+plain! {
+    /// What the pictures of many tiles share.
+    #[derive(Eq, Hash)]
+    pub struct PictureKind {
+        pub texture: TextureId,
+        pub size: [u16; 2],
+    }
+}
+
+section! {
+    /// Finds the picture of a tile in one step. Any other picture is among the tilesets' pieces.
+    b"ATLS" required = true => pub struct AtlasSection {
+        /// For each tile, a row of the kinds. A tile that is not in one piece has no such row.
+        tile_kinds: [u16],
+        /// For each tile, its top-left corner in its texture.
+        tile_corners: [[u16; 2]],
+        kinds: [PictureKind],
+        /// For each tileset, the texture that has all of its placed tiles in one piece, or `NONE`.
+        tileset_textures: [TextureId],
+        /// A level's entry in the directory says which of these it draws from.
+        texture_lists: [TextureId],
+    }
+}
+
 impl TileRect {
     #[doc(hidden)]
     pub const NONE: Self =
@@ -60,17 +84,33 @@ impl TileRect {
 
 /// A picture in the pack's textures.
 #[derive(Clone, Copy, Debug)]
-pub struct Sprite<'a>(&'a [StoredPiece]);
+pub struct Sprite<'a> {
+    /// A sprite has either this or the list.
+    only: Option<Piece>,
+    listed: &'a [StoredPiece],
+}
 
 impl Sprite<'_> {
-    /// Its parts: one, unless it is larger than an atlas page or its tileset has no image.
+    /// Its parts: one, unless it is larger than an atlas page or the pack has no picture for it.
     pub fn pieces(self) -> impl ExactSizeIterator<Item = Piece> + Clone {
-        self.0.iter().map(|stored| stored.piece)
+        let count = self.only.map_or(self.listed.len(), |_| 1);
+        (0..count).map(move |number| self.piece(number).unwrap_or_default())
     }
 
     /// The picture, if it is in one piece.
+    #[inline]
     pub fn whole(self) -> Option<Piece> {
-        if let [only] = self.0 { Some(only.piece) } else { None }
+        if let [only] = self.listed { Some(only.piece) } else { self.only }
+    }
+
+    pub(crate) fn piece(self, number: usize) -> Option<Piece> {
+        self.only.filter(|_| number == 0).or(self.listed.get(number).map(|stored| stored.piece))
+    }
+
+    pub(crate) fn size(self) -> [u16; 2] {
+        let last = self.only.or(self.listed.last().map(|stored| stored.piece)).unwrap_or_default();
+        let [x, y] = last.offset;
+        [x.saturating_add(last.source.width), y.saturating_add(last.source.height)]
     }
 }
 
@@ -83,13 +123,36 @@ impl<'a> Definitions<'a> {
 }
 
 impl<'a> DefinitionTables<'a> {
+    #[inline]
     pub(crate) fn sprite(&self, number: u32) -> Sprite<'a> {
-        Sprite(equal_range(self.art.pieces, |row| row.number.cmp(&number)))
+        let atlas = &self.atlas;
+        let kind = row(atlas.tile_kinds, number).and_then(|&kind| row(atlas.kinds, kind.into()));
+        match (kind, row(atlas.tile_corners, number)) {
+            (Some(&PictureKind { texture, size: [width, height] }), Some(&[x, y])) => {
+                let source = PixelRect { x, y, width, height };
+                Sprite { only: Some(Piece { texture, source, offset: [0; 2] }), listed: &[] }
+            }
+            _ => Sprite { only: None, listed: self.listed_pieces(number) },
+        }
+    }
+
+    fn listed_pieces(&self, number: u32) -> &'a [StoredPiece] {
+        equal_range(self.art.pieces, |row| row.number.cmp(&number))
     }
 
     pub(crate) fn animation(&'a self, number: u32) -> Option<Animation<'a>> {
-        let stored = equal_range(self.art.animations, |row| row.number.cmp(&number)).first()?;
-        Some(Animation { tables: self, frames: stored.frames.of(self.art.frames) })
+        Some(Animation { tables: self, frames: self.frames(number)? })
+    }
+
+    /// The number of the tile that an animated tile shows after so many seconds.
+    pub(crate) fn frame_at(&self, number: u32, seconds: f64) -> Option<u32> {
+        shown_at(self.frames(number)?, seconds)
+    }
+
+    fn frames(&self, number: u32) -> Option<&'a [StoredFrame]> {
+        let all = self.art.animations;
+        let stored = all.get(all.binary_search_by_key(&number, |row| row.number).ok()?)?;
+        Some(stored.frames.of(self.art.frames))
     }
 
     /// What to multiply a texture's pixel coordinates by to get them from 0 to 1.
@@ -117,10 +180,13 @@ impl<'a> Animation<'a> {
 
     /// The frame that shows after so many seconds.
     pub fn frame_at(self, seconds: f64) -> Option<TileData<'a>> {
-        // The nudge keeps a time such as 0.57, which is stored a hair low, in its millisecond.
-        let milliseconds = (seconds * 1000.0 + 1e-6) as i64;
-        let moment = milliseconds.checked_rem_euclid(self.frames.last()?.end.into())?;
-        let shown = self.frames.partition_point(|frame| i64::from(frame.end) <= moment);
-        self.tables.tile(self.frames.get(shown)?.number)
+        self.tables.tile(shown_at(self.frames, seconds)?)
     }
+}
+
+fn shown_at(frames: &[StoredFrame], seconds: f64) -> Option<u32> {
+    // The nudge keeps a time such as 0.57, which is stored a hair low, in its millisecond.
+    let milliseconds = (seconds * 1000.0 + 1e-6) as i64;
+    let moment = milliseconds.checked_rem_euclid(frames.last()?.end.into())?;
+    Some(frames.get(frames.partition_point(|frame| i64::from(frame.end) <= moment))?.number)
 }

@@ -64,7 +64,11 @@ impl Camera {
         let (apart, half) = (rect.center() - self.center, rect.size() * 0.5);
         let within = |axis: Vec2, own: f32| apart.dot(axis).abs() <= own + half.dot(axis.abs());
         let down = Vec2::new(-self.right.y, self.right.x);
-        self.right.y == 0.0
-            || within(self.right, self.half_size.x) && within(down, self.half_size.y)
+        !self.is_rotated() || within(self.right, self.half_size.x) && within(down, self.half_size.y)
+    }
+
+    #[inline]
+    pub(crate) fn is_rotated(&self) -> bool {
+        self.right.y != 0.0
     }
 }

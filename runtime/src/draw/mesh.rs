@@ -1,6 +1,7 @@
 //! Vertices and indices, for renderers that take no instance data.
 
-use crate::format::Span;
+use core::borrow::Borrow;
+
 use crate::{Color, Draw, Quad, Rect, Vec2};
 
 plain! {
@@ -18,7 +19,8 @@ plain! {
 impl Draw<'_> {
     /// The corners of one of its quads: top-left, top-right, bottom-right and bottom-left.
     #[inline]
-    pub fn vertices(&self, quad: &Quad) -> [Vertex; 4] {
+    pub fn vertices(&self, quad: impl Borrow<Quad>) -> [Vertex; 4] {
+        let quad = quad.borrow();
         let part = self.unclipped_part(quad.rect);
         let (source, orientation) = (Rect::from(quad.source), quad.orientation());
         part.corners().map(|corner| Vertex {
@@ -77,18 +79,17 @@ impl<'b, I: TryFrom<usize> + Copy> MeshBuffer<'b, I> {
 
     /// Moves as many quads as fit from the front of `draw` into the mesh, and says how many.
     pub fn append(&mut self, draw: &mut Draw<'_>) -> usize {
-        let before = self.quads;
-        let free = self.vertices.iter_mut().zip(&mut *self.indices).skip(before);
-        for (quad, (vertices, indices)) in draw.quads().iter().zip(free) {
+        let (before, mut quads) = (self.quads, draw.quads);
+        for (vertices, indices) in self.vertices.iter_mut().zip(&mut *self.indices).skip(before) {
             let corners = [0, 1, 2, 3].map(|corner| I::try_from(self.quads * 4 + corner).ok());
             let [Some(a), Some(b), Some(c), Some(d)] = corners else { break };
+            let Some((_, quad)) = quads.next() else { break };
             *vertices = draw.vertices(quad);
             *indices = [a, b, c, a, c, d];
             self.quads += 1;
         }
-        let (taken, range) = (self.quads - before, draw.range());
-        *draw = draw.with_quads(Span::between(range.start.saturating_add(taken as u32), range.end));
-        taken
+        draw.quads = quads;
+        self.quads - before
     }
 
     /// The vertices so far.

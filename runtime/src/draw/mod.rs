@@ -1,12 +1,21 @@
-//! Quads, grouped in batches that share a texture, and culled to a camera.
+//! Makes quads from what a level stores, in runs that share a texture, and culled to a camera.
 
 mod batch;
+mod call;
 mod camera;
 mod cull;
+mod free;
+mod item;
 mod mesh;
 mod quad;
+mod split;
 
-pub use batch::{Batch, Chunk, Draw, DrawSection, Part, StoredBatch};
+pub use batch::{Batch, Part};
+pub use call::Draw;
 pub use camera::Camera;
+pub(crate) use free::Seen;
+pub use free::{Chunk, DrawSection, SpriteSection, StoredBatch};
+pub use item::Playback;
+pub(crate) use item::{Item, Items};
 pub use mesh::{MeshBuffer, Vertex};
 pub use quad::{MAX_TILE_NUMBER, Orientation, Quad};

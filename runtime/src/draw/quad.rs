@@ -43,10 +43,25 @@ impl Orientation {
     /// The point of the picture that shows at a point of the rectangle, both from 0 to 1.
     #[inline]
     pub fn source_point(self, point: Vec2) -> Vec2 {
-        let x = if self.flip_x { 1.0 - point.x } else { point.x };
-        let y = if self.flip_y { 1.0 - point.y } else { point.y };
-        if self.transpose { Vec2::new(y, x) } else { Vec2::new(x, y) }
+        self.swapped(self.flipped(point, Vec2::ONE))
     }
+
+    #[inline]
+    fn flipped(self, point: Vec2, size: Vec2) -> Vec2 {
+        let x = if self.flip_x { size.x - point.x } else { point.x };
+        Vec2::new(x, if self.flip_y { size.y - point.y } else { point.y })
+    }
+
+    #[inline]
+    fn swapped(self, point: Vec2) -> Vec2 {
+        if self.transpose { Vec2::new(point.y, point.x) } else { point }
+    }
+}
+
+fn nearest_pixels(rect: Rect) -> PixelRect {
+    let [x, y, width, height] =
+        [rect.x, rect.y, rect.width, rect.height].map(|pixels| (pixels + 0.5) as u16);
+    PixelRect { x, y, width, height }
 }
 
 impl Quad {
@@ -58,11 +73,52 @@ impl Quad {
         Self { rect, source, color, bits }
     }
 
-    /// Makes the quad stand for a placed tile, whose number is below `MAX_TILE_NUMBER`.
+    /// What a tile's style keeps of its quad's bits.
     #[doc(hidden)]
+    pub fn style_bits(orientation: Orientation, alpha: u8) -> u16 {
+        let plain = Self::new(Rect::default(), PixelRect::default(), Color::WHITE, orientation);
+        plain.bits as u16 | u16::from(alpha) << ALPHA_SHIFT
+    }
+
+    /// The quad of a placed tile, still without a source. A coloured square has the number `NONE`.
     #[inline]
-    pub fn mark_as_tile(&mut self, number: u32, alpha: u8) {
-        self.bits |= number.wrapping_add(1) << NUMBER_SHIFT | u32::from(alpha) << ALPHA_SHIFT;
+    pub(crate) fn of_tile(rect: Rect, color: Color, style_bits: u16, number: u32) -> Self {
+        let bits = u32::from(style_bits) | number.wrapping_add(1) << NUMBER_SHIFT;
+        Self { rect, source: PixelRect::default(), color, bits }
+    }
+
+    /// The part of the quad that shows `part` of its source, if it shows any of that.
+    pub(crate) fn showing(self, part: Rect) -> Option<Self> {
+        let (whole, orientation) = (Rect::from(self.source), self.orientation());
+        let part = whole.intersection(part)?;
+        let size = orientation.swapped(whole.size());
+        let scale = Vec2::new(self.rect.width / size.x, self.rect.height / size.y);
+        let drawn = [part.min(), part.max()].map(|corner| {
+            let from_corner = orientation.flipped(orientation.swapped(corner - whole.min()), size);
+            self.rect.min() + from_corner * scale
+        });
+        Some(Self { rect: Rect::around(drawn), source: nearest_pixels(part), ..self })
+    }
+
+    /// The part of the quad that lies inside `clip`, if there is any.
+    pub(crate) fn cut_to(self, clip: Rect) -> Option<Self> {
+        if clip.contains(self.rect.min()) && clip.contains(self.rect.max()) {
+            return Some(self);
+        }
+        let (rect, source) = (self.rect.intersection(clip)?, Rect::from(self.source));
+        let shown = [rect.min(), rect.max()].map(|corner| {
+            let Vec2 { x, y } = corner - self.rect.min();
+            let fraction = Vec2::new(x / self.rect.width, y / self.rect.height);
+            source.min() + self.orientation().source_point(fraction) * source.size()
+        });
+        Some(Self { rect, source: nearest_pixels(Rect::around(shown)), ..self })
+    }
+
+    /// The quad, shrunk about its middle to the proportions of its source.
+    pub(crate) fn fitted(self) -> Self {
+        let own = self.orientation().swapped(Rect::from(self.source).size());
+        let size = own * (self.rect.width / own.x).min(self.rect.height / own.y);
+        Self { rect: Rect::at(self.rect.center() - size * 0.5, size), ..self }
     }
 
     /// How the source is laid on the rectangle.

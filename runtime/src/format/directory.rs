@@ -4,7 +4,7 @@
 use core::cmp::Ordering;
 
 use super::plain::records_at;
-use super::{ALIGN, Plain, bytes_of};
+use super::{ALIGN, Plain, Span, bytes_of};
 use crate::{Error, Id, Segment};
 
 pub const MAGIC: [u8; 8] = *b"\x89LPK\r\n\x1a\n";
@@ -39,7 +39,8 @@ plain! {
         pub checksum: u64,
         /// The level's id, in a level's entry.
         pub id: Id,
-        pub reserved: u64,
+        /// In a level's entry, its part of the definitions' lists of textures.
+        pub textures: Span,
         pub check: u64,
     }
 
@@ -53,13 +54,6 @@ plain! {
 
 pub fn checksum(bytes: &[u8]) -> u64 {
     xxhash_rust::xxh64::xxh64(bytes, 0)
-}
-
-/// The checksum of some pieces, as if they were joined.
-pub fn checksum_of_pieces(pieces: &[&[u8]]) -> u64 {
-    let mut hasher = xxhash_rust::xxh64::Xxh64::new(0);
-    pieces.iter().for_each(|piece| hasher.update(piece));
-    hasher.digest()
 }
 
 /// A name's key. The seed keeps it apart from an id with the same text.

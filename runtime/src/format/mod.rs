@@ -12,33 +12,35 @@ pub mod filter;
 mod table;
 
 pub use directory::{
-    Directory, Entry, Header, LevelKey, MAGIC, MAX_SEGMENT_BYTES, VERSION, checksum,
-    checksum_of_pieces, name_key,
+    Directory, Entry, Header, LevelKey, MAGIC, MAX_SEGMENT_BYTES, VERSION, checksum, name_key,
 };
-pub use plain::{Flat, FlatArray, Plain, bytes_of, from_bytes};
+pub use plain::{Flat, FlatArray, Plain, bytes_of, from_bytes, table_alignment};
 pub(crate) use section::unknown_requirement;
 pub use section::{ALIGN, Section, SectionEntry, Tag, read_section, sections};
 pub use table::{NONE, Span, Strings, Text};
-pub(crate) use table::{equal_range, find_sorted, row};
+pub(crate) use table::{equal_range, find_sorted, from_key, row};
 
 pub use crate::buckets::{BucketGrid, BucketSection};
 pub use crate::collision::{CollisionSection, StoredChain, StoredForm, StoredGroup, StoredShape};
 pub use crate::definitions::{ClassSection, StoredClass};
 pub use crate::definitions::{
-    NamedRect, SchemaSection, StoredAnimation, StoredEntityDef, StoredEnum, StoredEnumValue,
-    StoredFieldDef, StoredFrame, StoredGridValue, StoredLayerDef, StoredPiece, StoredSchema,
-    StoredTileData, StoredTileset, TilesetSection,
+    AtlasSection, NamedRect, PictureKind, SchemaSection, StoredAnimation, StoredEntityDef,
+    StoredEnum, StoredEnumValue, StoredFieldDef, StoredFrame, StoredGridValue, StoredLayerDef,
+    StoredPiece, StoredSchema, StoredTileData, StoredTileset, TilesetSection,
 };
-pub use crate::draw::{Chunk, DrawSection, MAX_TILE_NUMBER, StoredBatch};
+pub use crate::draw::{Chunk, DrawSection, MAX_TILE_NUMBER, Playback, SpriteSection, StoredBatch};
 pub use crate::field::{FieldSection, StoredField, StoredReference, ValueKind};
 pub use crate::index::{
     IndexSection, StoredEntitySummary, StoredLevelSummary, StoredNeighbour, StoredWorld,
 };
 pub use crate::level::{
-    DisplacedTile, EntitySection, LevelSection, QuadRun, StoredEntity, StoredLayer, StoredLevel,
+    EntitySection, LevelSection, QuadRun, StoredEntity, StoredLayer, StoredLevel,
 };
 pub use crate::math::floor;
-pub use crate::texture::{StoredTexture, TextureSection};
+pub use crate::texture::{PackedSection, StoredTexture, Strip, TextureSection};
+pub use crate::tiles::{
+    Band, CHUNK_SLOTS, Plane, Slots, StoredStyle, StoredTileLayer, TileChunk, TileSection,
+};
 
 /// Sixteen-aligns an array, for [`include_pack!`](crate::include_pack).
 #[repr(C, align(16))]

@@ -26,7 +26,7 @@ macro_rules! numbers_are_plain {
         unsafe impl Plain for $number {}
     )*};
 }
-numbers_are_plain!(u8, u16, u32, u64, i32, i64, f32);
+numbers_are_plain!(u8, u16, u32, u64, i16, i32, i64, f32);
 
 // SAFETY: an array adds nothing between or around its elements.
 unsafe impl<T: Plain, const N: usize> Plain for [T; N] {}
@@ -105,6 +105,12 @@ pub(super) fn records_at<T: Plain>(bytes: &[u8], offset: usize, count: usize) ->
     first.is_aligned().then(|| unsafe { core::slice::from_raw_parts(first, count) })
 }
 
+/// What a table of records of this size starts on a multiple of. The size decides, because 32-bit
+/// targets may align 64-bit numbers to only four.
+pub fn table_alignment(record_size: usize) -> usize {
+    1 << record_size.trailing_zeros().min(4)
+}
+
 /// Archives a slice of plain records as a [`FlatArray`].
 pub struct Flat;
 
@@ -150,8 +156,7 @@ impl<T: Plain> ArchiveWith<&[T]> for Flat {
 
 impl<T: Plain, S: Fallible + Writer + ?Sized> SerializeWith<&[T], S> for Flat {
     fn serialize_with(field: &&[T], serializer: &mut S) -> Result<usize, S::Error> {
-        // The size decides, because 32-bit targets may align 64-bit numbers to only four.
-        let position = serializer.align(1 << size_of::<T>().trailing_zeros().min(4))?;
+        let position = serializer.align(table_alignment(size_of::<T>()))?;
         serializer.write(bytes_of(field))?;
         Ok(position)
     }

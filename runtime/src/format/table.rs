@@ -34,6 +34,11 @@ impl Span {
         Self { start, len: end.saturating_sub(start) }
     }
 
+    /// Whether some spans have no more rows between them than a table has.
+    pub(crate) fn fit<T>(spans: impl Iterator<Item = Self>, table: &[T]) -> bool {
+        spans.map(|span| u64::from(span.len)).sum::<u64>() <= table.len() as u64
+    }
+
     /// The rows, or none if the span leaves the table.
     #[inline]
     pub(crate) fn of<T>(self, table: &[T]) -> &[T] {
@@ -84,6 +89,18 @@ pub(crate) fn row<T>(table: &[T], number: u32) -> Option<&T> {
 pub(crate) fn equal_range<T>(table: &[T], compare: impl Fn(&T) -> Ordering) -> &[T] {
     let rest = table.get(table.partition_point(|row| compare(row).is_lt())..).unwrap_or(&[]);
     rest.get(..rest.partition_point(|row| compare(row).is_le())).unwrap_or(&[])
+}
+
+/// The rows of a table from the key `wanted` on. Keys grow from row to row, which leaves nothing to
+/// search where they have no gaps.
+#[inline]
+pub(crate) fn from_key<T>(table: &[T], wanted: i32, key: impl Fn(&T) -> i32) -> &[T] {
+    let (Some(first), Some(last)) = (table.first(), table.last()) else { return table };
+    let distance = |from: i32, to: i32| to.saturating_sub(from).max(0) as usize;
+    let at_most = distance(key(first), wanted).min(table.len());
+    let at_least = table.len().saturating_sub(distance(wanted, key(last)) + 1);
+    let window = table.get(at_least..at_most).unwrap_or(&[]);
+    table.get(at_least + window.partition_point(|row| key(row) < wanted)..).unwrap_or(&[])
 }
 
 /// The first row whose key is `wanted`, found through `order`: row numbers sorted by that key.

@@ -197,21 +197,17 @@ impl<'a> Entity<'a> {
 
     /// How its picture is flipped, which tells the way that a tile object faces.
     pub fn orientation(self) -> Orientation {
-        self.quads().next().map(Quad::orientation).unwrap_or_default()
+        self.quads().next().map(|quad| quad.orientation()).unwrap_or_default()
     }
 
     /// Whether its [`Entity::draws`] change with time.
     pub fn is_animated(self) -> bool {
-        self.runs().any(|(batch, _)| batch.is_animated())
+        self.runs().any(Batch::is_animated)
     }
 
-    pub(crate) fn quads(self) -> impl Iterator<Item = &'a Quad> {
-        let level = self.scope.level;
-        self.stored
-            .runs
-            .of(level.entities.runs)
-            .iter()
-            .flat_map(|run| run.quads.of(level.draw.quads))
+    /// As they are stored, with no place in a texture.
+    pub(crate) fn quads(self) -> impl Iterator<Item = Quad> {
+        self.runs().flat_map(|run| run.items().iter()).map(|item| item.quad)
     }
 
     /// Its picture where the editor shows it, through its layer's parallax and not culled. To move
@@ -219,13 +215,13 @@ impl<'a> Entity<'a> {
     /// level's own draws.
     pub fn draws(self, camera: &Camera) -> impl Iterator<Item = Draw<'a>> + use<'a> {
         let camera = *camera;
-        self.runs().map(move |(batch, quads)| batch.draw(&camera).with_quads(quads))
+        self.runs().flat_map(move |run| run.draws(&camera))
     }
 
-    fn runs(self) -> impl Iterator<Item = (Batch<'a>, Span)> {
+    fn runs(self) -> impl Iterator<Item = Batch<'a>> {
         self.stored.runs.of(self.scope.level.entities.runs).iter().filter_map(move |run| {
             let stored = crate::format::row(self.scope.level.draw.batches, run.batch)?;
-            Some((Batch { layer: self.layer()?, stored }, run.quads))
+            Some(Batch::of_quads(self.layer()?, stored, run.quads))
         })
     }
 }

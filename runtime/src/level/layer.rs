@@ -2,6 +2,7 @@
 
 use super::{Entity, Grid, Lattice, Scope};
 use crate::format::{Span, Text};
+use crate::tiles::{Plane, Slots, StoredTileLayer};
 use crate::{Affine, Camera, Definitions, Fields, LayerDef, Tileset, Vec2};
 
 coded! {
@@ -57,7 +58,7 @@ plain! {
         pub bytes_per_cell: u32,
         pub grid: Span,
         pub batches: Span,
-        /// From where a tile is placed to its quad, unless the tile is listed as displaced.
+        /// In format 1: from where a tile is placed to its quad, unless the tile is listed as displaced.
         pub tile_shift: Vec2,
         pub entities: Span,
         pub fields: Span,
@@ -183,6 +184,19 @@ impl<'a> Layer<'a> {
         let scope = self.scope;
         let entities = self.stored.entities.of(scope.level.entities.entities);
         entities.iter().map(move |stored| Entity { scope, stored })
+    }
+
+    pub(crate) fn stored_tiles(self) -> Option<&'a StoredTileLayer> {
+        let level = self.scope.level;
+        level.tiles.layers.get(level.section.layers.element_offset(self.stored)?)
+    }
+
+    pub(crate) fn planes(self) -> &'a [Plane] {
+        self.stored_tiles().map_or(&[], |stored| stored.planes.of(self.scope.level.tiles.planes))
+    }
+
+    pub(crate) fn slots(self) -> Slots<'a> {
+        Slots::new(self.lattice(), self.stored_tiles().map_or(0, |stored| stored.reversed))
     }
 
     /// Its custom fields.

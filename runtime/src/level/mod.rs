@@ -16,11 +16,11 @@ use crate::bytes::{Held, impl_view};
 use crate::definitions::DefinitionTables;
 use crate::field::Pool;
 use crate::format::{
-    BucketSection, CollisionSection, DrawSection, Span, Text, equal_range, find_sorted,
-    read_section, row,
+    BucketSection, CollisionSection, DrawSection, Span, SpriteSection, Text, TileSection,
+    equal_range, find_sorted, read_section, row,
 };
 use crate::pack::Tables;
-use crate::{Camera, Collision, Color, Definitions, Draw, Fields, Id, Quad, Rect, TextureId, Vec2};
+use crate::{Camera, Collision, Color, Definitions, Draw, Fields, Id, Rect, TextureId, Vec2};
 
 plain! {
     pub struct StoredLevel {
@@ -44,8 +44,9 @@ section! {
         layers: [StoredLayer],
         layers_by_name: [u32],
         grids: [u8],
-        /// Sorted by quad.
+        /// Only in format 1. Sorted by quad.
         displaced_tiles: [DisplacedTile],
+        /// Only in format 1.
         textures: [TextureId],
     }
 }
@@ -56,7 +57,9 @@ pub(crate) struct LevelTables<'a> {
     pub(crate) pool: Pool<'a>,
     pub(crate) section: LevelSection<'a>,
     pub(crate) entities: EntitySection<'a>,
+    pub(crate) tiles: TileSection<'a>,
     pub(crate) draw: DrawSection<'a>,
+    pub(crate) sprites: SpriteSection<'a>,
     pub(crate) collision: CollisionSection<'a>,
     pub(crate) buckets: BucketSection<'a>,
 }
@@ -73,7 +76,9 @@ impl Tables for LevelTables<'static> {
             pool: Pool::read(segment)?,
             section,
             entities: read_section(segment)?,
+            tiles: read_section(segment)?,
             draw: read_section(segment)?,
+            sprites: read_section(segment)?,
             collision: read_section(segment)?,
             buckets: read_section(segment)?,
         };
@@ -85,15 +90,11 @@ impl LevelTables<'_> {
     /// Culling and queries walk spans within spans. If those could overlap, a small hostile pack
     /// could keep one call busy for years.
     fn shares_no_rows(&self) -> bool {
-        let (layers, draw) = (self.section.layers, &self.draw);
-        let rows = |span: Span| u64::from(span.len);
-        layers.iter().map(|layer| rows(layer.entities)).sum::<u64>()
-            <= self.entities.entities.len() as u64
-            && layers.iter().map(|layer| rows(layer.batches)).sum::<u64>()
-                <= draw.batches.len() as u64
-            && draw.batches.iter().map(|batch| rows(batch.rows)).sum::<u64>()
-                <= draw.row_starts.len() as u64
-            && draw.row_starts.is_sorted()
+        let layers = self.section.layers;
+        Span::fit(layers.iter().map(|layer| layer.entities), self.entities.entities)
+            && Span::fit(layers.iter().map(|layer| layer.batches), self.draw.batches)
+            && self.draw.shares_no_rows()
+            && self.tiles.shares_no_rows()
             && self.buckets.starts.is_sorted()
     }
 }
@@ -128,6 +129,8 @@ impl<'a> Scope<'a> {
 pub struct Level<'a> {
     pub(crate) tables: Held<'a, LevelTables<'static>>,
     pub(crate) definitions: Held<'a, DefinitionTables<'static>>,
+    /// Its part of the definitions' lists of textures.
+    pub(crate) textures: Span,
 }
 
 impl Level<'_> {
@@ -251,12 +254,10 @@ impl Level<'_> {
 
     /// The textures that it draws from.
     pub fn textures(&self) -> &[TextureId] {
-        self.tables.get().section.textures
-    }
-
-    /// All of its quads, to upload once as instance data. [`Draw::range`] indexes into them.
-    pub fn quads(&self) -> &[Quad] {
-        self.tables.get().draw.quads
+        match self.tables.get().section.textures {
+            [] => self.textures.of(self.definitions.get().atlas.texture_lists),
+            in_format_1 => in_format_1,
+        }
     }
 
     /// What a camera sees of the background and the visible layers, back to front.

@@ -1,11 +1,13 @@
-//! Placed tiles, which are read from the quads that draw them.
+//! Placed tiles.
 
 use super::Layer;
+use crate::draw::{Item, Items, Playback, Seen};
 use crate::format::equal_range;
-use crate::{Camera, Cell, Draw, Orientation, Part, Quad, TileData, Vec2};
+use crate::tiles::{Area, Walk};
+use crate::{Batch, Camera, Cell, Orientation, Part, Quad, Rect, TileData, Vec2};
 
 plain! {
-    /// A tile whose quad does not say where it was placed, because it is clipped or shifted.
+    /// In format 1: a tile whose quad does not say where it was placed, as it is clipped or shifted.
     pub struct DisplacedTile {
         pub quad: u32,
         pub position: Vec2,
@@ -16,41 +18,38 @@ plain! {
 #[derive(Clone, Copy)]
 pub struct Tile<'a> {
     layer: Layer<'a>,
-    quad: &'a Quad,
-    index: u32,
+    item: Item<'a>,
 }
 
 impl<'a> Layer<'a> {
     /// Every tile, even those clipped from the picture. Of tiles that overlap, the lower is first.
-    pub fn tiles(self) -> impl Iterator<Item = Tile<'a>> {
-        self.batches().flat_map(move |batch| self.tiles_of(batch.draw_still()))
+    pub fn tiles(self) -> impl Iterator<Item = Tile<'a>> + Clone {
+        let items = self.batches().flat_map(|batch| batch.items().iter());
+        items.map(move |item| Tile { layer: self, item }).filter(Tile::is_from_a_tileset)
     }
 
     /// The tiles in a cell, from the bottom of the stack. A tile that is off the grid belongs to
     /// the cell that holds its middle.
     pub fn tiles_at(self, cell: Cell) -> impl Iterator<Item = Tile<'a>> {
-        let view = Camera::over(self.lattice().cell_rect(cell)).without_parallax();
-        let near = self.draws(&view).flat_map(move |draw| self.tiles_of(draw));
-        near.filter(move |tile| tile.cell() == cell)
+        self.tiles_and_squares_at(cell).filter(Tile::is_from_a_tileset)
     }
 
-    /// The indexes into [`Level::quads`](crate::Level::quads) of what a cell shows: its tiles, or
-    /// its coloured square. Leave them out with [`Draw::retain`] to break a wall.
+    /// The indexes of what a cell shows: its tiles, or its coloured square. Leave them out with
+    /// [`Draw::retain`](crate::Draw::retain) to break a wall.
     pub fn quads_at(self, cell: Cell) -> impl Iterator<Item = u32> {
-        let view = Camera::over(self.lattice().cell_rect(cell)).without_parallax();
-        let near = self.draws(&view).filter(|draw| matches!(draw.part(), Part::Tiles | Part::Grid));
-        near.flat_map(move |draw| self.as_tiles(draw))
-            .filter(move |tile| tile.cell() == cell)
-            .map(|tile| tile.index)
+        self.tiles_and_squares_at(cell).map(Tile::quad_index)
     }
 
-    fn as_tiles(self, draw: Draw<'a>) -> impl Iterator<Item = Tile<'a>> {
-        draw.range().zip(draw.quads()).map(move |(index, quad)| Tile { layer: self, quad, index })
-    }
-
-    fn tiles_of(self, draw: Draw<'a>) -> impl Iterator<Item = Tile<'a>> {
-        let is_tiles = draw.part() == Part::Tiles;
-        self.as_tiles(draw).filter(move |tile| is_tiles && tile.quad.tile_number().is_some())
+    fn tiles_and_squares_at(self, cell: Cell) -> impl Iterator<Item = Tile<'a>> {
+        let slot = Area::Slots([self.slots().slot_of(cell); 2]);
+        let stored = Walk::new(self, self.planes(), slot).map_or(Items::NONE, Items::Tiles).iter();
+        // Format 1 has only the quads that lie near the cell to go by.
+        let near = Seen::new(self, Camera::over(self.lattice().cell_rect(cell)))
+            .map(move |(batch, quads)| Batch::of_quads(self, batch, quads))
+            .filter(|batch| matches!(batch.part(), Part::Tiles | Part::Grid))
+            .flat_map(|batch| batch.items().iter());
+        let tile = move |item| Tile { layer: self, item };
+        stored.map(tile).chain(near.map(tile).filter(move |tile| tile.cell() == cell))
     }
 }
 
@@ -58,10 +57,13 @@ impl<'a> Tile<'a> {
     /// Where the editor placed it: the top-left corner of a cell-sized box. A tile of another size
     /// than its cell, or a clipped one, is drawn elsewhere, as its [`Tile::quad`] says.
     pub fn position(self) -> Vec2 {
+        if self.item.index >= Item::FIRST_TILE {
+            return self.item.position;
+        }
         let displaced = self.layer.scope.level.section.displaced_tiles;
-        match equal_range(displaced, |tile| tile.quad.cmp(&self.index)).first() {
+        match equal_range(displaced, |tile| tile.quad.cmp(&self.item.index)).first() {
             Some(displaced) => displaced.position,
-            None => self.quad.rect.min() - self.layer.stored.tile_shift,
+            None => self.item.quad.rect.min() - self.layer.stored.tile_shift,
         }
     }
 
@@ -78,27 +80,37 @@ impl<'a> Tile<'a> {
 
     /// Its tileset, tags, custom data and animation.
     pub fn data(self) -> Option<TileData<'a>> {
-        self.layer.scope.definitions.tile(self.quad.tile_number()?)
+        self.layer.scope.definitions.tile(self.item.quad.tile_number()?)
     }
 
     /// How it is mirrored.
     pub fn orientation(self) -> Orientation {
-        self.quad.orientation()
+        self.item.quad.orientation()
     }
 
     /// Its own opacity, without the layer's.
     pub fn alpha(self) -> f32 {
-        f32::from(self.quad.tile_alpha()) / 255.0
+        f32::from(self.item.quad.tile_alpha()) / 255.0
     }
 
-    /// The quad that draws it.
-    pub fn quad(self) -> &'a Quad {
-        self.quad
+    /// The quad that draws it, before any animation. The quad is empty if the tile is clipped away,
+    /// has no picture, or is larger than an atlas page.
+    pub fn quad(self) -> Quad {
+        let still = Item { playback: Playback::Still, ..self.item };
+        let mut empty = self.item.quad;
+        empty.rect = Rect::at(empty.rect.min(), Vec2::ZERO);
+        still.whole(self.layer.scope.definitions, 0.0).map_or(empty, |(_, quad)| {
+            if self.item.playback == Playback::Fitted { quad.fitted() } else { quad }
+        })
     }
 
-    /// That quad's index in [`Level::quads`](crate::Level::quads).
+    /// The index that [`Draw::retain`](crate::Draw::retain) knows it by. It may change between builds.
     pub fn quad_index(self) -> u32 {
-        self.index
+        self.item.index
+    }
+
+    fn is_from_a_tileset(&self) -> bool {
+        self.item.quad.tile_number().is_some()
     }
 }
 

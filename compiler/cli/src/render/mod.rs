@@ -44,7 +44,7 @@ pub(crate) fn render(file: &PackFile, options: &Render) -> Result<(), Failure> {
             for draw in layer.draws(&view).filter(|draw| shows_part(draw.part(), options)) {
                 let sampler = draw.texture().map(|id| textures.get(id)).transpose()?;
                 let draw = draw.moved(origin);
-                draw.quads().iter().for_each(|quad| target.quad(draw.vertices(quad), sampler));
+                draw.quads().for_each(|quad| target.quad(draw.vertices(quad), sampler));
             }
             if options.parts.contains(&Shown::Shapes) {
                 overlay::markers(&mut target, layer, &view, origin);
@@ -131,7 +131,6 @@ impl Textures<'_> {
         };
         let texture = self.file.check(self.file.pack.texture(id))?;
         let ([width, height], pixels) = match texture.data() {
-            TextureData::Pixels(pixels) => (texture.size(), pixels.to_vec()),
             TextureData::File(path) => {
                 let path =
                     self.assets.or(self.file.path.parent()).unwrap_or(Path::new("")).join(path);
@@ -142,6 +141,7 @@ impl Textures<'_> {
                     ))
                 })?
             }
+            _ => (texture.size(), self.file.decode(&texture)?),
         };
         let image = RgbaImage::from_raw(width, height, pixels).expect("the size has been checked");
         Ok(vacant.insert(Sampler { image, filter: texture.filter() }))

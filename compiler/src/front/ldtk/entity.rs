@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::{Lowering, json};
 use crate::diagnostic::{Diagnostic, Place};
 use crate::front::hex_color;
-use crate::front::twins::Twins;
+use crate::model::Twins;
 use crate::model::{Art, Entity, EntityDefId, Layer, LevelHead};
 
 impl Lowering<'_> {

@@ -1,136 +1,238 @@
 //! Gives every picture a place in a texture.
 //!
-//! The layout follows from the tilesets, the image sizes and the rectangles that are named. Which
-//! tiles are painted plays no part, so painting one changes one level and nothing else.
+//! Levels name their pictures by number, so no level changes when the atlas is packed anew.
 
 mod packing;
 mod page;
+mod pieces;
+mod sharing;
+mod sprites;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use levelpack::{Piece, PixelRect, TextureId, TileRect, TilesetId, Vec2};
+use levelpack::format::{NONE, Span};
+use levelpack::{Piece, PixelRect, TextureId};
 use rustc_hash::FxHashMap;
 
 pub(crate) use page::{Blit, Page};
+pub(crate) use sprites::{Sprite, Sprites};
 
 use crate::files::SourcePath;
-use crate::limits;
 use crate::model::{Art, Definitions, ImageSource, TileNumber};
+use crate::validate::Needs;
+use pieces::{Cutter, Pieces};
 
 /// Pixels repeated around each piece, so that sampling near its edge never finds another's.
 const BORDER: u16 = 1;
-const PLACEHOLDER_SIDE: u16 = 16;
-/// The size of a missing image that nothing else gives a size to.
-const UNKNOWN_SIZE: [u16; 2] = [64, 64];
 
 pub(crate) struct Options {
     pub(crate) page_size: u16,
-    pub(crate) external: bool,
     pub(crate) placeholders: bool,
+    /// Whether to leave out the tiles that nothing in the pack can reach.
+    pub(crate) only_placed: bool,
 }
 
-#[derive(Default, Hash)]
+/// The images that could be read. Files with the same content count as one.
+#[derive(Default)]
+pub(crate) struct Images<'a> {
+    pub(crate) distinct: Vec<Image>,
+    pub(crate) numbers: FxHashMap<&'a ImageSource, usize>,
+}
+
+pub(crate) struct Image {
+    pub(crate) source: ImageSource,
+    pub(crate) size: [u16; 2],
+    /// Whether it stays in its file.
+    pub(crate) is_external: bool,
+}
+
 pub(crate) struct Atlas {
     /// What a [`Blit`] or an external [`Page`] indexes.
-    pub(crate) images: Vec<ImageSource>,
+    pub(crate) images: Vec<Image>,
     pub(crate) pages: Vec<Page>,
+    pub(crate) sprites: Sprites,
+    /// A piece that is left out has the texture `NONE`.
     pieces: Vec<Piece>,
-    /// By tile number.
-    tiles: Vec<Sprite>,
-    named: BTreeMap<Art, Sprite>,
-    /// The animated tiles of sheets, by their rectangles.
-    animated: BTreeMap<Art, TileNumber>,
-}
-
-/// A picture's pieces. It has none if it has no image.
-#[derive(Clone, Copy, Default, Hash)]
-pub(crate) struct Sprite {
-    first_piece: u32,
-    pieces: u32,
-    pub(crate) size: [u16; 2],
-    /// Whether its one piece is the placeholder, to be stretched over whatever part is drawn.
-    pub(crate) is_placeholder: bool,
-    pub(crate) is_animated: bool,
-}
-
-impl Sprite {
-    pub(crate) fn size(&self) -> Vec2 {
-        self.size.map(f32::from).into()
-    }
+    /// The pieces of each tile, and of the other sprites by their numbers.
+    tiles: Vec<Span>,
+    others: BTreeMap<u32, Span>,
+    /// As in the runtime's `AtlasSection`.
+    pub(crate) tileset_textures: Vec<TextureId>,
+    pub(crate) texture_lists: Vec<TextureId>,
+    /// For each level, its part of `texture_lists`.
+    pub(crate) level_textures: Vec<Span>,
 }
 
 /// There are too many pixels for one pack.
 pub(crate) struct TooManyPixels(pub(crate) u64);
 
 impl Atlas {
-    /// `sizes` has every image that could be read.
+    /// `project` is what the definitions need, and `levels` what each level does.
     pub(crate) fn new(
         definitions: &Definitions,
-        arts: &BTreeSet<&Art>,
-        sizes: &FxHashMap<&ImageSource, [u16; 2]>,
+        project: &Needs,
+        levels: &[&Needs],
+        images: Images,
         options: &Options,
     ) -> Result<Self, TooManyPixels> {
-        let placeholder = placeholder();
-        let mut planner =
-            Planner { sizes, options, placeholder: &placeholder, plan: Plan::default() };
-        let (mut tiles, mut animated) = (Vec::new(), BTreeMap::new());
-        for (tileset, row) in definitions.tilesets.iter().zip(0..) {
-            for id in 0..tileset.tile_count {
-                let picture = tileset.picture(id);
-                let blank = Sprite { size: tileset.tile_size, ..Sprite::default() };
-                tiles.push(picture.map_or(Ok(blank), |(image, rect)| planner.sprite(image, rect))?);
-            }
-            for (&id, _) in tileset.tiles.iter().filter(|(_, tile)| !tile.frames.is_empty()) {
-                let number = TileNumber(tileset.first_number.0 + id);
-                tiles[number.0 as usize].is_animated = true;
-                if let Some((_, rect)) = tileset.picture(id).filter(|_| tileset.sheet.is_some()) {
-                    animated.insert(Art::Rect(TileRect { tileset: TilesetId(row), rect }), number);
-                }
+        let arts: BTreeSet<&Art> =
+            levels.iter().chain([&project]).flat_map(|own| &own.arts).collect();
+        let (cut, sprites) = Cutter::new(images, options).cut(definitions, &arts)?;
+        let Pieces { images, mut pieces, blits, tiles, others, groups } = cut;
+        let mut atlas = Self {
+            images,
+            pages: Vec::new(),
+            sprites,
+            pieces: Vec::new(),
+            tiles,
+            others,
+            tileset_textures: Vec::new(),
+            texture_lists: Vec::new(),
+            level_textures: Vec::new(),
+        };
+
+        let mut usage = sharing::Usage::new(groups);
+        for (needs, level) in levels.iter().zip(0..) {
+            atlas.for_each_drawn(needs, definitions, |piece| usage.note(piece, Some(level)));
+        }
+        for art in arts {
+            let number = atlas.sprites.get(art).number;
+            atlas.for_each_piece(number, definitions, &mut |piece| usage.note(piece, None));
+        }
+        atlas.add_external_pages(&mut pieces, &blits);
+        let area = |piece: usize| match pieces[piece].texture {
+            TextureId(NONE) => Some(bordered(blits[piece].source).map(u64::from).iter().product()),
+            _ => None,
+        };
+        let page_area = u64::from(options.page_size).pow(2);
+        for shared in usage.share_out(area, page_area, options.only_placed) {
+            atlas.add_pages(&shared, &mut pieces, &blits, options.page_size);
+        }
+        atlas.pieces = pieces;
+        atlas.list_textures(definitions, levels);
+        Ok(atlas)
+    }
+
+    /// Calls `visit` with each piece that a level may draw, in any frame.
+    fn for_each_drawn(
+        &self,
+        needs: &Needs,
+        definitions: &Definitions,
+        mut visit: impl FnMut(usize),
+    ) {
+        let pictures = needs.pictures.iter().map(|art| self.sprites.get(art).number);
+        for number in needs.tiles.iter().map(|tile| tile.0).chain(pictures) {
+            self.for_each_piece(number, definitions, &mut visit);
+        }
+    }
+
+    /// Calls `visit` with each piece of a sprite and of its frames.
+    fn for_each_piece(
+        &self,
+        number: u32,
+        definitions: &Definitions,
+        visit: &mut impl FnMut(usize),
+    ) {
+        self.rows_of(number).for_each(&mut *visit);
+        if self.sprites.is_animated(number) {
+            definitions
+                .frames(TileNumber(number))
+                .for_each(|frame| self.rows_of(frame.0).for_each(&mut *visit));
+        }
+    }
+
+    #[inline]
+    fn rows_of(&self, number: u32) -> std::ops::Range<usize> {
+        let span = self.tiles.get(number as usize).or_else(|| self.others.get(&number));
+        span.map_or(0..0, |span| span.start as usize..(span.start + span.len) as usize)
+    }
+
+    fn add_external_pages(&mut self, pieces: &mut [Piece], blits: &[Blit]) {
+        let mut textures = FxHashMap::default();
+        for (piece, &Blit { image, .. }) in pieces.iter_mut().zip(blits) {
+            if self.images[image].is_external {
+                piece.texture = *textures.entry(image).or_insert_with(|| {
+                    self.pages.push(Page::External { image, size: self.images[image].size });
+                    TextureId(self.pages.len() as u32 - 1)
+                });
             }
         }
-        let mut named = BTreeMap::new();
-        for &art in arts {
-            let sprite = match art {
-                Art::Rect(named) => {
-                    let sheet = definitions.tileset(named.tileset).sheet.as_ref();
-                    match sheet.and_then(|sheet| sheet.image.as_ref()) {
-                        Some(image) => planner.sprite(image, named.rect)?,
-                        None => {
-                            Sprite { size: [named.rect.width, named.rect.height], ..<_>::default() }
-                        }
-                    }
-                }
-                Art::Image(image) => {
-                    let [width, height] = sizes.get(image).copied().unwrap_or(UNKNOWN_SIZE);
-                    planner.sprite(image, PixelRect { x: 0, y: 0, width, height })?
-                }
-                Art::Tile(_) | Art::Flat => continue,
+    }
+
+    /// Packs some pieces into as few new pages as will hold them.
+    fn add_pages(
+        &mut self,
+        chosen: &[usize],
+        pieces: &mut [Piece],
+        blits: &[Blit],
+        page_size: u16,
+    ) {
+        let sized = chosen.iter().map(|&piece| (piece, bordered(blits[piece].source)));
+        for packed in packing::pack(sized.collect(), page_size) {
+            let place = |&(number, corner): &(usize, [u16; 2])| {
+                let [x, y] = corner.map(|at| at + BORDER);
+                let piece = &mut pieces[number];
+                piece.texture = TextureId(self.pages.len() as u32);
+                piece.source = PixelRect { x, y, ..piece.source };
+                Blit { to: [x, y], ..blits[number] }
             };
-            named.insert(art.clone(), sprite);
-        }
-        Ok(Self { tiles, named, animated, ..planner.plan.lay_out(options.page_size) })
-    }
-
-    #[inline]
-    pub(crate) fn tile(&self, number: TileNumber) -> Sprite {
-        self.tiles[number.0 as usize]
-    }
-
-    /// The tile that a picture is, if it is one by its number or, if animated, by its rectangle.
-    pub(crate) fn tile_of(&self, art: &Art) -> Option<TileNumber> {
-        if let Art::Tile(number) = art { Some(*number) } else { self.animated.get(art).copied() }
-    }
-
-    pub(crate) fn sprite(&self, art: &Art) -> Sprite {
-        match art {
-            Art::Tile(number) => self.tile(*number),
-            _ => self.named.get(art).copied().unwrap_or_default(),
+            let blits = packed.corners.iter().map(place).collect();
+            self.pages.push(Page::Packed { size: packed.size, blits });
         }
     }
 
-    #[inline]
-    pub(crate) fn pieces(&self, sprite: Sprite) -> &[Piece] {
-        &self.pieces[sprite.first_piece as usize..][..sprite.pieces as usize]
+    fn list_textures(&mut self, definitions: &Definitions, levels: &[&Needs]) {
+        let (mut known, mut is_placed) = (FxHashMap::default(), vec![false; self.tiles.len()]);
+        // Most lists are part of this one, which keeps the definitions the same as levels are painted.
+        self.texture_lists.extend((0..self.pages.len() as u32).map(TextureId));
+        for needs in levels {
+            let (mut own, mut last) = (BTreeSet::new(), TextureId(NONE));
+            self.for_each_drawn(needs, definitions, |piece| {
+                let texture = self.pieces[piece].texture;
+                own.extend((std::mem::replace(&mut last, texture) != texture).then_some(texture));
+            });
+            self.level_textures.push(*known.entry(own).or_insert_with_key(|own| {
+                let (start, len) = (own.first().map_or(0, |first| first.0), own.len() as u32);
+                if own.last().is_none_or(|last| last.0 - start < len) {
+                    return Span { start, len };
+                }
+                self.texture_lists.extend(own);
+                Span::since(self.texture_lists.len() - own.len(), &self.texture_lists)
+            }));
+            needs.tiles.iter().for_each(|tile| is_placed[tile.0 as usize] = true);
+        }
+        for tileset in &definitions.tilesets {
+            let first = tileset.first_number.0;
+            // Going by all its tiles where that is possible keeps the answer the same as more are placed.
+            let shared_by = |wanted: &dyn Fn(u32) -> bool| {
+                let (mut shared, mut is_shared) = (None, true);
+                for number in (first..first + tileset.tile_count).filter(|&number| wanted(number)) {
+                    self.for_each_piece(number, definitions, &mut |piece| {
+                        let Piece { texture, offset, .. } = self.pieces[piece];
+                        is_shared &= *shared.get_or_insert(texture) == texture && offset == [0; 2];
+                    });
+                }
+                shared.filter(|_| is_shared)
+            };
+            let shared =
+                shared_by(&|_| true).or_else(|| shared_by(&|number| is_placed[number as usize]));
+            self.tileset_textures.push(shared.unwrap_or(TextureId(NONE)));
+        }
+    }
+
+    pub(crate) fn tile_count(&self) -> u32 {
+        self.tiles.len() as u32
+    }
+
+    /// The numbers of the sprites that are not tiles, in order.
+    pub(crate) fn other_sprites(&self) -> impl Iterator<Item = u32> {
+        self.others.keys().copied()
+    }
+
+    /// The pieces of the sprite with this number. It has none if it has no image or is left out.
+    pub(crate) fn pieces(&self, number: u32) -> &[Piece] {
+        let pieces = &self.pieces[self.rows_of(number)];
+        if pieces.first().is_some_and(|piece| piece.texture.0 == NONE) { &[] } else { pieces }
     }
 
     pub(crate) fn external_paths(&self) -> impl Iterator<Item = &SourcePath> {
@@ -139,165 +241,14 @@ impl Atlas {
 
     /// The file of an external page.
     pub(crate) fn path_of(&self, page: &Page) -> Option<&SourcePath> {
-        if let Page::External { image, .. } = page { self.images[*image].path() } else { None }
-    }
-
-    pub(crate) fn tiles(&self) -> &[Sprite] {
-        &self.tiles
-    }
-
-    /// In the order of their art.
-    pub(crate) fn named(&self) -> impl Iterator<Item = (&Art, Sprite)> {
-        self.named.iter().map(|(art, &sprite)| (art, sprite))
+        if let Page::External { image, .. } = page {
+            self.images[*image].source.path()
+        } else {
+            None
+        }
     }
 }
 
-/// Magenta and black squares, which nobody mistakes for art.
-fn placeholder() -> ImageSource {
-    let side = usize::from(PLACEHOLDER_SIDE);
-    let pixel = |at: usize| {
-        let is_lit = (at % side < side / 2) == (at / side < side / 2);
-        if is_lit { [255, 0, 255, 255] } else { [0, 0, 0, 255] }
-    };
-    ImageSource::Made {
-        size: [PLACEHOLDER_SIDE; 2],
-        pixels: (0..side * side).flat_map(pixel).collect(),
-    }
-}
-
-struct Planner<'a> {
-    sizes: &'a FxHashMap<&'a ImageSource, [u16; 2]>,
-    options: &'a Options,
-    placeholder: &'a ImageSource,
-    plan: Plan<'a>,
-}
-
-#[derive(Default)]
-struct Plan<'a> {
-    images: Vec<PlannedImage<'a>>,
-    image_numbers: FxHashMap<&'a ImageSource, usize>,
-    /// The image asked for last. A sheet's tiles then need no hashing of its path or pixels.
-    recent: Option<(&'a ImageSource, Option<usize>)>,
-    sprites: FxHashMap<(usize, PixelRect), Sprite>,
-    /// Still with the coordinates of their images.
-    pieces: Vec<Piece>,
-    /// For each piece.
-    blits: Vec<Blit>,
-    pixels: u64,
-}
-
-struct PlannedImage<'a> {
-    source: &'a ImageSource,
-    size: [u16; 2],
-    is_external: bool,
-}
-
-impl<'a> Planner<'a> {
-    fn sprite(&mut self, image: &'a ImageSource, rect: PixelRect) -> Result<Sprite, TooManyPixels> {
-        let size = [rect.width, rect.height];
-        match self.image_number(image) {
-            Some(number) => self.plan.sprite(number, rect, self.options.page_size - 2 * BORDER),
-            None if self.options.placeholders => {
-                let whole =
-                    PixelRect { x: 0, y: 0, width: PLACEHOLDER_SIDE, height: PLACEHOLDER_SIDE };
-                Ok(Sprite { size, is_placeholder: true, ..self.sprite(self.placeholder, whole)? })
-            }
-            None => Ok(Sprite { size, ..Sprite::default() }),
-        }
-    }
-
-    fn image_number(&mut self, source: &'a ImageSource) -> Option<usize> {
-        let plan = &mut self.plan;
-        if let Some((_, number)) = plan.recent.filter(|&(recent, _)| std::ptr::eq(recent, source)) {
-            return number;
-        }
-        let (size, is_external) = match source {
-            ImageSource::Made { size, .. } => (Some(*size), false),
-            // A game could not apply a colour key, or find an absolute path.
-            ImageSource::File { path, color_key } => {
-                let can_stay_out = color_key.is_none() && !path.is_absolute();
-                (self.sizes.get(source).copied(), self.options.external && can_stay_out)
-            }
-        };
-        let number = size.map(|size| {
-            *plan.image_numbers.entry(source).or_insert_with(|| {
-                plan.images.push(PlannedImage { source, size, is_external });
-                plan.images.len() - 1
-            })
-        });
-        plan.recent = Some((source, number));
-        number
-    }
-}
-
-impl Plan<'_> {
-    fn sprite(
-        &mut self,
-        image: usize,
-        rect: PixelRect,
-        longest: u16,
-    ) -> Result<Sprite, TooManyPixels> {
-        if let Some(&sprite) = self.sprites.get(&(image, rect)) {
-            return Ok(sprite);
-        }
-        let is_external = self.images[image].is_external;
-        if !is_external {
-            let bordered = |side: u16| u64::from(side) + u64::from(2 * BORDER);
-            self.pixels += bordered(rect.width) * bordered(rect.height);
-            if !limits::TEXTURE_PIXELS.allows(self.pixels) {
-                return Err(TooManyPixels(self.pixels));
-            }
-        }
-        let first_piece = self.pieces.len() as u32;
-        let longest = if is_external { u16::MAX } else { longest };
-        for top in (0..rect.height).step_by(longest.into()) {
-            for left in (0..rect.width).step_by(longest.into()) {
-                let (width, height) =
-                    (longest.min(rect.width - left), longest.min(rect.height - top));
-                let (x, y) = (rect.x.saturating_add(left), rect.y.saturating_add(top));
-                let source = PixelRect { x, y, width, height };
-                self.pieces.push(Piece { texture: TextureId(0), source, offset: [left, top] });
-                self.blits.push(Blit { image, source, within: rect, to: [0, 0] });
-            }
-        }
-        let pieces = self.pieces.len() as u32 - first_piece;
-        let sprite =
-            Sprite { first_piece, pieces, size: [rect.width, rect.height], ..Sprite::default() };
-        self.sprites.insert((image, rect), sprite);
-        Ok(sprite)
-    }
-
-    fn lay_out(mut self, page_size: u16) -> Atlas {
-        let mut pages = Vec::new();
-        let page_of = |(number, image): (usize, &PlannedImage)| {
-            image.is_external.then(|| {
-                pages.push(Page::External { image: number, size: image.size });
-                TextureId(pages.len() as u32 - 1)
-            })
-        };
-        let external: Vec<_> = self.images.iter().enumerate().map(page_of).collect();
-        let mut to_pack = Vec::new();
-        for (number, (piece, blit)) in self.pieces.iter_mut().zip(&self.blits).enumerate() {
-            match external[blit.image] {
-                Some(texture) => piece.texture = texture,
-                None => to_pack.push((
-                    number,
-                    [blit.source.width, blit.source.height].map(|side| side + 2 * BORDER),
-                )),
-            }
-        }
-        for packed in packing::pack(to_pack, page_size) {
-            let place = |&(number, corner): &(usize, [u16; 2])| {
-                let [x, y] = corner.map(|at| at + BORDER);
-                let piece = &mut self.pieces[number];
-                piece.texture = TextureId(pages.len() as u32);
-                piece.source = PixelRect { x, y, ..piece.source };
-                Blit { to: [x, y], ..self.blits[number] }
-            };
-            let blits = packed.corners.iter().map(place).collect();
-            pages.push(Page::Packed { size: packed.size, blits });
-        }
-        let images = self.images.iter().map(|image| image.source.clone()).collect();
-        Atlas { images, pages, pieces: self.pieces, ..Atlas::default() }
-    }
+fn bordered(rect: PixelRect) -> [u16; 2] {
+    [rect.width, rect.height].map(|side| side.saturating_add(2 * BORDER))
 }

@@ -1,13 +1,11 @@
 //! Textures, and the copying of pixels into them.
 
+use std::ops::Range;
+
 use levelpack::PixelRect;
 
 use super::BORDER;
 use crate::images::Bitmap;
-use crate::parallel;
-
-/// A page is filled in bands of this many rows at once.
-const BAND_ROWS: usize = 192;
 
 #[derive(Debug, Hash)]
 pub(crate) enum Page {
@@ -32,15 +30,13 @@ impl Page {
         if let Self::Packed { blits, .. } = self { blits } else { &[] }
     }
 
-    /// Row by row. An external page has none.
-    pub(crate) fn pixels(&self, images: &[Bitmap]) -> Vec<[u8; 4]> {
-        let Self::Packed { size, blits } = self else { return Vec::new() };
-        let [width, height] = size.map(usize::from);
-        let mut pixels = vec![[0; 4]; width * height];
-        let bands = pixels.chunks_mut(width * BAND_ROWS).zip((0..).step_by(BAND_ROWS));
-        parallel::map(bands, |(band, top)| {
-            blits.iter().for_each(|blit| blit.run(&images[blit.image], band, top, width));
-        });
+    /// The pixels of some of its rows.
+    pub(crate) fn pixels(&self, rows: Range<usize>, images: &[Bitmap]) -> Vec<[u8; 4]> {
+        let width = usize::from(self.size()[0]);
+        let mut pixels = vec![[0; 4]; width * rows.len()];
+        for blit in self.blits().iter().filter(|blit| blit.reaches(&rows)) {
+            blit.run(&images[blit.image], &mut pixels, &rows, width);
+        }
         pixels
     }
 }
@@ -56,8 +52,15 @@ pub(crate) struct Blit {
 }
 
 impl Blit {
-    /// Copies the part that lies in `band`, which starts at row `band_top` of the page.
-    fn run(&self, image: &Bitmap, band: &mut [[u8; 4]], band_top: usize, page_width: usize) {
+    #[inline]
+    fn reaches(&self, rows: &Range<usize>) -> bool {
+        let (top, bottom) = (self.to[1] - BORDER, self.to[1] + self.source.height + BORDER);
+        usize::from(top) < rows.end && rows.start < usize::from(bottom)
+    }
+
+    /// Copies the part that lies in `band`, which holds these rows of the page.
+    fn run(&self, image: &Bitmap, band: &mut [[u8; 4]], rows: &Range<usize>, page_width: usize) {
+        let band_top = rows.start;
         let border = usize::from(BORDER);
         let (pixels, image_width) = (&image.pixels, image.size[0] as usize);
         // The least and the greatest coordinate to read on an axis.
@@ -72,15 +75,14 @@ impl Blit {
         let [to_x, to_y] = self.to.map(|at| usize::from(at) - border);
         let whole = (right + 1).saturating_sub(x).min(width);
 
-        let end = (to_y + height + 2 * border).min(band_top + BAND_ROWS);
+        let end = (to_y + height + 2 * border).min(rows.end);
         for row in band_top.saturating_sub(to_y)..end.saturating_sub(to_y) {
             let from = (y + row).saturating_sub(border).clamp(top, bottom);
             let from = &pixels[from * image_width..][..image_width];
             let to = &mut band[(to_y + row - band_top) * page_width + to_x..][..width + 2 * border];
             to[border..][..whole].copy_from_slice(&from[x.min(right)..][..whole]);
-            for column in (0..border).chain(border + whole..to.len()) {
-                to[column] = from[(x + column).saturating_sub(border).clamp(left, right)];
-            }
+            to[..border].fill(from[x.saturating_sub(border).clamp(left, right)]);
+            to[border + whole..].fill(from[(x + whole).min(right)]);
         }
     }
 }

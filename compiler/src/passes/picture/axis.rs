@@ -1,4 +1,4 @@
-//! Cuts a picture along one axis: to a clip, to an atlas piece, and to whole pixels.
+//! Cuts a picture along one axis: to a clip, and to whole pixels.
 
 /// Maps one axis of a sprite to one axis of the layer.
 #[derive(Clone, Copy)]
@@ -10,7 +10,7 @@ pub(super) struct Axis {
     seen: [f64; 2],
 }
 
-/// Whole pixels of a piece, and where they are drawn.
+/// Whole pixels of a sprite, and where they are drawn.
 #[derive(Clone, Copy)]
 pub(super) struct Stretch {
     pub(super) first: u16,
@@ -33,17 +33,16 @@ impl Axis {
         Self { origin, scale, seen: [a.min(b), a.max(b)] }
     }
 
-    pub(super) fn stretches(self, offset: u16, len: u16) -> impl Iterator<Item = Stretch> {
-        let offset = f64::from(offset);
-        let (start, end) = (self.seen[0].max(offset), self.seen[1].min(offset + f64::from(len)));
+    /// For a sprite that is `len` pixels long.
+    pub(super) fn stretches(self, len: u16) -> impl Iterator<Item = Stretch> {
+        let (start, end) = (self.seen[0].max(0.0), self.seen[1].min(len.into()));
         let first_whole = start.ceil().min(end);
         let last_whole = end.floor().max(first_whole);
         let parts = [[start, first_whole], [first_whole, last_whole], [last_whole, end]];
         parts.into_iter().filter(move |[from, to]| start < end && from < to).map(
             move |[from, to]| {
                 let [a, b] = [from, to].map(|at| (self.origin + at * self.scale) as f32);
-                let (first, pixels) =
-                    ((from.floor() - offset) as u16, (to.ceil() - from.floor()) as u16);
+                let (first, pixels) = (from.floor() as u16, (to.ceil() - from.floor()) as u16);
                 Stretch { first, pixels, from: a.min(b), to: a.max(b) }
             },
         )

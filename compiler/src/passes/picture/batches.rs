@@ -1,11 +1,12 @@
 //! Regroups a layer's quads by batch and by square chunk.
 
-use levelpack::format::{Chunk, Span, StoredBatch};
-use levelpack::{Cell, Quad, Rect, Vec2};
+use levelpack::format::{Chunk, NONE, Playback, Span, StoredBatch};
+use levelpack::{Cell, Quad, Rect, TextureId, Vec2};
 
 use super::canvas::Canvas;
-use super::overlap;
-use super::runs::{Extent, Run};
+use super::runs::Run;
+use crate::passes::extent::Extent;
+use crate::passes::overlap::{self, Ties};
 
 /// A batch lists every row of chunks from its first to its last, so a longer gap starts another.
 const LONGEST_GAP: i32 = 16;
@@ -31,6 +32,7 @@ impl Canvas<'_> {
         let sorted: Vec<_> =
             order.into_iter().map(|(.., at)| (at as usize, &runs[at as usize])).collect();
         rearrange(&mut self.level.quads, self.first_quad, &sorted);
+        rearrange(&mut self.level.sprites, self.first_quad, &sorted);
 
         let (first_batch, mut next) = (self.level.batches.len(), self.first_quad as u32);
         let mut moves = vec![[0; 3]; runs.len()];
@@ -52,7 +54,7 @@ impl Canvas<'_> {
     fn runs_by_pass(&mut self) -> Vec<Run> {
         let runs = std::mem::take(&mut self.runs);
         let is_at_home = |run: &Run| Extent::of(self.chunking.square(run.chunk)).holds(run.extent);
-        // The usual layer has one texture and no tile across a chunk's border, or only one chunk.
+        // The usual layer has one kind of batch and no quad across a chunk's border, or only one chunk.
         if self.keys.len() <= 1 && runs.iter().all(is_at_home) || runs.is_sorted_by_key(Run::rank) {
             return runs;
         }
@@ -67,6 +69,7 @@ impl Canvas<'_> {
             self.level.quads.len() - self.first_quad,
             whole,
             self.chunking.cell,
+            Ties::Share,
         );
 
         let mut split = Vec::with_capacity(runs.len());
@@ -102,7 +105,7 @@ impl Canvas<'_> {
             level
                 .row_starts
                 .resize(first_row + (chunk.y - first.y) as usize + 1, level.chunks.len() as u32);
-            let column = (chunk.x - first.x) as u32;
+            let column = chunk.x - first.x;
             level.chunks.push(Chunk {
                 bounds: extent.rect(),
                 column,
@@ -113,8 +116,8 @@ impl Canvas<'_> {
         level.row_starts.push(level.chunks.len() as u32);
         level.batches.push(StoredBatch {
             part: key.part as u32,
-            texture: key.texture,
-            animation: key.animation,
+            texture: TextureId(NONE),
+            animation: if key.playback == Playback::Still { NONE } else { key.playback as u32 },
             transform: key.transform,
             quads: Span { start: first_quad, len: next - first_quad },
             bounds: whole.rect(),
@@ -126,20 +129,10 @@ impl Canvas<'_> {
     }
 }
 
-/// Puts the quads from `first` on in the order of `sorted`.
-///
-/// It works on one stretch at a time that trades quads with no other. For tiles in reading order
-/// that is a row of chunks, so a huge layer is never held twice.
-fn rearrange(quads: &mut [Quad], mut first: usize, sorted: &[(usize, &Run)]) {
-    let (mut stretch, mut furthest) = (Vec::new(), 0);
+/// Puts the rows from `first` on in the order of `sorted`.
+fn rearrange<T: Copy>(table: &mut Vec<T>, first: usize, sorted: &[(usize, &Run)]) {
+    let old = table.split_off(first);
     for (_, run) in sorted {
-        let range = run.start as usize..(run.start + run.len) as usize;
-        furthest = furthest.max(range.end);
-        stretch.extend_from_slice(&quads[range]);
-        if first + stretch.len() == furthest {
-            quads[first..furthest].copy_from_slice(&stretch);
-            stretch.clear();
-            first = furthest;
-        }
+        table.extend(&old[run.start as usize - first..][..run.len as usize]);
     }
 }

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
+use levelpack::format::Playback;
 use levelpack::{Color, Part, Rect, TileFit, Vec2};
 
 use super::canvas::{Brush, Canvas};
-use super::shade;
 use crate::diagnostic::{Diagnostic, Place};
 use crate::model::{Art, Entity, Layer};
 
@@ -23,16 +23,15 @@ impl Canvas<'_> {
         };
         let def = self.definitions.entity(entity.definition);
         let color = if *art == Art::Flat { entity.color } else { Color::WHITE };
-        let mut brush = Brush {
-            sprite: self.atlas.sprite(art),
+        let sprite = self.sprites.get(art);
+        let brush = Brush {
+            sprite,
+            playback: Playback::new(sprite.is_animated, entity.frame_box.is_some()),
             orientation: entity.art_orientation,
             transform: self.add_transform(entity.transform()),
             anchor: Some(entity.position),
-            ..Brush::new(Part::Entities, shade(color, layer, def.tile_opacity * entity.opacity))
+            ..Brush::new(Part::Entities, layer.shade(color, def.tile_opacity * entity.opacity))
         };
-        if let Some(number) = self.atlas.tile_of(art) {
-            (brush.sprite, brush.animation) = (self.atlas.tile(number), self.animation(number));
-        }
         let (rect, tile) = (entity.art_rect(), brush.sprite.size());
         let ratio = Vec2::new(rect.width / tile.x, rect.height / tile.y);
         let whole = Rect::at(Vec2::ZERO, tile);
@@ -40,6 +39,16 @@ impl Canvas<'_> {
         let (part, size) = match def.tile_fit {
             _ if *art == Art::Flat => {
                 self.flat(&brush, rect);
+                return Ok(first..self.next_quad());
+            }
+            _ if let Some(size) = entity.frame_box.filter(|_| sprite.is_animated) => {
+                self.repeat(
+                    &brush,
+                    whole,
+                    size,
+                    Rect::at(rect.center() - size * 0.5, size),
+                    place,
+                )?;
                 return Ok(first..self.next_quad());
             }
             TileFit::Repeat => {

@@ -3,12 +3,12 @@
 use levelpack::format::floor;
 use levelpack::{Cell, Lattice, Rect, Vec2};
 
+use crate::passes::extent::Extent;
+use crate::passes::overlap::Rank;
+
 /// A chunk is this many cells across, within the sizes below. Powers of two divide exactly.
 const CHUNK_CELLS: f32 = 16.0;
 const CHUNK_PIXELS: std::ops::RangeInclusive<u32> = 256..=1024;
-
-/// Orders batches and chunks within a pass.
-pub(super) type Rank = u64;
 
 /// Quads that are consecutive, and share their batch and their chunk.
 #[derive(Clone, Copy)]
@@ -29,40 +29,6 @@ impl Run {
     pub(super) fn rank(&self) -> Rank {
         let biased = |at: i32| Rank::from((at as i16).cast_unsigned() ^ 0x8000);
         Rank::from(self.key) << 32 | biased(self.chunk.y) << 16 | biased(self.chunk.x)
-    }
-}
-
-/// A rectangle by its corners. Its numbers have been validated, which makes it quicker than `Rect`.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Extent {
-    pub(super) min: Vec2,
-    pub(super) max: Vec2,
-}
-
-impl Extent {
-    #[inline]
-    pub(super) fn of(rect: Rect) -> Self {
-        Self { min: rect.min(), max: rect.max() }
-    }
-
-    pub(super) fn rect(self) -> Rect {
-        Rect::at(self.min, self.max - self.min)
-    }
-
-    #[inline]
-    pub(super) fn union(self, other: Self) -> Self {
-        let less = |a: f32, b: f32| if a < b { a } else { b };
-        let more = |a: f32, b: f32| if a > b { a } else { b };
-        let min = Vec2::new(less(self.min.x, other.min.x), less(self.min.y, other.min.y));
-        Self { min, max: Vec2::new(more(self.max.x, other.max.x), more(self.max.y, other.max.y)) }
-    }
-
-    #[inline]
-    pub(super) fn holds(self, inner: Self) -> bool {
-        (self.min.x <= inner.min.x)
-            & (self.min.y <= inner.min.y)
-            & (inner.max.x <= self.max.x)
-            & (inner.max.y <= self.max.y)
     }
 }
 

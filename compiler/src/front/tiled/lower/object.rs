@@ -189,7 +189,7 @@ fn show_tile(entity: &mut Entity, tile: FoundTile, gid: Gid, grid: &Grid) -> boo
     let style = look.style(size, Rect::at(Vec2::ZERO, entity.size), gid, grid.is_hexagonal);
     entity.art = Some(Art::Tile(tile.number()));
     entity.art_orientation = style.orientation;
-    entity.fits_frames = tile.facts.fits_frames;
+    entity.frame_box = style.frame_box;
     entity.art_size = Some(style.rect.size());
     entity.art_offset = style.rect.min() + entity.pivot * (style.rect.size() - entity.size);
     style.rotation == 0.0

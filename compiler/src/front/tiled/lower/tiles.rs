@@ -297,6 +297,5 @@ fn style_of(tile: FoundTile, gid: Gid, grid: &Grid) -> TileStyle {
     let look = &tile.tileset.loaded.content.look;
     let size = if look.fills_cell { grid.tile_size } else { tile.size() };
     let within = Rect::at(grid.foot() - Vec2::new(0.0, size.y), size);
-    let style = look.style(tile.size(), within, gid, grid.is_hexagonal);
-    TileStyle { fits_frames: tile.facts.fits_frames, ..style }
+    look.style(tile.size(), within, gid, grid.is_hexagonal)
 }

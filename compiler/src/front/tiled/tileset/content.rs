@@ -41,8 +41,6 @@ pub(crate) struct TileFacts {
     pub(crate) collides: bool,
     /// Whether it was removed from a collection, or is past the tileset's end.
     pub(crate) is_lost: bool,
-    /// Whether it has frames of another size, which keep their aspect.
-    pub(crate) fits_frames: bool,
 }
 
 /// A tileset that has just been lowered.
@@ -85,14 +83,11 @@ impl Lowered {
         let (mut sizes, mut size_numbers) = (Vec::new(), FxHashMap::default());
         let mut facts = |info: &TileInfo| {
             let own = picture_size(&model, info);
-            let mut frames = info.frames.iter().filter_map(|(id, _)| model.tiles.get(id));
-            let fits_frames =
-                look.keeps_aspect && frames.any(|frame| picture_size(&model, frame) != own);
-            let size = *size_numbers.entry((own, fits_frames)).or_insert_with(|| {
+            let size = *size_numbers.entry(own).or_insert_with(|| {
                 sizes.push(own.map(f32::from).into());
                 sizes.len() as u32 - 1
             });
-            TileFacts { size, collides: !info.colliders.is_empty(), is_lost: false, fits_frames }
+            TileFacts { size, collides: !info.colliders.is_empty(), is_lost: false }
         };
         let plain = TileFacts { is_lost: model.sheet.is_none(), ..facts(&TileInfo::default()) };
         let mut tiles = vec![plain; model.tile_count as usize];
@@ -136,7 +131,7 @@ impl TilesetContent {
 
     pub(crate) fn facts_past_end(&self, id: u32) -> TileFacts {
         let collides = self.colliding_past_end.contains(&id);
-        TileFacts { size: 0, collides, is_lost: !self.is_open_ended, fits_frames: false }
+        TileFacts { size: 0, collides, is_lost: !self.is_open_ended }
     }
 
     /// The tileset for the pack, with numbers for all the tiles below `end`.

@@ -96,11 +96,13 @@ impl Look {
             corner = Vec2::new(within.x + margin.y, within.max().y - within.width + margin.x);
             (transpose, drawn) = (true, Vec2::new(drawn.y, drawn.x));
         }
+        let frame_box =
+            if transpose { Vec2::new(within.height, within.width) } else { within.size() };
         TileStyle {
             rect: Rect::at(corner + self.offset * scale, drawn),
             orientation: Orientation { flip_x, flip_y, transpose },
             rotation,
-            fits_frames: false,
+            frame_box: self.keeps_aspect.then_some(frame_box),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Entities of one level that share an id, which happens when text is copied or merged.
+//! Levels or entities that share an id, which happens when text is copied or merged.
 
 use std::collections::hash_map::Entry;
 use std::hash::Hash;
@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use crate::diagnostic::{Diagnostic, Place, Problems};
 
 /// The ids met so far, each with the `Spot` of its first owner and the number of its owners.
-pub(super) struct Twins<Id, Spot>(FxHashMap<Id, (Spot, u32)>);
+pub(crate) struct Twins<Id, Spot>(FxHashMap<Id, (Spot, u32)>);
 
 impl<Id, Spot> Default for Twins<Id, Spot> {
     fn default() -> Self {
@@ -19,7 +19,7 @@ impl<Id, Spot> Default for Twins<Id, Spot> {
 impl<Id: Eq + Hash, Spot> Twins<Id, Spot> {
     /// If the id is taken, warns and returns what to append to it: `~2` for the second owner, and so
     /// on. Call this in the order of the file, so that the first owner keeps the references.
-    pub(super) fn claim(
+    pub(crate) fn claim(
         &mut self,
         id: Id,
         spot: Spot,

@@ -7,7 +7,19 @@ use std::ops::Range;
 
 use levelpack::{Rect, Vec2};
 
-use super::runs::{Extent, Rank};
+use super::extent::Extent;
+
+/// The order of drawing within a pass.
+pub(super) type Rank = u64;
+
+/// What happens to two overlapping quads of the same rank.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Ties {
+    /// They may share a pass, in which they keep their order.
+    Share,
+    /// The later one moves to the next pass.
+    Part,
+}
 
 /// The pass of each of `count` quads that lie within `whole`. `cell` is any cell of their layer.
 pub(super) fn passes(
@@ -15,10 +27,12 @@ pub(super) fn passes(
     count: usize,
     whole: Extent,
     cell: Rect,
+    ties: Ties,
 ) -> Vec<u32> {
     let sizes = std::iter::successors(Some(cell.size()), |&size| Some(size * 2.0));
-    let mut attempts = sizes
-        .filter_map(|size| passes_on(&Grid::over(whole, cell.min(), size), quads.clone(), count));
+    let mut attempts = sizes.filter_map(|size| {
+        passes_on(&Grid::over(whole, cell.min(), size), quads.clone(), count, ties)
+    });
     attempts.next().expect("a coarse enough grid is within the allowance")
 }
 
@@ -27,10 +41,11 @@ fn passes_on(
     grid: &Grid,
     quads: impl Iterator<Item = (Extent, Rank)>,
     count: usize,
+    ties: Ties,
 ) -> Option<Vec<u32>> {
     let mut allowance = 32 * count + 1024;
     let cells = grid.columns.checked_mul(grid.rows).filter(|&cells| cells <= allowance / 4)?;
-    // The last, in drawing order, of the quads so far in each cell.
+    // For the last quad drawn in each cell: its pass, and the least rank that may follow it there.
     let mut topmost = vec![(0_u32, Rank::MIN); cells];
     let mut passes = Vec::with_capacity(count);
     for (extent, rank) in quads {
@@ -44,7 +59,8 @@ fn passes_on(
                 .iter()
                 .fold(pass, |pass, &(under, other)| pass.max(under + u32::from(rank < other)));
         }
-        rows.for_each(|row| topmost[row].fill((pass, rank)));
+        let beaten_by = rank + Rank::from(ties == Ties::Part);
+        rows.for_each(|row| topmost[row].fill((pass, beaten_by)));
         passes.push(pass);
     }
     Some(passes)

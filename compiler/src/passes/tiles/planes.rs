@@ -1,0 +1,186 @@
+//! Sorts a layer's tiles into planes, so that tiles which overlap keep the editor's order.
+
+use std::collections::BTreeMap;
+
+use levelpack::format::Slots;
+use levelpack::{Arrangement, Cell, Part, Rect, Vec2};
+use rustc_hash::FxHashMap;
+
+use super::TileIndex;
+use super::styles::Styles;
+use crate::model::{Definitions, Layer, TileNumber};
+use crate::passes::extent::Extent;
+use crate::passes::overlap::{self, Rank, Ties};
+
+/// A code says up to this many whole pixels of a tile's distance from its cell. Its style says the rest.
+const LONGEST_SHIFT: f32 = 511.0;
+
+/// A tile or a square, as it is stored.
+#[derive(Clone, Copy)]
+pub(super) struct Placed {
+    pub(super) slot: Cell,
+    pub(super) number: TileNumber,
+    pub(super) style: u32,
+    pub(super) shift: [i16; 2],
+}
+
+impl Placed {
+    /// Slots in the order of drawing: row by row.
+    #[inline]
+    fn rank(&self) -> Rank {
+        let biased = |at: i32| Rank::from(at.cast_unsigned() ^ 1 << 31);
+        biased(self.slot.y) << 32 | biased(self.slot.x)
+    }
+
+    /// Where it is drawn, from the corner of its cell.
+    #[inline]
+    pub(super) fn extent(&self, styles: &Styles) -> Extent {
+        styles.extents[self.style as usize].moved(self.shift.map(f32::from).into())
+    }
+}
+
+pub(super) struct LayerPlanes {
+    /// Back to front. Each is sorted by rank, and has no slot twice.
+    pub(super) planes: Vec<(Part, Vec<Placed>)>,
+    pub(super) styles: Styles,
+    /// As in a `StoredTileLayer`.
+    pub(super) reversed: u32,
+    /// Whether tiles of different cells may overlap.
+    pub(super) overlaps: bool,
+}
+
+impl LayerPlanes {
+    pub(super) fn new(layer: &Layer, definitions: &Definitions, index: &TileIndex) -> Self {
+        let mut styles = Styles::new(layer);
+        let mut tiles = place(layer, index, &mut styles);
+        let cell = Extent::of(Rect::at(Vec2::ZERO, layer.lattice.cell_size()));
+        let overlaps = layer.lattice.arrangement() != Arrangement::Orthogonal
+            || tiles.iter().any(|tile| tile.shift != [0; 2])
+            || !styles.extents.iter().all(|&extent| cell.holds(extent));
+        let reversed = if overlaps { reverse_to_fit(&mut tiles) } else { 0 };
+        let slots = Slots::new(&layer.lattice, reversed);
+
+        let planes = match (is_in_order(&tiles), overlaps) {
+            (true, _) => vec![tiles],
+            (false, false) => by_place_in_stack(tiles),
+            (false, true) => by_pass(tiles, slots, &styles),
+        };
+        let planes = planes.into_iter().flat_map(|plane| match overlaps {
+            true => vec![plane],
+            false => by_tileset(plane, index),
+        });
+        let squares = (Part::Grid, squares(layer, definitions, slots, &mut styles));
+        let all = [squares].into_iter().chain(planes.map(|plane| (Part::Tiles, plane)));
+        let planes = all.filter(|(_, plane)| !plane.is_empty()).collect();
+        Self { planes, styles, reversed, overlaps }
+    }
+}
+
+/// Puts each tile in the cell that holds its middle.
+fn place(layer: &Layer, index: &TileIndex, styles: &mut Styles) -> Vec<Placed> {
+    let (lattice, slots) = (layer.lattice, Slots::new(&layer.lattice, 0));
+    let half_cell = lattice.cell_size() * 0.5;
+    let placed = layer.tiles.iter().map(|tile| {
+        let cell = lattice.cell_at(tile.position + half_cell);
+        let (mut shift, mut rest) = ([0; 2], tile.position - lattice.cell_rect(cell).min());
+        if rest != Vec2::ZERO {
+            let whole = [rest.x, rest.y].map(|at| at.round().clamp(-LONGEST_SHIFT, LONGEST_SHIFT));
+            (shift, rest) = (whole.map(|at| at as i16), rest - whole.into());
+        }
+        let style = styles.of_tile(tile, index.get(tile.number).is_animated, rest, layer);
+        Placed { slot: slots.slot_of(cell), number: tile.number, style, shift }
+    });
+    placed.collect()
+}
+
+fn is_in_order(tiles: &[Placed]) -> bool {
+    tiles.is_sorted_by(|a, b| a.rank() < b.rank())
+}
+
+/// Mirrors the slots if the editor draws them from the right or from the bottom, and says how.
+fn reverse_to_fit(tiles: &mut [Placed]) -> u32 {
+    let mirrored = |tile: &Placed, reversed: u32| {
+        let along = |at: i32, bit: u32| if reversed & bit == 0 { at } else { !at };
+        Placed { slot: Cell::new(along(tile.slot.x, 1), along(tile.slot.y, 2)), ..*tile }
+    };
+    let fits = |&reversed: &u32| {
+        tiles.iter().map(|tile| mirrored(tile, reversed).rank()).is_sorted_by(|a, b| a < b)
+    };
+    let reversed = (0..4).find(fits).unwrap_or(0);
+    if reversed != 0 {
+        tiles.iter_mut().for_each(|tile| *tile = mirrored(tile, reversed));
+    }
+    reversed
+}
+
+/// For tiles that stay inside their cells: the bottom tile of each stack, then the second, and so on.
+fn by_place_in_stack(mut tiles: Vec<Placed>) -> Vec<Vec<Placed>> {
+    tiles.sort_by_key(Placed::rank);
+    let mut planes = Vec::<Vec<Placed>>::new();
+    for stack in tiles.chunk_by(|a, b| a.slot == b.slot) {
+        planes.resize_with(planes.len().max(stack.len()), Vec::new);
+        planes.iter_mut().zip(stack).for_each(|(plane, &tile)| plane.push(tile));
+    }
+    planes
+}
+
+/// For tiles that may overlap in any way.
+fn by_pass(tiles: Vec<Placed>, slots: Slots, styles: &Styles) -> Vec<Vec<Placed>> {
+    let drawn = |tile: &Placed| {
+        // The tiles of one slot need different planes, even if their pictures lie apart.
+        let cell = slots.rect(tile.slot);
+        let middle = Extent::of(Rect::at(cell.center(), Vec2::ONE * 0.25));
+        (tile.extent(styles).moved(cell.min()).union(middle), tile.rank())
+    };
+    let drawn: Vec<_> = tiles.iter().map(drawn).collect();
+    let whole = drawn.iter().map(|&(extent, _)| extent).reduce(Extent::union).unwrap_or_default();
+    let cell = slots.rect(Cell::default());
+    let passes = overlap::passes(drawn.iter().copied(), tiles.len(), whole, cell, Ties::Part);
+
+    let mut planes = Vec::<Vec<Placed>>::new();
+    for (tile, pass) in tiles.into_iter().zip(passes) {
+        planes.resize_with(planes.len().max(pass as usize + 1), Vec::new);
+        planes[pass as usize].push(tile);
+    }
+    planes.iter_mut().for_each(|plane| plane.sort_by_key(Placed::rank));
+    planes
+}
+
+/// Splits a plane whose tiles do not overlap. The tiles of one tileset share a texture and need short
+/// codes, and an engine that keeps meshes has to make only the animated ones again.
+fn by_tileset(plane: Vec<Placed>, index: &TileIndex) -> Vec<Vec<Placed>> {
+    let facts = |tile: &Placed| index.get(tile.number);
+    if plane.first().is_none_or(|first| plane.iter().all(|tile| facts(tile) == facts(first))) {
+        return vec![plane];
+    }
+    let mut parts = BTreeMap::<_, Vec<Placed>>::new();
+    for run in plane.chunk_by(|a, b| facts(a) == facts(b)) {
+        parts.entry(facts(&run[0])).or_default().extend(run);
+    }
+    parts.into_values().collect()
+}
+
+/// The cells that are drawn in their value's colour.
+fn squares(
+    layer: &Layer,
+    definitions: &Definitions,
+    slots: Slots,
+    styles: &mut Styles,
+) -> Vec<Placed> {
+    let def = definitions.layer(layer.definition);
+    let Some(grid) = layer.grid.as_deref().filter(|_| layer.shows_grid && !def.undrawn) else {
+        return Vec::new();
+    };
+    let (columns, mut by_value) = (layer.cells[0] as i32, FxHashMap::default());
+    let squares = (0..).zip(grid).filter(|&(_, &value)| value != 0).filter_map(|(at, &value)| {
+        let style = *by_value.entry(value).or_insert_with(|| {
+            let listed = def.values.iter().find(|listed| listed.value == value)?;
+            Some(styles.add_square(listed.color, layer))
+        });
+        let slot = slots.slot_of(Cell::new(at % columns, at / columns));
+        Some(Placed { slot, number: TileNumber(0), style: style?, shift: [0; 2] })
+    });
+    let mut squares: Vec<_> = squares.collect();
+    squares.sort_by_key(Placed::rank);
+    squares
+}

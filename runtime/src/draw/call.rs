@@ -1,0 +1,125 @@
+//! One draw call.
+
+use super::Items;
+use crate::definitions::DefinitionTables;
+use crate::{Affine, Part, Quad, Rect, TextureId, Vec2};
+
+/// One draw call: some quads, and how to place and texture them. The quads are made as they are read.
+#[derive(Clone, Copy)]
+pub struct Draw<'a> {
+    pub(super) quads: Quads<'a>,
+    pub(super) part: Part,
+    pub(super) texture: TextureId,
+    pub(super) uv: Affine,
+    pub(super) transform: Affine,
+    pub(super) clip: Option<Rect>,
+}
+
+/// The quads of a draw, each with its index.
+#[derive(Clone, Copy)]
+pub(super) struct Quads<'a> {
+    /// A quad that has been made already, and comes before the items.
+    pub(super) first: Option<(u32, Quad)>,
+    pub(super) items: Items<'a>,
+    /// How many of the items are this draw's.
+    pub(super) left: u32,
+    pub(super) definitions: &'a DefinitionTables<'a>,
+    pub(super) seconds: f64,
+}
+
+impl Quads<'_> {
+    #[inline(always)]
+    pub(super) fn next(&mut self) -> Option<(u32, Quad)> {
+        if self.first.is_some() {
+            return self.first.take();
+        }
+        loop {
+            self.left = self.left.checked_sub(1)?;
+            let item = self.items.next()?;
+            if let Some((_, quad)) = item.whole(self.definitions, self.seconds) {
+                return Some((item.index, quad));
+            }
+        }
+    }
+}
+
+impl<'a> Draw<'a> {
+    /// The quads, back to front.
+    #[inline]
+    pub fn quads(&self) -> impl Iterator<Item = Quad> + Clone + use<'a> {
+        let mut quads = self.quads;
+        core::iter::from_fn(move || Some(quads.next()?.1))
+    }
+
+    /// Moves as many quads as fit from the front of the draw into `buffer`, and returns them.
+    ///
+    /// ```
+    /// # fn flush(_: &[levelpack::Quad]) {}
+    /// # fn submit(mut draw: levelpack::Draw) {
+    /// let mut buffer = [levelpack::Quad::default(); 1024];
+    /// while let instances @ [_, ..] = draw.fill(&mut buffer) {
+    ///     flush(instances);
+    /// }
+    /// # }
+    /// ```
+    pub fn fill<'b>(&mut self, buffer: &'b mut [Quad]) -> &'b [Quad] {
+        let (mut quads, mut len) = (self.quads, 0);
+        for free in &mut *buffer {
+            let Some((_, quad)) = quads.next() else { break };
+            (*free, len) = (quad, len + 1);
+        }
+        self.quads = quads;
+        buffer.get(..len).unwrap_or(&[])
+    }
+
+    /// Which part of the picture they are.
+    pub fn part(&self) -> Part {
+        self.part
+    }
+
+    /// The texture, or `None` for quads of plain colour.
+    pub fn texture(&self) -> Option<TextureId> {
+        self.texture.if_any()
+    }
+
+    /// Takes a point of a [`Quad::source`] to texture coordinates from 0 to 1.
+    pub fn uv(&self) -> &Affine {
+        &self.uv
+    }
+
+    /// Takes a point of a [`Quad::rect`] to the camera's space: parallax, and an object's rotation.
+    pub fn transform(&self) -> &Affine {
+        &self.transform
+    }
+
+    /// For a repeating layer, the rectangle to draw inside. [`Draw::vertices`] applies it; with
+    /// instance data, set it as the scissor.
+    pub fn clip(&self) -> Option<Rect> {
+        self.clip
+    }
+
+    /// The same draw, moved.
+    #[must_use]
+    pub fn moved(mut self, by: Vec2) -> Self {
+        self.transform.translation += by;
+        self.clip = self.clip.map(|clip| clip.moved(by));
+        self
+    }
+
+    /// Splits the draw to leave out the quads for whose index `keep` says no.
+    /// [`Layer::quads_at`](crate::Layer::quads_at) gives the indexes of a cell.
+    pub fn retain(self, mut keep: impl FnMut(u32) -> bool) -> impl Iterator<Item = Self> {
+        let mut rest = self.quads;
+        core::iter::from_fn(move || {
+            let first = core::iter::from_fn(|| rest.next()).find(|&(index, _)| keep(index))?;
+            let (after_first, mut left_at_end) = (rest, rest.left);
+            while rest.next().is_some_and(|(index, _)| keep(index)) {
+                left_at_end = rest.left;
+            }
+            let left = after_first.left - left_at_end;
+            Some(Self { quads: Quads { first: Some(first), left, ..after_first }, ..self })
+        })
+    }
+}
+
+debug_as!(Draw, texture);

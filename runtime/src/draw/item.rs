@@ -1,0 +1,149 @@
+//! Things to draw as a level stores them: by their sprite, and not by a place in a texture.
+
+use crate::definitions::DefinitionTables;
+use crate::format::{NONE, Span};
+use crate::level::LevelTables;
+use crate::tiles::Walk;
+use crate::{Piece, PixelRect, Quad, Rect, Sprite, TextureId, Vec2};
+
+coded! {
+    /// What a tile's animation does to a quad.
+    pub enum Playback {
+        /// The tile has none.
+        Still = 0,
+        /// Each frame fills the quad.
+        Stretched = 1,
+        /// Each frame keeps its proportions, in the middle of the quad.
+        Fitted = 2,
+    }
+}
+
+impl Playback {
+    /// For a tile, by whether it has an animation and whether its frames keep their proportions.
+    pub fn new(is_animated: bool, is_fitted: bool) -> Self {
+        match (is_animated, is_fitted) {
+            (false, _) => Self::Still,
+            (true, false) => Self::Stretched,
+            (true, true) => Self::Fitted,
+        }
+    }
+}
+
+/// A placed tile or a free-form quad.
+#[derive(Clone, Copy)]
+pub(crate) struct Item<'a> {
+    /// Its source is in the pixels of the sprite. An empty source stands for all of the sprite.
+    pub(crate) quad: Quad,
+    /// `NONE` for plain colour, and for a quad of format 1, whose source is in its texture already.
+    pub(crate) sprite: u32,
+    pub(crate) playback: Playback,
+    /// Tells it from the other items of its level.
+    pub(crate) index: u32,
+    /// Where a tile is placed.
+    pub(crate) position: Vec2,
+    /// As in a tile's style.
+    pub(crate) turn: Vec2,
+    pub(crate) clip: Option<&'a Rect>,
+}
+
+impl<'a> Item<'a> {
+    /// Free-form quads have the indexes below this.
+    pub(crate) const FIRST_TILE: u32 = 1 << 31;
+
+    /// Its quad at a time, and the texture of that. `None` if it is clipped away, has no picture, or
+    /// has one in several pieces.
+    #[inline(always)]
+    pub(crate) fn whole(
+        &self,
+        definitions: &DefinitionTables<'_>,
+        seconds: f64,
+    ) -> Option<(TextureId, Quad)> {
+        let (mut texture, mut quad) = (TextureId(NONE), self.quad);
+        if self.sprite != NONE {
+            let piece = self.shown(definitions, seconds).whole()?;
+            (texture, quad.source) = (piece.texture, within(piece, quad.source));
+            if self.playback == Playback::Fitted {
+                quad = quad.fitted();
+            }
+        }
+        Some((texture, self.clip.map_or(Some(quad), |&clip| quad.cut_to(clip))?))
+    }
+
+    /// The quad that shows one piece of its sprite, if that piece is seen.
+    pub(crate) fn piece(&self, sprite: Sprite<'_>, piece: Piece) -> Option<Quad> {
+        let mut quad = self.quad;
+        if quad.source.width == 0 {
+            [quad.source.width, quad.source.height] = sprite.size();
+        }
+        let [x, y] = piece.offset;
+        quad = quad.showing(PixelRect { x, y, ..piece.source }.into())?;
+        quad.source = within(piece, quad.source);
+        self.clip.map_or(Some(quad), |&clip| quad.cut_to(clip))
+    }
+
+    #[inline(always)]
+    pub(crate) fn shown<'d>(&self, definitions: &DefinitionTables<'d>, seconds: f64) -> Sprite<'d> {
+        definitions.sprite(match self.playback {
+            Playback::Still => self.sprite,
+            _ => definitions.frame_at(self.sprite, seconds).unwrap_or(self.sprite),
+        })
+    }
+}
+
+/// Where a part of a sprite lies in the texture of the piece that holds it.
+#[inline]
+fn within(piece: Piece, part: PixelRect) -> PixelRect {
+    let x = piece.source.x.wrapping_add(part.x).wrapping_sub(piece.offset[0]);
+    let y = piece.source.y.wrapping_add(part.y).wrapping_sub(piece.offset[1]);
+    if part.width == 0 { piece.source } else { PixelRect { x, y, ..part } }
+}
+
+/// Items in the order of drawing.
+#[derive(Clone, Copy)]
+pub(crate) enum Items<'a> {
+    Tiles(Walk<'a>),
+    /// Free-form quads. Format 1 has no sprites.
+    Free {
+        quads: &'a [Quad],
+        sprites: &'a [u32],
+        index: u32,
+        playback: Playback,
+    },
+}
+
+impl<'a> Items<'a> {
+    pub(crate) const NONE: Self =
+        Self::Free { quads: &[], sprites: &[], index: 0, playback: Playback::Still };
+
+    #[inline]
+    pub(crate) fn free(level: &LevelTables<'a>, span: Span, playback: Playback) -> Self {
+        let (quads, sprites) = (span.of(level.draw.quads), span.of(level.sprites.numbers));
+        Self::Free { quads, sprites, index: span.start, playback }
+    }
+
+    #[inline(always)]
+    pub(crate) fn next(&mut self) -> Option<Item<'a>> {
+        match self {
+            Self::Tiles(walk) => walk.next(),
+            Self::Free { quads, sprites, index, playback } => Some(Item {
+                quad: *quads.split_off_first()?,
+                sprite: sprites.split_off_first().copied().unwrap_or(NONE),
+                playback: *playback,
+                index: core::mem::replace(index, index.wrapping_add(1)),
+                position: Vec2::ZERO,
+                turn: Vec2::ZERO,
+                clip: None,
+            }),
+        }
+    }
+
+    /// As [`Items::next`], for callers that should not each hold a copy of its code.
+    #[inline(never)]
+    pub(crate) fn next_out_of_line(&mut self) -> Option<Item<'a>> {
+        self.next()
+    }
+
+    pub(crate) fn iter(mut self) -> impl Iterator<Item = Item<'a>> + Clone {
+        core::iter::from_fn(move || self.next_out_of_line())
+    }
+}
