@@ -61,6 +61,6 @@ pub use build_script::{BuildScript, build};
 pub use compiler::Compiler;
 #[doc(hidden)]
 pub use diagnostic::Printable;
-pub use diagnostic::{Diagnostic, Error, Severity};
+pub use diagnostic::{Code, Diagnostic, Error, Severity};
 pub use report::{Compiled, Report, Summary};
 pub use scan::{SkipReason, Skipped};

@@ -4,7 +4,7 @@
 
 use std::fmt;
 
-use crate::diagnostic::{Diagnostic, HELP_SEPARATOR, Place};
+use crate::diagnostic::{Code, Diagnostic, HELP_SEPARATOR, LIMIT_MARK, Place};
 use crate::files::Unreadable;
 
 /// A named maximum.
@@ -104,18 +104,19 @@ impl Limit {
     }
 
     pub(crate) fn refusal(self, amount: u64, place: &Place) -> Diagnostic {
-        Diagnostic::error(place, self.complaint(amount)).help(self.help)
+        Diagnostic::error(Code::PastLimit, place, self.complaint(amount)).help(self.help)
     }
 
     /// The refusal of a whole file.
     pub(crate) fn too_large(self, amount: u64) -> Unreadable {
         Unreadable::because(format_args!("is too large: {}", self.complaint(amount)), self.help)
+            .with_code(Code::PastLimit)
     }
 
     /// The refusal as one text, for a parser whose errors hold nothing else. A [`Diagnostic`] that
-    /// is made from the text gets the help line back.
+    /// is made from the text gets the code and the help line back.
     pub(crate) fn excess(self, amount: u64) -> impl fmt::Display {
-        format!("{}{HELP_SEPARATOR}{}", self.complaint(amount), self.help)
+        format!("{}{HELP_SEPARATOR}{}{LIMIT_MARK}", self.complaint(amount), self.help)
     }
 
     fn complaint(self, amount: u64) -> String {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use levelpack::Pack;
 
-use crate::diagnostic::{Diagnostic, Error, Severity};
+use crate::diagnostic::{Code, Diagnostic, Error, Severity};
 use crate::files::{Search, Touched};
 use crate::pipeline::Built;
 use crate::scan::{Found, Skipped, Steering};
@@ -17,6 +17,8 @@ use crate::scan::{Found, Skipped, Steering};
 pub struct Report {
     pub(crate) packs: Vec<Compiled>,
     pub(crate) diagnostics: Vec<Diagnostic>,
+    /// The warnings that the settings of any project allow.
+    pub(crate) allowed: Vec<Code>,
     pub(crate) dependencies: Vec<String>,
     pub(crate) inputs: Vec<PathBuf>,
     pub(crate) searches: BTreeSet<Search>,

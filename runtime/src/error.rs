@@ -2,6 +2,8 @@
 
 use core::fmt;
 
+use crate::Id;
+
 /// Why a pack, or a part of one, did not open.
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
@@ -23,7 +25,7 @@ pub enum Error {
     /// The pack is compressed, and the `zstd` feature is off.
     Compressed,
     /// No level has that name or id.
-    NoSuchLevel,
+    NoSuchLevel(WantedLevel),
     /// No texture has that number.
     NoSuchTexture,
     /// The texture's pixels are in an image file, and not in the pack.
@@ -35,6 +37,59 @@ pub enum Error {
     /// The file could not be read.
     #[cfg(feature = "std")]
     Io(std::io::ErrorKind),
+}
+
+/// The name or id that no level has. It prints as `is called "Cave"`, and cuts a long name short,
+/// since an [`Error`] allocates nothing. The default stands for any level at all.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct WantedLevel(Wanted);
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Wanted {
+    #[default]
+    Any,
+    Name {
+        start: [u8; NAME_BYTES],
+        len: u8,
+        is_cut: bool,
+    },
+    Id(Id),
+}
+
+/// Enough for an LDtk iid.
+const NAME_BYTES: usize = 37;
+
+impl From<&str> for WantedLevel {
+    fn from(name: &str) -> Self {
+        let (mut start, len) = ([0; NAME_BYTES], name.floor_char_boundary(NAME_BYTES));
+        start.iter_mut().zip(name.bytes()).for_each(|(kept, byte)| *kept = byte);
+        Self(Wanted::Name { start, len: len as u8, is_cut: len < name.len() })
+    }
+}
+
+impl From<Id> for WantedLevel {
+    fn from(id: Id) -> Self {
+        Self(Wanted::Id(id))
+    }
+}
+
+impl fmt::Display for WantedLevel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0 {
+            Wanted::Any => f.write_str("exists"),
+            Wanted::Name { start, len, is_cut } => {
+                let name = start.get(..len.into()).and_then(|name| str::from_utf8(name).ok());
+                write!(f, "is called \"{}{}\"", name.unwrap_or(""), if is_cut { "..." } else { "" })
+            }
+            Wanted::Id(id) => write!(f, "has the id {}", id.to_bits()),
+        }
+    }
+}
+
+impl fmt::Debug for WantedLevel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
 }
 
 /// A separately checked part of a pack.
@@ -91,7 +146,10 @@ impl fmt::Display for Error {
             Self::Compressed => {
                 f.write_str("the pack is compressed; turn on levelpack's `zstd` feature")
             }
-            Self::NoSuchLevel => f.write_str("the pack has no such level"),
+            Self::NoSuchLevel(WantedLevel(Wanted::Any)) => f.write_str("the pack has no levels"),
+            Self::NoSuchLevel(wanted) => {
+                write!(f, "no level {wanted}; `levelpack inspect` lists the pack's levels")
+            }
             Self::NoSuchTexture => f.write_str("the pack has no such texture"),
             Self::ExternalTexture => f.write_str("the texture is an image file outside the pack"),
             Self::ShortBuffer(needed) => write!(f, "the buffer is shorter than {needed} bytes"),

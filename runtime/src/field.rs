@@ -342,18 +342,63 @@ from_value! {
     Fields<'a> { Value::Struct(fields) => Some(fields) }
 }
 
-// These print no members, because a pack may nest them deeper than the stack allows.
 impl fmt::Debug for Fields<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_list().entries(self.iter().map(Field::name)).finish()
+        Shown::print(Value::Struct(*self), f)
     }
 }
 
 impl fmt::Debug for Array<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "[{} values]", self.iter().len())
+        Shown::print(Value::Array(*self), f)
     }
 }
 
-debug_as!(Field, name);
+impl fmt::Debug for Field<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:?} ({}): {:?}", self.name(), self.type_name(), self.value())
+    }
+}
+
+/// Prints a value with its members. It stops at a depth and at a count, because a pack may nest
+/// members deeper than the stack allows, and share them between owners.
+struct Shown<'a, 'b> {
+    value: Value<'a>,
+    depth: u8,
+    values_left: &'b core::cell::Cell<u16>,
+}
+
+impl Shown<'_, '_> {
+    const DEEPEST: u8 = 8;
+    const MOST_VALUES: u16 = 256;
+
+    fn print(value: Value<'_>, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(&Shown { value, depth: 0, values_left: &Self::MOST_VALUES.into() }, f)
+    }
+}
+
+impl fmt::Debug for Shown<'_, '_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (Value::Struct(members) | Value::Array(Array(members))) = self.value else {
+            return self.value.fmt(f);
+        };
+        let (values_left, mut is_whole) = (self.values_left, true);
+        let shown = members.iter().map_while(|field| {
+            is_whole = self.depth < Self::DEEPEST && values_left.get() > 0;
+            values_left.update(|left| left.saturating_sub(1));
+            let member = Shown { value: field.value(), depth: self.depth + 1, values_left };
+            is_whole.then_some((field.name(), member))
+        });
+        if let Value::Struct(_) = self.value {
+            let mut map = f.debug_map();
+            map.entries(shown);
+            if is_whole { map.finish() } else { map.finish_non_exhaustive() }
+        } else {
+            let mut list = f.debug_list();
+            list.entries(shown.map(|(_, member)| member));
+            if is_whole { list.finish() } else { list.finish_non_exhaustive() }
+        }
+    }
+}
+
 debug_as!(EntityRef, id_text);

@@ -91,7 +91,7 @@ pub use definitions::{
     TileRect, Tileset, TilesetId,
 };
 pub use draw::{Batch, Camera, Draw, MeshBuffer, Orientation, Part, Quad, Vertex};
-pub use error::{Error, Segment};
+pub use error::{Error, Segment, WantedLevel};
 pub use field::{Array, EntityRef, Field, Fields, FromValue, Point, Value};
 pub use id::Id;
 pub use index::{Direction, EntitySummary, Index, Layout, LevelSummary, World};

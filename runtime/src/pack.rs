@@ -104,15 +104,18 @@ impl<'a> Pack<'a> {
     /// Opens a level by its name or by the editor's id for it. Of levels that share a name, this
     /// is the first.
     pub fn level(&self, name: &str) -> Result<Level<'a>, Error> {
-        match self.directory.get().find_level(name_key(name)) {
-            Err(Error::NoSuchLevel) => self.level_by_id(Id::of(name)),
-            found => self.level_at(found?),
-        }
+        let directory = self.directory.get();
+        let number = match directory.find_level(name_key(name))? {
+            None => directory.find_level(Id::of(name).to_bits())?,
+            found => found,
+        };
+        self.level_at(number.ok_or_else(|| Error::NoSuchLevel(name.into()))?)
     }
 
     /// Opens a level by its id.
     pub fn level_by_id(&self, id: Id) -> Result<Level<'a>, Error> {
-        self.level_at(self.directory.get().find_level(id.to_bits())?)
+        let number = self.directory.get().find_level(id.to_bits())?;
+        self.level_at(number.ok_or(Error::NoSuchLevel(id.into()))?)
     }
 
     /// Opens the first level of the first world.

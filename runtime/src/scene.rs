@@ -198,7 +198,8 @@ impl<'r, R: Registry + ?Sized> Scene<'r, R> {
         level: Option<&str>,
         mut visit: impl FnMut(Node<'_>),
     ) -> Result<(), Error> {
-        for (summary, position) in pack.index()?.placed(level, true).ok_or(Error::NoSuchLevel)? {
+        let missing = Error::NoSuchLevel(level.map(Into::into).unwrap_or_default());
+        for (summary, position) in pack.index()?.placed(level, true).ok_or(missing)? {
             self.walk_at(&pack.level_by_id(summary.id())?, position, &mut visit);
         }
         Ok(())

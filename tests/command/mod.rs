@@ -1,6 +1,7 @@
 //! The command, and `build.rs`.
 
 mod build_script;
+mod codes;
 mod determinism;
 mod export;
 mod export_again;

@@ -23,14 +23,14 @@ fn every_problem_is_reported_in_one_run_and_the_pack_is_kept() {
     }
     sandbox.write("levelpack.toml", "[layers.Leyar]\ndraw = false");
     let output = sandbox.build("world.ldtk", "");
-    let expected = r#"error: levelpack.toml, line 1, column 9: there is no layer "Leyar"
+    let expected = r#"error: levelpack.toml, line 1, column 9: there is no layer "Leyar" [unmatched-name]
   help: did you mean "Layer"?
-error: world.ldtk, level "Gone": level file "world/Gone.ldtkl" is missing
-  help: restore the file, or correct the path; or build without it: pass --allow-missing, or set `allow_missing = true` in levelpack.toml
-warning: world/Caves.ldtkl, level "Caves", layer "Layer", cell (12, 7): tile 310 is not in tileset "Tiles", which has 16 tiles
+error: world.ldtk, level "Gone": level file "world/Gone.ldtkl" is missing [missing-file]
+  help: restore the file, or correct the path; --allow-missing (`allow_missing` in levelpack.toml) builds without it
+warning: world/Caves.ldtkl, level "Caves", layer "Layer", cell (12, 7): tile 310 is not in tileset "Tiles", which has 16 tiles [lost-tile]
   help: nothing is drawn for it; pick another tile, or restore the tileset
-error: world.ldtk, tileset "Tiles": image "tiles.png" is missing
-  help: restore the file, or correct the path; or build without it: pass --allow-missing, or set `allow_missing = true` in levelpack.toml
+error: world.ldtk, tileset "Tiles": image "tiles.png" is missing [missing-file]
+  help: restore the file, or correct the path; --allow-missing (`allow_missing` in levelpack.toml) builds without it
 3 errors
 "#;
     assert_eq!((output.status, &*output.stderr, &*output.stdout), (1, expected, ""));

@@ -23,7 +23,7 @@ fn levels_are_found_by_name_id_and_place() {
             [name; 2]
         );
     }
-    assert_eq!(pack.level("L200").unwrap_err(), Error::NoSuchLevel);
+    assert_eq!(pack.level("L200").unwrap_err(), Error::NoSuchLevel("L200".into()));
     assert_eq!(pack.first_level().unwrap().name(), "L0");
 
     let world = index.worlds().next().unwrap();

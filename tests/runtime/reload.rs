@@ -97,10 +97,8 @@ fn a_reloader_takes_good_packs_and_reports_bad_ones_once() {
 
     Ldtk::single("Tiles", [16, 16]).save(&sandbox);
     sandbox.build("world.ldtk", "").ok();
-    assert_eq!(
-        [reloader.poll(&mut pack), reloader.poll(&mut pack)],
-        [Err(Error::NoSuchLevel), Ok(None)]
-    );
+    assert!(matches!(reloader.poll(&mut pack), Err(Error::NoSuchLevel(_))));
+    assert_eq!(reloader.poll(&mut pack), Ok(None));
     sandbox.write("out.lpk", &pack.as_bytes()[..100]);
     assert_eq!(reloader.poll(&mut pack), Err(Error::WrongLength));
     assert!(pack.level("B").is_ok());

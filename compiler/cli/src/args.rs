@@ -86,6 +86,17 @@ pub(crate) struct Input {
     /// List every warning, and do not fold many like ones into one
     #[arg(long)]
     pub(crate) all_warnings: bool,
+    /// How to print problems and results
+    #[arg(long, value_name = "FORMAT", default_value = "human")]
+    pub(crate) message_format: MessageFormat,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub(crate) enum MessageFormat {
+    /// Results on standard output, and problems on standard error
+    Human,
+    /// One JSON object a line, all on standard output
+    Json,
 }
 
 impl Input {

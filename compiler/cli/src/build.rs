@@ -9,7 +9,8 @@ use levelpack_compiler::{
     Compiled, Compiler, Diagnostic, Printable, Report, Severity, Skipped, tool,
 };
 
-use crate::args::Input;
+use crate::args::{Input, MessageFormat};
+use crate::messages::{self, Message};
 use crate::{Failure, complain, count};
 
 /// A build that is over sooner than this shows no progress bar.
@@ -26,6 +27,9 @@ pub(crate) fn print_built(
     time: Duration,
     out: &mut impl Write,
 ) -> Result<(), Failure> {
+    if input.message_format == MessageFormat::Json {
+        return messages::print(report, report.packs().iter().map(Message::from), out);
+    }
     let outcome = print_problems(report.diagnostics(), input.all_warnings);
     let printed = (|| {
         let milliseconds = format!("in {:.1} ms", time.as_secs_f64() * 1000.0);
@@ -68,6 +72,9 @@ pub(crate) fn print_built(
 
 pub(crate) fn check(input: &Input, out: &mut impl Write) -> Result<(), Failure> {
     let (report, _) = run(input, tool::diagnose);
+    if input.message_format == MessageFormat::Json {
+        return messages::print(&report, report.packs().iter().map(Message::from), out);
+    }
     print_problems(report.diagnostics(), input.all_warnings)?;
     for pack in report.packs() {
         writeln!(out, "{}: {}", Printable(pack.source().display()), contents(pack))?;
@@ -77,6 +84,10 @@ pub(crate) fn check(input: &Input, out: &mut impl Write) -> Result<(), Failure> 
 
 pub(crate) fn deps(input: &Input, out: &mut impl Write) -> Result<(), Failure> {
     let (report, _) = run(input, tool::diagnose);
+    if input.message_format == MessageFormat::Json {
+        let needed = report.dependencies().iter().map(|path| Message::Dependency { path });
+        return messages::print(&report, needed, out);
+    }
     let outcome = print_problems(report.diagnostics(), input.all_warnings);
     let printed =
         report.dependencies().iter().try_for_each(|path| writeln!(out, "{}", Printable(path)));
@@ -92,6 +103,13 @@ pub(crate) fn export(
 ) -> Result<(), Failure> {
     let export = if sources { Compiler::export_sources } else { Compiler::export };
     let (report, _) = run(input, |compiler| export(&compiler.clone().force(force), dir));
+    if input.message_format == MessageFormat::Json {
+        let written =
+            report.exported().iter().map(|path| Message::Exported { path: path.to_string_lossy() });
+        let removed =
+            report.removed().iter().map(|path| Message::Removed { path: path.to_string_lossy() });
+        return messages::print(&report, written.chain(removed), out);
+    }
     let outcome = print_problems(report.diagnostics(), input.all_warnings);
     let written = report.exported().iter().map(|path| ("", path));
     let mut lines = written.chain(report.removed().iter().map(|path| ("removed ", path)));

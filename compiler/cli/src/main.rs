@@ -4,6 +4,7 @@ mod args;
 mod build;
 mod dump;
 mod inspect;
+mod messages;
 mod render;
 mod watch;
 
@@ -129,13 +130,7 @@ impl<'a> PackFile<'a> {
     }
 
     fn level(&self, name: &str) -> Result<Level<'static>, Failure> {
-        match self.pack.level(name) {
-            Err(levelpack::Error::NoSuchLevel) => Err(Failure::in_file(
-                self.path,
-                format_args!("no level is called {name:?}; `levelpack inspect` lists them"),
-            )),
-            level => self.check(level),
-        }
+        self.check(self.pack.level(name))
     }
 }
 

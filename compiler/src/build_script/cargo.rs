@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use crate::diagnostic::{Diagnostic, Place, Printable};
+use crate::diagnostic::{Code, Diagnostic, Place, Printable};
 use crate::files::Search;
 
 pub(super) fn tell(directive: &str, value: std::fmt::Arguments) {
@@ -30,6 +30,7 @@ pub(super) fn watch(
     }
     if holds_output(named) {
         let error = Diagnostic::error(
+            Code::BuildScript,
             &Place::given(named),
             "the folder holds Cargo's own output, so new levels in it cannot be noticed",
         );

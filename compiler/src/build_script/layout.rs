@@ -9,7 +9,7 @@ use std::process::Command;
 
 use serde::Deserialize;
 
-use crate::diagnostic::{Diagnostic, Place};
+use crate::diagnostic::{Code, Diagnostic, Place};
 
 /// The variable that Cargo puts its own folders at the front of, for the programs that it runs.
 const LIBRARY_PATH: &str = if cfg!(windows) {
@@ -35,7 +35,7 @@ pub(super) fn profile_folder(out_dir: &Path) -> Result<&Path, Diagnostic> {
     build.and_then(Path::parent).ok_or_else(|| {
         let message =
             "OUT_DIR is not laid out as Cargo does it, so the executable's folder is unknown";
-        Diagnostic::error(&Place::given(out_dir), message).help(
+        Diagnostic::error(Code::BuildScript, &Place::given(out_dir), message).help(
             "embed the pack, or name its folder with `output`, in place of `beside_executable`",
         )
     })

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::time::SystemTime;
 
-use crate::diagnostic::{Diagnostic, Error, Place, Severity};
+use crate::diagnostic::{Code, Diagnostic, Error, Place, Severity};
 use crate::generate::{self, Case, Location, PackModule};
 use crate::report::{Compiled, Report};
 use crate::{Compiler, output};
@@ -77,7 +77,7 @@ impl BuildScript {
     pub fn build(&self) -> Result<(), Error> {
         let place = Place::given(&self.compiler.path);
         let out_dir = env::var_os("OUT_DIR").map(PathBuf::from).ok_or_else(|| {
-            Diagnostic::error(&place, "OUT_DIR is not set")
+            Diagnostic::error(Code::BuildScript, &place, "OUT_DIR is not set")
                 .help("call this from build.rs; tools use `Compiler`")
         })?;
         let (module, all_modules) = (self.module_name(), out_dir.join("levelpack"));
@@ -114,7 +114,10 @@ impl BuildScript {
             let directive =
                 if diagnostic.severity() == Severity::Error { "error" } else { "warning" };
             let help = diagnostic.advice().map_or(String::new(), |help| format!(" ({help})"));
-            cargo::tell(directive, format_args!("{}{help}", diagnostic.summary()));
+            cargo::tell(
+                directive,
+                format_args!("{} [{}]{help}", diagnostic.summary(), diagnostic.code()),
+            );
         }
         record::remove_orphans(&all_modules);
         report.into_result().map(drop)
@@ -137,7 +140,7 @@ impl BuildScript {
             return Ok(());
         }
         let message = format!("it and {} would both be the module `{module}`", first.display());
-        Err(Diagnostic::error(&Place::given(path), message)
+        Err(Diagnostic::error(Code::OutputClash, &Place::given(path), message)
             .help("rename one, or build the folder that holds both"))
     }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::Compiler;
 use super::run::{Goal, OutputOf};
-use crate::diagnostic::{Diagnostic, Place};
+use crate::diagnostic::{Code, Diagnostic, Place};
 use crate::output::{self, Staging};
 use crate::pipeline::{CacheFile, cache_path};
 use crate::report::{Compiled, Report};
@@ -50,8 +50,12 @@ fn extension(path: &Path) -> Option<std::ffi::OsString> {
 /// `inputs` has the real paths of the inputs that an output could be.
 fn write_pack(pack: &Compiled, path: &Path, inputs: &BTreeSet<PathBuf>) -> Result<(), Diagnostic> {
     if path.canonicalize().is_ok_and(|real| inputs.contains(&real)) {
-        return Err(Diagnostic::error(&Place::given(path), "the output would replace an input")
-            .help("name another file"));
+        return Err(Diagnostic::error(
+            Code::WouldOverwrite,
+            &Place::given(path),
+            "the output would replace an input",
+        )
+        .help("name another file"));
     }
     if !pack.built.is_written {
         output::check_kind(path, "lpk", &levelpack::format::MAGIC)?;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::Compiler;
 use super::run::Outcome;
-use crate::diagnostic::{Diagnostic, Place, Problems, Severity};
+use crate::diagnostic::{Code, Diagnostic, Place, Problems, Severity};
 use crate::files::SourcePath;
 use crate::report::{Compiled, Report};
 use crate::scan::Scan;
@@ -33,8 +33,12 @@ impl Compiler {
         };
         let matched: HashSet<Place> =
             outcomes.iter().flat_map(|outcome| outcome.unmatched.matched.clone()).collect();
+        let is_shown = |problem: &Diagnostic| {
+            let file = problem.file().strip_prefix(&self.path).unwrap_or(problem.file());
+            !problem.is_allowed_by(&scan.allowed_in(&SourcePath::new(&file.to_string_lossy())))
+        };
+        let diagnostics = problems.into_iter().filter(is_shown).map(finish).collect();
         let Scan { inputs, skipped, steering, .. } = scan;
-        let diagnostics = problems.into_iter().map(finish).collect();
         let mut report = Report { diagnostics, inputs, skipped, steering, ..Report::default() };
         let mut dependencies = BTreeSet::new();
         for mut outcome in outcomes {
@@ -46,8 +50,10 @@ impl Compiler {
                 outcome;
             let missed = unmatched.missed.into_iter().filter(|(place, _)| !matched.contains(place));
             let own = missed.map(|(_, error)| error).chain(problems);
+            let own = own.filter(|problem| !problem.is_allowed_by(&outcome.allowed));
             let own: Vec<_> = own.map(|problem| finish(problem.rooted(&found.root))).collect();
             report.diagnostics.extend_from_slice(&own);
+            report.allowed.extend(outcome.allowed);
             let is_sound = own.iter().all(|problem| problem.severity() != Severity::Error);
             report.packs.extend(outcome.built.filter(|_| is_sound).map(|built| Compiled {
                 found,
@@ -91,7 +97,7 @@ fn unused_settings(seen: &[PathBuf], outcomes: &[Outcome]) -> impl Iterator<Item
     let is_used =
         |path: &PathBuf| outcomes.iter().any(|outcome| outcome.settings_files.contains(path));
     seen.iter().filter(move |path| !is_used(path)).map(|path| {
-        Diagnostic::warning(&Place::given(path), "no project uses these settings")
+        Diagnostic::warning(Code::UnusedSettings, &Place::given(path), "no project uses these settings")
             .help("a project uses `<pack name>.levelpack.toml`, or else `levelpack.toml`, from its own folder")
     })
 }

@@ -7,7 +7,7 @@ mod run;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::diagnostic::{Diagnostic, Error, Place, Problems};
+use crate::diagnostic::{Code, Diagnostic, Error, Place, Problems};
 use crate::files::{Files, Overlay};
 use crate::images::ImageFiles;
 use crate::output;
@@ -121,7 +121,9 @@ impl Compiler {
         let count = packs.len();
         packs.into_iter().next().filter(|_| count == 1).ok_or_else(|| {
             let message = format!("the folder holds {count} projects");
-            Diagnostic::error(&Place::given(&self.path), message).help("name one of them").into()
+            Diagnostic::error(Code::NotOneProject, &Place::given(&self.path), message)
+                .help("name one of them")
+                .into()
         })
     }
 
@@ -155,6 +157,7 @@ impl Compiler {
         let Some(mut found) = projects.into_iter().next().filter(|_| count == 1) else {
             if count > 1 {
                 let error = Diagnostic::error(
+                    Code::NotOneProject,
                     &Place::given(&self.path),
                     format_args!("the folder holds {count} projects"),
                 );
@@ -166,9 +169,13 @@ impl Compiler {
         let path =
             self.settings.clone().or(own).unwrap_or_else(|| found.root.join(settings::FILE_NAME));
         if path.symlink_metadata().is_ok() {
-            return Err(Diagnostic::error(&Place::given(&path), "the file exists already")
-                .help("edit it, or delete it first")
-                .into());
+            return Err(Diagnostic::error(
+                Code::WouldOverwrite,
+                &Place::given(&path),
+                "the file exists already",
+            )
+            .help("edit it, or delete it first")
+            .into());
         }
         let first = found.first.take();
         let files = Files::new(&found.root, &self.overlay);

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::Compiler;
-use crate::diagnostic::{Diagnostic, Place, Problems};
+use crate::diagnostic::{Code, Diagnostic, Place, Problems};
 use crate::files::{Files, SourcePath, Touched};
 use crate::output::{self, Staging};
 use crate::parallel;
@@ -44,6 +44,7 @@ pub(super) struct Outcome {
     /// Where settings were looked for. The last is the file that was used, if `allows_outside` is set.
     pub(super) settings_files: Vec<PathBuf>,
     pub(super) allows_outside: Option<bool>,
+    pub(super) allowed: Vec<Code>,
 }
 
 impl Outcome {
@@ -132,6 +133,7 @@ impl Compiler {
         let built = first.and_then(|first| job.run(first, &mut unmatched, &mut problems));
         let built = built.filter(|_| !scan.is_unsure_of(&found));
         let touched = files.into_touched();
+        let allowed = [scan.allowed_in(&found.subfolder), settings.allow_warnings].concat();
         Outcome {
             found,
             built,
@@ -141,6 +143,7 @@ impl Compiler {
             touched,
             settings_files,
             allows_outside,
+            allowed,
         }
     }
 

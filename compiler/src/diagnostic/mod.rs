@@ -1,5 +1,6 @@
 //! Problems in the input, written for the level designer: where, what, and how to mend it.
 
+mod code;
 mod fold;
 
 use std::fmt::{self, Write};
@@ -8,9 +9,12 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use crate::files::SourcePath;
+pub use code::Code;
 
 /// Parts a message from its help, where the two must travel as one text.
 pub(crate) const HELP_SEPARATOR: &str = "\0help: ";
+/// Ends such a text if it is a refusal at a limit, which keeps its code wherever it is reported.
+pub(crate) const LIMIT_MARK: &str = "\0limit";
 
 /// How much a [`Diagnostic`] matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -21,13 +25,14 @@ pub enum Severity {
     Error,
 }
 
-/// One problem in the input. It prints as `error: where: what`, then perhaps a line of help.
+/// One problem in the input. It prints as `error: where: what [code]`, then perhaps a line of help.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Diagnostic(Box<Details>);
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 struct Details {
     severity: Severity,
+    code: Code,
     place: Place,
     message: String,
     help: Option<String>,
@@ -38,21 +43,24 @@ struct Details {
 }
 
 impl Diagnostic {
-    pub(crate) fn error(place: &Place, message: impl fmt::Display) -> Self {
+    pub(crate) fn error(code: Code, place: &Place, message: impl fmt::Display) -> Self {
         let text = message.to_string();
+        let (text, code) =
+            text.strip_suffix(LIMIT_MARK).map_or((&*text, code), |text| (text, Code::PastLimit));
         let (message, help) = text.split_once(HELP_SEPARATOR).unzip();
         Self(Box::new(Details {
             severity: Severity::Error,
+            code,
             place: place.clone(),
-            message: message.unwrap_or(&text).to_owned(),
+            message: message.unwrap_or(text).to_owned(),
             help: help.map(str::to_owned),
             is_missing_file: false,
             is_denied: false,
         }))
     }
 
-    pub(crate) fn warning(place: &Place, message: impl fmt::Display) -> Self {
-        Self::error(place, message).with_severity(Severity::Warning)
+    pub(crate) fn warning(code: Code, place: &Place, message: impl fmt::Display) -> Self {
+        Self::error(code, place, message).with_severity(Severity::Warning)
     }
 
     pub(crate) fn help(mut self, help: impl fmt::Display) -> Self {
@@ -63,6 +71,16 @@ impl Diagnostic {
     pub(crate) fn with_severity(mut self, severity: Severity) -> Self {
         self.0.severity = severity;
         self
+    }
+
+    pub(crate) fn with_code(mut self, code: Code) -> Self {
+        self.0.code = code;
+        self
+    }
+
+    /// Whether it is a warning with one of these codes.
+    pub(crate) fn is_allowed_by(&self, codes: &[Code]) -> bool {
+        self.severity() == Severity::Warning && codes.contains(&self.code())
     }
 
     /// Makes a warning an error.
@@ -102,6 +120,26 @@ impl Diagnostic {
         &self.0.place.file
     }
 
+    /// Its kind.
+    pub fn code(&self) -> Code {
+        self.0.code
+    }
+
+    /// The way to it within the file, such as `level "Caves", cell (12, 7)`.
+    pub fn place(&self) -> Option<&str> {
+        self.0.place.within.strip_prefix(", ")
+    }
+
+    /// Its line and column, from 1, if it is a fault in the file's text.
+    pub fn line_and_column(&self) -> Option<(usize, usize)> {
+        self.0.place.line_and_column
+    }
+
+    /// What is wrong. It may quote the project's own text, control characters included.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
     /// Where and what, on one line.
     pub fn summary(&self) -> impl fmt::Display {
         Printable(format!("{}: {}", self.0.place, self.0.message))
@@ -116,7 +154,7 @@ impl Diagnostic {
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let label = if self.severity() == Severity::Error { "error" } else { "warning" };
-        write!(f, "{label}: {}", self.summary())?;
+        write!(f, "{label}: {} [{}]", self.summary(), self.code())?;
         self.advice().map_or(Ok(()), |help| write!(f, "\n  help: {help}"))
     }
 }
@@ -148,11 +186,12 @@ pub(crate) struct Place {
     /// Whether `file` is still relative to the project's folder.
     in_project: bool,
     within: String,
+    line_and_column: Option<(usize, usize)>,
 }
 
 impl Place {
     pub(crate) fn file(path: &SourcePath) -> Self {
-        Self { file: path.as_str().into(), in_project: true, within: String::new() }
+        Self { file: path.as_str().into(), in_project: true, ..Self::default() }
     }
 
     /// A file or folder as the user named it.
@@ -173,7 +212,8 @@ impl Place {
     }
 
     pub(crate) fn line(&self, line: usize, column: usize) -> Self {
-        self.at(format_args!("line {line}, column {column}"))
+        let place = self.at(format_args!("line {line}, column {column}"));
+        Self { line_and_column: Some((line, column)), ..place }
     }
 
     /// The line and column of a byte of the file's text.

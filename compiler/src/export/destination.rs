@@ -7,7 +7,7 @@ use std::io;
 use std::path::{Component, Path, PathBuf};
 
 use super::manifest::{Claim, Export, Hash, MANIFEST, Manifest, way};
-use crate::diagnostic::{Diagnostic, Place, Problems};
+use crate::diagnostic::{Code, Diagnostic, Place, Problems};
 use crate::files::{self, SourcePath};
 use crate::output::{self, Staging};
 use crate::parallel;
@@ -194,7 +194,9 @@ impl<'a> Destination<'a> {
             None => {
                 let message = "this export does not need the file, which levelpack 0.1 wrote";
                 let help = "delete it, unless it was edited or is another project's";
-                problems.push(Diagnostic::warning(&Place::given(&target), message).help(help));
+                problems.push(
+                    Diagnostic::warning(Code::LeftOver, &Place::given(&target), message).help(help),
+                );
             }
             Some(record) => {
                 let is_unchanged =
@@ -289,6 +291,10 @@ impl<'a> Destination<'a> {
     }
 
     fn refusal(&self, path: &SourcePath, why: &str) -> Diagnostic {
-        Diagnostic::error(&Place::given(self.path_of(path)), format_args!("the file {why}"))
+        Diagnostic::error(
+            Code::WouldOverwrite,
+            &Place::given(self.path_of(path)),
+            format_args!("the file {why}"),
+        )
     }
 }

@@ -85,7 +85,7 @@ impl Manifest {
         let path = folder.join(MANIFEST);
         let place = Place::given(&path);
         match files::read_file(&path) {
-            Err(why) if why.is_missing => Ok(Self::default()),
+            Err(why) if why.is_missing() => Ok(Self::default()),
             Err(why) => Err(why.at(&place, "the manifest")),
             Ok(bytes) => files::decode(&bytes, &place)
                 .and_then(|text| files::parse_json(&text, &place))

@@ -14,7 +14,7 @@ pub(crate) use copies::copies_among;
 pub(crate) use manifest::MANIFEST;
 
 use crate::compiler::Goal;
-use crate::diagnostic::{Diagnostic, Place, Problems};
+use crate::diagnostic::{Code, Diagnostic, Place, Problems};
 use crate::files::SourcePath;
 use crate::output::{self, Staging};
 use crate::report::{Compiled, Report};
@@ -76,8 +76,9 @@ impl Compiler {
             let _ = std::fs::remove_dir(folder);
         }
         report.removed = removed.unwrap_or_default();
+        let own = problems.into_iter().filter(|problem| !problem.is_allowed_by(&report.allowed));
+        let own: Vec<_> = own.collect();
         // What is an error here was a warning to the build.
-        let own: Vec<_> = problems.into_iter().collect();
         let is_repeated = |warning: &Diagnostic| {
             own.iter().any(|error| error.summary().to_string() == warning.summary().to_string())
         };
@@ -190,6 +191,7 @@ fn nest<'a>(
         .collect();
     if let Some((path, (_, place))) = deepest.filter(|_| names.len() < depth) {
         return Err(Diagnostic::error(
+            Code::FileField,
             place,
             format_args!("file {path} climbs past the root of the disk"),
         )
@@ -226,7 +228,7 @@ impl Root {
         place: &Place,
     ) -> Result<PathBuf, Diagnostic> {
         let refuse = |why: &str, help: &str| {
-            Diagnostic::error(place, format_args!("file {path} {why}")).help(help)
+            Diagnostic::error(Code::FileField, place, format_args!("file {path} {why}")).help(help)
         };
         if path.is_absolute() {
             return Err(refuse(

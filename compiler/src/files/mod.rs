@@ -15,7 +15,7 @@ pub use name::name_key;
 pub(crate) use path::SourcePath;
 pub(crate) use text::{decode, is_image, is_lfs_pointer, parse_json, syntax_error};
 
-use crate::diagnostic::{Diagnostic, Place, Severity};
+use crate::diagnostic::{Code, Diagnostic, Place, Severity};
 use crate::limits;
 
 /// Files that are given as bytes, by the path that they stand in for.
@@ -61,21 +61,29 @@ pub(crate) struct Unreadable {
     /// Follows the file's name in a sentence.
     pub(crate) reason: String,
     pub(crate) help: &'static str,
-    pub(crate) is_missing: bool,
+    code: Code,
     /// Whether the project named the file, and not the user.
     is_needed: bool,
 }
 
 impl Unreadable {
     pub(crate) fn because(reason: impl fmt::Display, help: &'static str) -> Self {
-        Self { reason: reason.to_string(), help, is_missing: false, is_needed: false }
+        Self { reason: reason.to_string(), help, code: Code::UnreadableFile, is_needed: false }
+    }
+
+    pub(crate) fn with_code(self, code: Code) -> Self {
+        Self { code, ..self }
+    }
+
+    pub(crate) fn is_missing(&self) -> bool {
+        self.code == Code::MissingFile
     }
 
     /// An error about `subject`, such as `level file "a.ldtkl"`.
     pub(crate) fn at(&self, place: &Place, subject: impl fmt::Display) -> Diagnostic {
-        Diagnostic::error(place, format_args!("{subject} {}", self.reason))
+        Diagnostic::error(self.code, place, format_args!("{subject} {}", self.reason))
             .help(self.help)
-            .about_missing_file(self.is_missing && self.is_needed)
+            .about_missing_file(self.is_missing() && self.is_needed)
     }
 
     /// Like [`Self::at`], but a warning if the file is missing and the settings allow that.
@@ -88,7 +96,7 @@ impl Unreadable {
         instead: &str,
     ) -> Diagnostic {
         let error = self.at(place, subject);
-        if self.is_missing && allow_missing {
+        if self.is_missing() && allow_missing {
             error.with_severity(Severity::Warning).help(instead)
         } else {
             error
@@ -203,7 +211,7 @@ impl<'a> Files<'a> {
         let path = self.locate(path);
         let bytes = self.read_given(&self.on_disk(&path)).map_err(|unreadable| {
             let unreadable = Unreadable { is_needed: true, ..unreadable };
-            if unreadable.is_missing && path.is_absolute() {
+            if unreadable.is_missing() && path.is_absolute() {
                 let reason = "is an absolute path, probably from another computer".into();
                 let help = "put the file inside the project and pick it again in the editor";
                 return Unreadable { reason, help, ..unreadable };
@@ -233,7 +241,7 @@ impl<'a> Files<'a> {
 pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>, Unreadable> {
     let failed = |error: io::Error| match error.kind() {
         io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => Unreadable {
-            is_missing: true,
+            code: Code::MissingFile,
             ..Unreadable::because("is missing", "restore the file, or correct the path")
         },
         _ => Unreadable::because(format_args!("cannot be read: {error}"), "check its permissions"),

@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::Deserialize;
 
-use crate::diagnostic::{Diagnostic, Place};
+use crate::diagnostic::{Code, Diagnostic, Place};
 
 /// Decodes UTF-8, or UTF-16 that starts with a byte-order mark.
 pub(crate) fn decode<'a>(bytes: &'a [u8], place: &Place) -> Result<Cow<'a, str>, Diagnostic> {
@@ -14,7 +14,7 @@ pub(crate) fn decode<'a>(bytes: &'a [u8], place: &Place) -> Result<Cow<'a, str>,
         (text, encoding, true) => {
             let place = place.offset(&text, text.find('\u{fffd}').unwrap_or(0));
             let message = format!("the file is not valid {}", encoding.name());
-            Err(Diagnostic::error(&place, message).help("save it again as UTF-8"))
+            Err(Diagnostic::error(Code::Syntax, &place, message).help("save it again as UTF-8"))
         }
     }
 }
@@ -43,9 +43,10 @@ pub(crate) fn parse_json<'a, T: Deserialize<'a>>(
         let message = full.trim_end_matches(&format!(" at line {line} column {column}"));
         let at = place.line(line, column.max(1));
         if error.is_data() {
-            Diagnostic::error(&at, message)
+            Diagnostic::error(Code::InvalidData, &at, message)
         } else if message.starts_with("recursion limit") {
-            Diagnostic::error(&at, message).help("flatten the values that are inside each other")
+            Diagnostic::error(Code::PastLimit, &at, message)
+                .help("flatten the values that are inside each other")
         } else {
             syntax_error(text, place, &at, error.is_eof(), format_args!("invalid JSON: {message}"))
         }
@@ -63,15 +64,21 @@ pub(crate) fn syntax_error(
     const RESTORE: &str = "save it again from the editor, or restore it from version control";
     let is_blank = |text: &str| text.chars().all(|letter| letter.is_whitespace() || letter == '\0');
     if is_blank(text) {
-        Diagnostic::error(file, "the file is empty").help(RESTORE)
+        Diagnostic::error(Code::Syntax, file, "the file is empty").help(RESTORE)
     } else if is_lfs_pointer(text.as_bytes()) {
-        Diagnostic::error(file, "the file is a Git LFS pointer").help("run `git lfs pull`")
+        Diagnostic::error(Code::Syntax, file, "the file is a Git LFS pointer")
+            .help("run `git lfs pull`")
     } else if let Some(line) = text.lines().position(|line| line.starts_with("<<<<<<<")) {
-        Diagnostic::error(&file.line(line + 1, 1), "the file has merge conflict markers")
-            .help("finish the merge")
+        Diagnostic::error(
+            Code::Syntax,
+            &file.line(line + 1, 1),
+            "the file has merge conflict markers",
+        )
+        .help("finish the merge")
     } else if ended_early || text.ends_with('\0') {
-        Diagnostic::error(at, "the file ends too early, as if half-written").help(RESTORE)
+        Diagnostic::error(Code::Syntax, at, "the file ends too early, as if half-written")
+            .help(RESTORE)
     } else {
-        Diagnostic::error(at, message)
+        Diagnostic::error(Code::Syntax, at, message)
     }
 }

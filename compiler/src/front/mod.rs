@@ -19,7 +19,7 @@ use levelpack::Color;
 
 pub(crate) use detect::{Detected, Format, concerns_a_scan, detect, may_be_source};
 
-use crate::diagnostic::{Diagnostic, Place, Problems};
+use crate::diagnostic::{Code, Diagnostic, Place, Problems};
 use crate::files::{Files, SourcePath};
 use crate::images::{Flattening, ImageFiles};
 use crate::model::Project;
@@ -90,7 +90,7 @@ impl Format {
             _ => {
                 let feature = self.feature();
                 let message = format!("this build of the compiler cannot read {feature} files");
-                Err(Diagnostic::error(place, message)
+                Err(Diagnostic::error(Code::FeatureOff, place, message)
                     .help(format!("turn on the `{feature}` feature of levelpack-compiler")))
             }
         }
@@ -178,7 +178,7 @@ fn choice<T: Copy>(
         || {
             let message =
                 format!("`{key}` is {written:?}, which is unknown; using {default_name:?}");
-            problems.push(Diagnostic::warning(place, message));
+            problems.push(Diagnostic::warning(Code::UnknownValue, place, message));
             default
         },
         |&(_, option)| option,

@@ -154,7 +154,8 @@ mod aseprite {
 
     pub(super) fn size<T>(_: &[u8], _: super::Flattening) -> Result<T, Unreadable> {
         let help = "turn on levelpack-compiler's `aseprite` feature, or export it as PNG";
-        Err(Unreadable::because("is an Aseprite file, which this build does not read", help))
+        Err(Unreadable::because("is an Aseprite file, which this build does not read", help)
+            .with_code(crate::Code::FeatureOff))
     }
 
     pub(super) use size as decode;

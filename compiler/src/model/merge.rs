@@ -9,7 +9,7 @@ use super::{
     Art, Definitions, EntityDef, EntityDefId, EnumDef, Field, LayerDef, LayerDefId, Level, Project,
     TileNumber, Tileset, Value, World,
 };
-use crate::diagnostic::{Diagnostic, Place, Problems};
+use crate::diagnostic::{Code, Diagnostic, Place, Problems};
 use crate::hash;
 
 /// A project whose levels have all been read.
@@ -170,7 +170,7 @@ impl Merger {
         if *first_key != key {
             let message = format!("{what} is not as in {first}, so `one_pack` cannot join the two");
             let help = "make them the same or rename one, or do without `one_pack`";
-            problems.push(Diagnostic::error(place, message).help(help));
+            problems.push(Diagnostic::error(Code::CannotJoin, place, message).help(help));
         }
         false
     }

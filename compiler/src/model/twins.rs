@@ -5,7 +5,7 @@ use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
 
-use crate::diagnostic::{Diagnostic, Place, Problems};
+use crate::diagnostic::{Code, Diagnostic, Place, Problems};
 
 /// The ids met so far, each with the `Spot` of its first owner and the number of its owners.
 pub(crate) struct Twins<Id, Spot>(FxHashMap<Id, (Spot, u32)>);
@@ -37,7 +37,7 @@ impl<Id: Eq + Hash, Spot> Twins<Id, Spot> {
         let message = format!("its id is also that of {}", place(first));
         let help = "both are kept, and references go to the first; to mend it, duplicate this one \
                     in the editor and delete the original";
-        problems.push(Diagnostic::warning(&place(&spot), message).help(help));
+        problems.push(Diagnostic::warning(Code::RepeatedId, &place(&spot), message).help(help));
         Some(format!("~{count}"))
     }
 }

@@ -14,7 +14,7 @@ use std::path::Path;
 pub use picture::write_png;
 pub(crate) use temporary::{Staging, remove_stale};
 
-use crate::diagnostic::{Diagnostic, Place};
+use crate::diagnostic::{Code, Diagnostic, Place};
 use crate::files;
 
 /// Writes `pieces` to `path`. A file that already holds just that is left alone.
@@ -73,7 +73,8 @@ pub(crate) fn check_kind(path: &Path, extension: &str, magic: &[u8]) -> Result<(
         return Ok(());
     }
     let message = format!("the output would replace a file that is not a .{extension}");
-    Err(Diagnostic::error(&Place::given(path), message).help("name another file"))
+    Err(Diagnostic::error(Code::WouldOverwrite, &Place::given(path), message)
+        .help("name another file"))
 }
 
 pub(crate) fn check_is_file(path: &Path) -> io::Result<()> {
@@ -84,7 +85,11 @@ pub(crate) fn check_is_file(path: &Path) -> io::Result<()> {
 }
 
 pub(crate) fn cannot_write(path: &Path, error: &io::Error) -> Diagnostic {
-    Diagnostic::error(&Place::given(path), format_args!("cannot write the file: {error}"))
+    Diagnostic::error(
+        Code::CannotWrite,
+        &Place::given(path),
+        format_args!("cannot write the file: {error}"),
+    )
 }
 
 fn write_pieces(file: &mut File, pieces: &[&[u8]]) -> io::Result<()> {

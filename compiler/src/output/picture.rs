@@ -6,7 +6,7 @@
 use std::path::Path;
 
 use super::{check_kind, folder_of, remove_stale, replace};
-use crate::diagnostic::{Diagnostic, Place};
+use crate::diagnostic::{Code, Diagnostic, Place};
 use crate::{files, hash, images};
 
 /// The empty chunk that ends every PNG.
@@ -21,7 +21,7 @@ pub fn write_png(path: &Path, png: &[u8], force: bool) -> Result<(), Diagnostic>
     };
     if !force && !is_free() {
         let message = "the output would replace an image that levelpack did not write";
-        let error = Diagnostic::error(&Place::given(path), message);
+        let error = Diagnostic::error(Code::WouldOverwrite, &Place::given(path), message);
         return Err(error.help("name another file, or pass --force"));
     }
     remove_stale(folder_of(path));

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::Shared;
 use super::cache::{Keyed, Lazy};
 use super::link::Linked;
-use crate::diagnostic::{Diagnostic, Problems};
+use crate::diagnostic::{Code, Diagnostic, Problems};
 use crate::files::SourcePath;
 use crate::model::{Level, LevelFile, LevelSource, Listing};
 use crate::passes::collision::{self, Group, GroupRim};
@@ -199,10 +199,12 @@ impl Shared<'_> {
         let place = &facts.listing.head.place;
         match level.flatten().and_then(|level| self.prepare(level, None, repeated)) {
             Some(read) => self.read_fully(read),
-            None => {
-                Err(Diagnostic::error(place, "the file changed during the build")
-                    .help("build again"))
-            }
+            None => Err(Diagnostic::error(
+                Code::ChangedDuringBuild,
+                place,
+                "the file changed during the build",
+            )
+            .help("build again")),
         }
     }
 }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::Shared;
 use super::cache::Keyed;
-use crate::diagnostic::{Diagnostic, Place, Problems, Severity};
+use crate::diagnostic::{Code, Diagnostic, Place, Problems, Severity};
 use crate::images::{Bitmap, ImageFile, ImageFiles};
 use crate::model::ImageSource;
 use crate::passes::atlas::{Atlas, Image, Images, Options, Page, TooManyPixels};
@@ -65,9 +65,10 @@ impl Shared<'_> {
                         (true, true) => {
                             error.with_severity(Severity::Warning).help("a placeholder is drawn")
                         }
-                        (false, _) => {
-                            error.with_severity(Severity::Warning).help("no level draws it")
-                        }
+                        (false, _) => error
+                            .with_severity(Severity::Warning)
+                            .with_code(Code::UnusedFile)
+                            .help("no level draws it"),
                     });
                 }
             }
@@ -108,11 +109,12 @@ impl Shared<'_> {
                 Drawn::Image(image) => wanted.entry(image).or_insert((place, true)).1 = true,
                 &Drawn::Blank(tileset) => {
                     let tileset = self.definitions.tileset(levelpack::TilesetId(tileset));
+                    let code = tileset.excuse.map_or(Code::NoImage, |_| Code::BuiltInArt);
                     let (why, help) =
                         tileset.excuse.unwrap_or(("has no image", "pick one in the editor"));
                     let message =
                         format!("nothing is drawn for tileset {:?}: it {why}", tileset.name);
-                    problems.push(Diagnostic::warning(place, message).help(help));
+                    problems.push(Diagnostic::warning(code, place, message).help(help));
                 }
             }
         }
@@ -131,7 +133,7 @@ impl Shared<'_> {
                     "its image is {width} by {height}, but was {was_width} by {was_height} when it was saved"
                 );
                 problems.push(
-                    Diagnostic::warning(&tileset.place, message)
+                    Diagnostic::warning(Code::ImageResized, &tileset.place, message)
                         .help("open it in the editor and save again"),
                 );
             }
@@ -146,7 +148,8 @@ impl Shared<'_> {
                 if tile.frames.iter().any(|&(frame, _)| is_split(frame) || is_split(id)) {
                     let message = format!("animated tile {id} is larger than an atlas page");
                     problems.push(
-                        Diagnostic::error(&tileset.place, message).help("raise `atlas_size`"),
+                        Diagnostic::error(Code::PastLimit, &tileset.place, message)
+                            .help("raise `atlas_size`"),
                     );
                 }
             }

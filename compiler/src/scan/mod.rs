@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 pub use skipped::{SkipReason, Skipped};
 pub(crate) use walk::Steering;
 
-use crate::diagnostic::{Diagnostic, Place, Problems, Severity};
+use crate::diagnostic::{Code, Diagnostic, Place, Problems, Severity};
 use crate::files::{self, Files, Overlay, SourcePath};
 use crate::front::{self, Detected, Format, Source};
 use crate::settings::{self, Exclusions};
@@ -90,10 +90,15 @@ pub(crate) fn identify(path: &Path, overlay: &Overlay) -> Result<Found, Diagnost
             let source = Source::new(format.pack_name(&file), vec![file]);
             Ok(Found { root, subfolder: SourcePath::default(), format, source, first: Some(bytes) })
         }
-        Detected::Incomplete(what, help) => Err(Diagnostic::error(&place, what).help(help)),
-        Detected::Other(what, help) => {
-            Err(Diagnostic::error(&place, format_args!("the file is {what}")).help(help))
+        Detected::Incomplete(what, help) => {
+            Err(Diagnostic::error(Code::WrongKindOfFile, &place, what).help(help))
         }
+        Detected::Other(what, help) => Err(Diagnostic::error(
+            Code::WrongKindOfFile,
+            &place,
+            format_args!("the file is {what}"),
+        )
+        .help(help)),
     }
 }
 
@@ -118,7 +123,8 @@ impl Scan {
                 Ok(Detected::Perhaps(_)) => walk.skipped.push((file, SkipReason::Doubtful)),
                 Ok(Detected::Incomplete(what, help)) => {
                     let place = Place::given(root.join(file.as_str()));
-                    problems.push(Diagnostic::warning(&place, what).help(help));
+                    problems
+                        .push(Diagnostic::warning(Code::WrongKindOfFile, &place, what).help(help));
                     walk.skipped.push((file, SkipReason::Doubtful));
                 }
                 Err(error) => unreadable.push((file.folder(), error)),
@@ -164,6 +170,14 @@ impl Scan {
         }
     }
 
+    /// The warnings that are allowed for all that is under a folder of the scan.
+    pub(crate) fn allowed_in(&self, folder: &SourcePath) -> Vec<Code> {
+        let above = self.steering.iter().filter(|Steering { name, .. }| {
+            name.file_name() == settings::FILE_NAME && folder.within(&name.folder()).is_some()
+        });
+        above.flat_map(|steering| steering.allow_warnings.clone()).collect()
+    }
+
     /// Whether the settings that decide what a project holds could not be read.
     pub(crate) fn is_unsure_of(&self, project: &Found) -> bool {
         let mut broken = self.steering.iter().filter(|steering| steering.is_broken);
@@ -180,7 +194,11 @@ fn detect(root: &Path, file: &SourcePath) -> Result<Detected, Diagnostic> {
 }
 
 fn nothing_found(root: &Path, skipped: &[Skipped]) -> Diagnostic {
-    let error = Diagnostic::error(&Place::given(root), "the folder holds no project or map");
+    let error = Diagnostic::error(
+        Code::NotOneProject,
+        &Place::given(root),
+        "the folder holds no project or map",
+    );
     error.help(match skipped {
         [] => "hidden files and folders are not searched".into(),
         [Skipped { path, reason }, ..] => {
@@ -210,7 +228,10 @@ fn into_packs(
             );
             let help =
                 "list one under `exclude`, or move `one_pack` to a folder with one editor's files";
-            problems.push(Diagnostic::error(&Place::given(&settings.file), message).help(help));
+            problems.push(
+                Diagnostic::error(Code::CannotJoin, &Place::given(&settings.file), message)
+                    .help(help),
+            );
             continue;
         }
         let format = *format;
@@ -264,7 +285,8 @@ fn without_clashes(found: Vec<Found>, problems: &mut Problems) -> Vec<Found> {
             let message =
                 format!("it and {} would both be written to {}", first.display(), output.display());
             problems.push(
-                Diagnostic::error(&Place::given(other.main_file()), message).help("rename one"),
+                Diagnostic::error(Code::OutputClash, &Place::given(other.main_file()), message)
+                    .help("rename one"),
             );
         }
         projects.len() == 1

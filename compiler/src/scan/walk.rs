@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
 use super::SkipReason;
-use crate::diagnostic::{Diagnostic, Place, Problems};
+use crate::diagnostic::{Code, Diagnostic, Place, Problems};
 use crate::files::{Files, SourcePath};
 use crate::settings::{self, Exclusions, Settings};
 use crate::{export, front};
@@ -32,6 +32,7 @@ pub(crate) struct Steering {
     pub(super) is_broken: bool,
     pub(super) one_pack: bool,
     pub(super) is_only_for_scans: bool,
+    pub(super) allow_warnings: Vec<Code>,
 }
 
 impl Walk {
@@ -82,7 +83,11 @@ impl Walk {
                     let cause = error.io_error().map_or(String::new(), ToString::to_string);
                     let message = format!("the scan cannot look here: {cause}");
                     if !walk.exclusions.cover(&relative(path)) {
-                        problems.push(Diagnostic::warning(&Place::given(path), message));
+                        problems.push(Diagnostic::warning(
+                            Code::UnreadableFile,
+                            &Place::given(path),
+                            message,
+                        ));
                     }
                 }
             }
@@ -125,10 +130,18 @@ impl Walk {
         }
         let settings = Settings::parse(&bytes, Place::given(file), problems);
         let is_broken = settings.is_none();
-        let Settings { exclude, one_pack, is_only_for_scans, .. } = settings.unwrap_or_default();
+        let Settings { exclude, one_pack, is_only_for_scans, allow_warnings, .. } =
+            settings.unwrap_or_default();
         self.exclusions.add(&name.folder(), &exclude);
         let file = file.to_owned();
-        self.steering.push(Steering { file, name, is_broken, one_pack, is_only_for_scans });
+        self.steering.push(Steering {
+            file,
+            name,
+            is_broken,
+            one_pack,
+            is_only_for_scans,
+            allow_warnings,
+        });
     }
 }
 

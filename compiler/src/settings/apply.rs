@@ -4,7 +4,7 @@ use levelpack::Make;
 use rustc_hash::FxHashSet;
 
 use super::{AnimationSettings, Durations, EntitySettings, Name, Settings};
-use crate::diagnostic::{Diagnostic, Place, Problems, suggest};
+use crate::diagnostic::{Code, Diagnostic, Place, Problems, suggest};
 use crate::files::SourcePath;
 use crate::model::{CollisionRule, Definitions, EntityDef, Tileset};
 
@@ -29,7 +29,11 @@ impl Unmatched {
         if found {
             self.matched.push(place);
         } else {
-            let error = Diagnostic::error(&place, format_args!("there is no {noun} {name:?}"));
+            let error = Diagnostic::error(
+                Code::UnmatchedName,
+                &place,
+                format_args!("there is no {noun} {name:?}"),
+            );
             self.missed.push((place, error.help(suggest(name, known))));
         }
         found

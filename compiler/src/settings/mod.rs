@@ -20,7 +20,7 @@ pub(crate) use compression::Compression;
 pub(crate) use exclude::Exclusions;
 pub(crate) use template::template;
 
-use crate::diagnostic::{Diagnostic, Place};
+use crate::diagnostic::{Code, Diagnostic, Place};
 
 pub(crate) const FILE_NAME: &str = "levelpack.toml";
 
@@ -35,6 +35,7 @@ pub(crate) struct Settings {
     atlas_size: Option<Spanned<u16>>,
     pub(crate) compress: Compression,
     pub(crate) allow_missing: bool,
+    pub(crate) allow_warnings: Vec<Code>,
     pub(crate) exclude: Vec<exclude::Glob>,
     /// Whether a scan makes one pack of all that is under this file's folder.
     pub(crate) one_pack: bool,
@@ -54,7 +55,7 @@ pub(crate) struct Settings {
     /// `exclude`, with that of the settings above in a scan.
     #[serde(skip)]
     pub(crate) exclusions: Exclusions,
-    /// Whether the file has no key but `exclude` and `one_pack`.
+    /// Whether the file has only keys that a scan obeys.
     #[serde(skip)]
     pub(crate) is_only_for_scans: bool,
     #[serde(skip)]
@@ -189,6 +190,6 @@ impl Settings {
     }
 
     fn error<T>(&self, value: &Spanned<T>, message: impl fmt::Display) -> Diagnostic {
-        Diagnostic::error(&self.place(value), message)
+        Diagnostic::error(Code::InvalidSetting, &self.place(value), message)
     }
 }

@@ -6,15 +6,15 @@ use serde::Deserialize;
 use toml::de::{DeArray, DeTable, DeValue, Deserializer};
 
 use super::Settings;
-use crate::diagnostic::{Diagnostic, Place, Problems, suggest};
+use crate::diagnostic::{Code, Diagnostic, Place, Problems, suggest};
 use crate::files;
 
 const ATLAS_SIZES: RangeInclusive<u16> = 64..=8192;
 /// Each fault costs another pass over the file.
 const MOST_FAULTS: usize = 32;
 
-/// The keys that decide which projects a scan finds.
-const SCAN_KEYS: [&str; 2] = ["exclude", "one_pack"];
+/// The keys that hold for all that a scan finds under their file's folder.
+const SCAN_KEYS: [&str; 3] = ["exclude", "one_pack", "allow_warnings"];
 
 impl Settings {
     /// Whether a file, be it right or wrong, seems to have a key that a scan must obey.
@@ -28,7 +28,8 @@ impl Settings {
     pub(crate) fn parse(bytes: &[u8], file: Place, problems: &mut Problems) -> Option<Self> {
         let text = problems.ok(files::decode(bytes, &file))?.into_owned();
         let explained = |error| explain(&error, &text, &file);
-        let mut table = problems.ok(DeTable::parse(&text).map_err(explained))?;
+        let malformed = |error| explained(error).with_code(Code::Syntax);
+        let mut table = problems.ok(DeTable::parse(&text).map_err(malformed))?;
         let is_only_for_scans =
             table.get_ref().keys().all(|key| SCAN_KEYS.contains(&&**key.get_ref()));
         let mut faults = Vec::new();
@@ -48,7 +49,7 @@ impl Settings {
         if let Some(size) = size.filter(|size| !ATLAS_SIZES.contains(size.get_ref())) {
             let ((least, most), at) = (ATLAS_SIZES.into_inner(), size.span().start);
             let message = format!("`atlas_size` must be from {least} to {most}");
-            let error = Diagnostic::error(&file.offset(&text, at), message);
+            let error = Diagnostic::error(Code::InvalidSetting, &file.offset(&text, at), message);
             faults.push((Some(at), error.help("pick a size in that range, or remove the key")));
         }
         let settings = settings.filter(|_| faults.is_empty());
@@ -94,8 +95,11 @@ fn explain(error: &toml::de::Error, text: &str, file: &Place) -> Diagnostic {
         .into_iter()
         .find_map(|(start, noun)| error.message().starts_with(start).then_some(noun));
     match (noun, quoted.next()) {
-        (Some(noun), Some(name)) => Diagnostic::error(&at, format_args!("unknown {noun} {name:?}"))
-            .help(suggest(name, quoted)),
-        _ => files::syntax_error(text, file, &at, false, error.message()),
+        (Some(noun), Some(name)) => {
+            Diagnostic::error(Code::InvalidSetting, &at, format_args!("unknown {noun} {name:?}"))
+                .help(suggest(name, quoted))
+        }
+        _ => files::syntax_error(text, file, &at, false, error.message())
+            .with_code(Code::InvalidSetting),
     }
 }

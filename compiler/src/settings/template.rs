@@ -19,6 +19,8 @@ const HEAD: &str = r#"## Settings for levelpack. Remove the `# ` from the lines 
 # compress = false
 ## Maps and folders that a scan leaves out.
 # exclude = ["drafts", "test_*"]
+## Codes of warnings that are neither printed nor denied.
+# allow_warnings = ["built-in-art"]
 "#;
 
 /// Lines that start with one `#` are settings, which work once that is removed.

@@ -5,7 +5,7 @@ use std::ops::Deref;
 use levelpack::{Rect, Vec2};
 
 use super::Renames;
-use crate::diagnostic::{Diagnostic, Place, Problems};
+use crate::diagnostic::{Code, Diagnostic, Place, Problems};
 use crate::limits::{self, LEVEL_PIXELS, WORLD_PIXELS};
 use crate::model::{Definitions, Entity, Field, FieldDef, FieldType, Layer, Level, Picture, Value};
 
@@ -43,7 +43,11 @@ pub(crate) fn validate_level(
     let (head, place) = (&level.head, &level.head.place);
     let size = head.rect.size();
     if !(size.x >= 0.0 && size.y >= 0.0) {
-        found.push(Diagnostic::error(place, format_args!("its size is {} by {}", size.x, size.y)));
+        found.push(Diagnostic::error(
+            Code::InvalidData,
+            place,
+            format_args!("its size is {} by {}", size.x, size.y),
+        ));
     }
     found.ok(in_reach("its size", [size], LEVEL_PIXELS, || place.clone()));
     found.ok(in_reach("its place in the world", head.rect.corners(), WORLD_PIXELS, || {
@@ -90,7 +94,8 @@ pub(crate) fn in_reach(
         None => Ok(()),
         Some(Vec2 { x, y }) => {
             let message = format!("{what} reaches ({x}, {y}), past the limit of {reach} pixels");
-            Err(Diagnostic::error(&place(), message).help("move it nearer, or make it smaller"))
+            Err(Diagnostic::error(Code::PastLimit, &place(), message)
+                .help("move it nearer, or make it smaller"))
         }
     }
 }
@@ -102,6 +107,7 @@ fn check_layer(layer: &Layer, place: &Place) -> Result<(), Diagnostic> {
     let cell = layer.lattice.cell_size();
     if !(cell.x >= 1.0 && cell.y >= 1.0) {
         return Err(Diagnostic::error(
+            Code::InvalidData,
             place,
             format_args!("its cells are {} by {}", cell.x, cell.y),
         ));
@@ -154,8 +160,10 @@ fn check_fields(
         let mut deepest = 0;
         field.value.walk(0, &mut |value, depth| {
             deepest = deepest.max(depth);
-            let complaint = match (value, def) {
-                (Value::Null, Some(def)) if !def.nullable => "a required value is null".to_owned(),
+            let (code, complaint) = match (value, def) {
+                (Value::Null, Some(def)) if !def.nullable => {
+                    (Code::NullField, "a required value is null".to_owned())
+                }
                 (
                     Value::Enum(name),
                     Some(FieldDef { element: Some(FieldType::Enum(owner)), .. }),
@@ -164,14 +172,19 @@ fn check_fields(
                     if listed.flat_map(|listed| &listed.values).any(|value| value.name == *name) {
                         return;
                     }
-                    format!("enum {owner:?} has no value {name:?}")
+                    (Code::InvalidField, format!("enum {owner:?} has no value {name:?}"))
                 }
                 _ => return,
             };
-            problems.push(Diagnostic::warning(&place(), complaint).help("set it in the editor"));
+            problems
+                .push(Diagnostic::warning(code, &place(), complaint).help("set it in the editor"));
         });
         if !limits::NESTING.allows(deepest) {
-            problems.push(Diagnostic::error(&place(), limits::NESTING.excess(deepest)));
+            problems.push(Diagnostic::error(
+                Code::PastLimit,
+                &place(),
+                limits::NESTING.excess(deepest),
+            ));
         }
     }
 }

@@ -8,7 +8,7 @@ use levelpack::format::{ALIGN, Entry, Section, SectionEntry, bytes_of, checksum,
 use rkyv::rancor::{Failure, Strategy};
 use rkyv::ser::{Positional, Writer};
 
-use crate::diagnostic::{Diagnostic, Place};
+use crate::diagnostic::{Code, Diagnostic, Place};
 use crate::limits;
 use crate::settings::Compression;
 
@@ -111,7 +111,7 @@ impl SegmentWriter {
         self.bytes.extend_from_slice(bytes_of(&self.sections));
         let (mut bytes, inflated_len) = match compression.level() {
             Some(level) => super::compress::compress(&self.bytes, &self.tables, level)
-                .map_err(|error| Diagnostic::error(place, error))?,
+                .map_err(|error| Diagnostic::error(Code::CannotWrite, place, error))?,
             None => (self.bytes, 0),
         };
         limits::SEGMENT_BYTES.check(inflated_len as u64, place)?;

@@ -29,8 +29,8 @@ pub struct Game {
 impl Game {
     pub fn new(pack: Pack<'static>) -> Result<Self, Error> {
         let index = pack.index()?;
-        let start =
-            index.entities_of(world::entities::Player::NAME).next().ok_or(Error::NoSuchLevel)?;
+        let player = world::entities::Player::NAME;
+        let start = index.entities_of(player).next().ok_or(Error::DefinitionChanged(player))?;
         let checkpoint = (start.level.id(), start.world_position());
         let (player, camera) = (Player::standing_at(checkpoint.1), checkpoint.1);
         let (rooms, seconds, taken, broken, caption, shows_map) = Default::default();
@@ -55,7 +55,7 @@ impl Game {
     pub fn reopen(&mut self) -> Result<(), Error> {
         self.index = self.pack.index()?;
         match self.enter(self.rooms[0].id()) {
-            Err(Error::NoSuchLevel) => {
+            Err(Error::NoSuchLevel(_)) => {
                 Self::new(self.pack.clone()).map(|restarted| *self = restarted)
             }
             entered => entered,

@@ -155,7 +155,7 @@ impl<'a> Directory<'a> {
             Segment::Definitions => 0,
             Segment::Index => 1,
             Segment::Level(number) if number < levels => 2 + number as usize,
-            Segment::Level(_) => return Err(Error::NoSuchLevel),
+            Segment::Level(_) => return Err(Error::NoSuchLevel(<_>::default())),
             Segment::Texture(number) if number < textures => 2 + levels as usize + number as usize,
             Segment::Texture(_) => return Err(Error::NoSuchTexture),
         };
@@ -178,7 +178,7 @@ impl<'a> Directory<'a> {
         self.keys.get(row).filter(|key| key.sealed(row) == **key).ok_or(DAMAGED)
     }
 
-    pub(crate) fn find_level(self, wanted: u64) -> Result<u32, Error> {
+    pub(crate) fn find_level(self, wanted: u64) -> Result<Option<u32>, Error> {
         let (mut low, mut high) = (0, self.keys.len());
         while low < high {
             let middle = low.midpoint(high);
@@ -186,10 +186,10 @@ impl<'a> Directory<'a> {
             match found.key.cmp(&wanted) {
                 Ordering::Less => low = middle + 1,
                 Ordering::Greater => high = middle,
-                Ordering::Equal => return Ok(found.level),
+                Ordering::Equal => return Ok(Some(found.level)),
             }
         }
-        Err(Error::NoSuchLevel)
+        Ok(None)
     }
 
     /// Checks every row, and that the segments fill the rest of the pack with no gap.

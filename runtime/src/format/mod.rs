@@ -22,12 +22,12 @@ pub(crate) use table::{equal_range, find_sorted, from_key, row};
 
 pub use crate::buckets::{BucketGrid, BucketSection};
 pub use crate::collision::{CollisionSection, StoredChain, StoredForm, StoredGroup, StoredShape};
-pub use crate::definitions::{ClassSection, StoredClass};
 pub use crate::definitions::{
     AtlasSection, NamedRect, PictureKind, SchemaSection, StoredAnimation, StoredEntityDef,
     StoredEnum, StoredEnumValue, StoredFieldDef, StoredFrame, StoredGridValue, StoredLayerDef,
     StoredPiece, StoredSchema, StoredTileData, StoredTileset, TilesetSection,
 };
+pub use crate::definitions::{ClassSection, StoredClass};
 pub use crate::draw::{Chunk, DrawSection, MAX_TILE_NUMBER, Playback, SpriteSection, StoredBatch};
 pub use crate::field::{FieldSection, StoredField, StoredReference, ValueKind};
 pub use crate::index::{

@@ -6,7 +6,7 @@ use levelpack::{Color, LayerKind, MarkerShape, PixelRect, TileFit, TileRect, Til
 
 use super::lost::TileEnds;
 use super::{choice, color, field, json, pair};
-use crate::diagnostic::{Diagnostic, Place, Problems};
+use crate::diagnostic::{Code, Diagnostic, Place, Problems};
 use crate::files::SourcePath;
 use crate::front::Context;
 use crate::model::{
@@ -140,7 +140,10 @@ fn lower_tileset(
         (None, Some(written)) => Some(context.source.files[0].sibling(written)),
     };
     if def.tile_grid_size == 0 {
-        problems.push(Diagnostic::error(&place, "the tile size is 0").help("set its grid size"));
+        problems.push(
+            Diagnostic::error(Code::InvalidData, &place, "the tile size is 0")
+                .help("set its grid size"),
+        );
     }
     let (spacing, padding) = (u32::from(def.spacing), u32::from(def.padding));
     // A partial last column or row counts.

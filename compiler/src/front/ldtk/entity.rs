@@ -4,7 +4,7 @@ use levelpack::Vec2;
 use rustc_hash::FxHashMap;
 
 use super::{Lowering, json};
-use crate::diagnostic::{Diagnostic, Place};
+use crate::diagnostic::{Code, Diagnostic, Place};
 use crate::front::hex_color;
 use crate::model::Twins;
 use crate::model::{Art, Entity, EntityDefId, Layer, LevelHead};
@@ -22,7 +22,11 @@ impl Lowering<'_> {
             let [x, y] = entity.px;
             let place = || place.at(format_args!("entity {:?} at ({x}, {y})", entity.identifier));
             let Some(id) = self.definition_of(entity.def_uid, &entity.identifier) else {
-                let error = Diagnostic::error(&place(), "the project has no definition for it");
+                let error = Diagnostic::error(
+                    Code::InvalidData,
+                    &place(),
+                    "the project has no definition for it",
+                );
                 self.problems.push(error.help("open the project in LDtk and re-save it"));
                 return None;
             };

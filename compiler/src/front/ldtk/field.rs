@@ -5,7 +5,7 @@ use serde::Deserialize;
 use serde_json::Value as Json;
 
 use super::{Lowering, json};
-use crate::diagnostic::{Diagnostic, Place};
+use crate::diagnostic::{Code, Diagnostic, Place};
 use crate::front::hex_color;
 use crate::model::{Field, FieldDef, FieldType, Value};
 
@@ -66,7 +66,7 @@ impl Lowering<'_> {
                 }
                 lowered.unwrap_or_else(|| {
                     let message = format!("the value is no usable {}; using null", field.type_name);
-                    let warning = Diagnostic::warning(&place(), message);
+                    let warning = Diagnostic::warning(Code::InvalidField, &place(), message);
                     self.problems.push(warning.help("set it again in the editor"));
                     Value::Null
                 })

@@ -3,7 +3,7 @@
 use levelpack::{LayerKind, Orientation, Parallax, Rect, Vec2};
 
 use super::{Lowering, json, pair};
-use crate::diagnostic::{Diagnostic, Place};
+use crate::diagnostic::{Code, Diagnostic, Place};
 use crate::front::lost::{cells, lost_tile};
 use crate::limits;
 use crate::model::{Layer, LayerDef, LevelHead, Tile, TileStyle, Tileset};
@@ -12,8 +12,12 @@ impl Lowering<'_> {
     pub(super) fn layer(&mut self, mut json: json::Layer, level: &LevelHead) -> Option<Layer> {
         let place = level.place.named("layer", &json.identifier);
         let extras = self.uids.layers.get(&json.layer_def_uid).ok_or_else(|| {
-            Diagnostic::error(&place, "the project has no definition for this layer")
-                .help("open the project in LDtk and re-save it")
+            Diagnostic::error(
+                Code::InvalidData,
+                &place,
+                "the project has no definition for this layer",
+            )
+            .help("open the project in LDtk and re-save it")
         });
         let extras = *self.problems.ok(extras)?;
         let def = self.definitions.layer(extras.id);
@@ -51,7 +55,9 @@ impl Lowering<'_> {
         } else if !tiles.is_empty() {
             let message =
                 format!("{} tiles are left out, as the layer has no tileset image", tiles.len());
-            self.problems.push(Diagnostic::warning(&place, message).help("pick one in the editor"));
+            self.problems.push(
+                Diagnostic::warning(Code::NoImage, &place, message).help("pick one in the editor"),
+            );
         }
         layer.entities = self.entities(json.entity_instances, &layer, level, &place);
         Some(layer)
@@ -126,7 +132,9 @@ fn parallax(def: &LayerDef, extent: Vec2) -> Parallax {
 fn grid(layer: &mut json::Layer, place: &Place) -> Result<Vec<u32>, Diagnostic> {
     let cells = u64::from(layer.columns) * u64::from(layer.rows);
     limits::LAYER_CELLS.check(cells, place)?;
-    let broken = |what: String| Diagnostic::error(place, what).help("re-save the project in LDtk");
+    let broken = |what: String| {
+        Diagnostic::error(Code::InvalidData, place, what).help("re-save the project in LDtk")
+    };
     let values = match (layer.int_grid_csv.take(), layer.int_grid.take()) {
         // An early 0.8.0 wrote -1 for an empty cell, beside a good sparse list.
         (Some(csv), sparse) if sparse.is_none() || !csv.contains(&-1) => csv,

@@ -3,7 +3,7 @@
 use levelpack::{Lattice, Rect, Vec2};
 
 use super::{Lowering, choice, color, json, pair};
-use crate::diagnostic::{Diagnostic, Place};
+use crate::diagnostic::{Code, Diagnostic, Place};
 use crate::model::{ImageSource, Level, LevelHead, Picture};
 
 /// What the project says of a level that the level does not.
@@ -23,7 +23,8 @@ impl Lowering<'_> {
     ) -> Option<Level> {
         let place = file.named("level", &level.identifier);
         let Some(layers) = level.layer_instances.take() else {
-            let error = Diagnostic::error(&place, "the level has no `layerInstances`");
+            let error =
+                Diagnostic::error(Code::InvalidData, &place, "the level has no `layerInstances`");
             self.problems.push(error.help("re-save the project in LDtk"));
             return None;
         };
@@ -54,7 +55,9 @@ impl Lowering<'_> {
         let Some(placed) = &level.bg_placement else {
             let message =
                 format!("the editor could not read the background {path}, so none is drawn");
-            self.problems.push(Diagnostic::warning(place, message).help("pick the image again"));
+            self.problems.push(
+                Diagnostic::warning(Code::NoImage, place, message).help("pick the image again"),
+            );
             return None;
         };
         let modes = [

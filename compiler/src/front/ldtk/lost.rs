@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use levelpack::TileRect;
 
 use super::{Lowering, json};
-use crate::diagnostic::{Diagnostic, Place};
+use crate::diagnostic::{Code, Diagnostic, Place};
 
 /// For each tileset's uid, one more than the greatest tile id that is placed.
 pub(super) type TileEnds = BTreeMap<i32, u32>;
@@ -41,8 +41,10 @@ impl Lowering<'_> {
                 "its tile at ({}, {}) is not in tileset {:?}, which is {width} by {height}",
                 rect.x, rect.y, tileset.name
             );
-            self.problems
-                .push(Diagnostic::warning(&place(), message).help(crate::front::lost::HELP));
+            self.problems.push(
+                Diagnostic::warning(Code::LostTile, &place(), message)
+                    .help(crate::front::lost::HELP),
+            );
         }
     }
 }

@@ -15,7 +15,7 @@ use levelpack::format::bytes_of;
 use levelpack::{Color, Layout, Vec2};
 
 use super::{Context, Front, choice, hex_color};
-use crate::diagnostic::{Diagnostic, Place, Problems};
+use crate::diagnostic::{Code, Diagnostic, Place, Problems};
 use crate::files::{self, SourcePath};
 use crate::model::{Definitions, LevelFile, LevelSource, Project, World};
 use crate::parallel;
@@ -95,9 +95,13 @@ fn parse(bytes: &[u8], place: &Place) -> Result<json::Project, Diagnostic> {
         Err(error)
     } else if root.layer_instances.is_some() {
         let message = "the file is a level of an LDtk project, not the project";
-        Err(Diagnostic::error(place, message).help("build the .ldtk file"))
+        Err(Diagnostic::error(Code::WrongKindOfFile, place, message).help("build the .ldtk file"))
     } else if root.defs.is_none() || root.levels.is_none() && root.worlds.is_empty() {
-        Err(Diagnostic::error(place, "not an LDtk project: it lacks `defs` or `levels`"))
+        Err(Diagnostic::error(
+            Code::WrongKindOfFile,
+            place,
+            "not an LDtk project: it lacks `defs` or `levels`",
+        ))
     } else {
         Ok(root)
     }
@@ -110,6 +114,7 @@ fn too_old(stamp: &serde_json::Value, minor: u32, place: &Place) -> Option<Diagn
     let own: u32 = version.strip_prefix("0.")?.split('.').next()?.parse().ok()?;
     (own < minor).then(|| {
         Diagnostic::error(
+            Code::UnsupportedVersion,
             place,
             format_args!("the project is from LDtk {version}, which is too old"),
         )
@@ -192,7 +197,7 @@ fn color(written: Option<&str>, default: Color, place: &Place, problems: &mut Pr
     let Some(written) = written else { return default };
     hex_color(written).unwrap_or_else(|| {
         let message = format!("{written:?} is not a colour; using {default}");
-        problems.push(Diagnostic::warning(place, message));
+        problems.push(Diagnostic::warning(Code::UnknownValue, place, message));
         default
     })
 }

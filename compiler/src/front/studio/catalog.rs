@@ -11,7 +11,7 @@ use super::limits;
 use super::properties::is_blank;
 use super::strict::{Listed, list};
 use super::workspace::Workspace;
-use crate::diagnostic::{Diagnostic, Place, Problems};
+use crate::diagnostic::{Code, Diagnostic, Place, Problems};
 use crate::files::{self, SourcePath};
 use crate::front::{Context, hex_color};
 use crate::limits::Limit;
@@ -127,7 +127,11 @@ impl Catalog {
 
         let Camera { ppu, reference_width, reference_height } = catalog.camera;
         if [ppu, reference_width, reference_height].contains(&0) {
-            problems.push(Diagnostic::error(&place, "the camera's `ppu` and size must be above 0"));
+            problems.push(Diagnostic::error(
+                Code::InvalidData,
+                &place,
+                "the camera's `ppu` and size must be above 0",
+            ));
         }
         // Only the ids of definitions ignore case.
         let materials = catalog
@@ -142,12 +146,16 @@ impl Catalog {
         for (key, id, sprites) in materials.chain(objects) {
             let place = place.named(key.0, id);
             if is_blank(id) || !seen.insert(key) {
-                problems.push(Diagnostic::error(&place, "its id is blank or repeated"));
+                problems.push(Diagnostic::error(
+                    Code::InvalidData,
+                    &place,
+                    "its id is blank or repeated",
+                ));
             }
             let faults = sprites.iter_mut().filter_map(|sprite| sprite.resolve(workspace).err());
             // The sprites of a material share an image, and so would their errors.
             let first = faults.reduce(|first, _| first);
-            problems.extend(first.map(|fault| Diagnostic::error(&place, fault)));
+            problems.extend(first.map(|fault| Diagnostic::error(Code::InvalidData, &place, fault)));
         }
         Some(Self { place: Some(place), ..catalog })
     }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
 use super::{ids, json, limits, nesting, properties};
-use crate::diagnostic::{Diagnostic, Place, Problems};
+use crate::diagnostic::{Code, Diagnostic, Place, Problems};
 use crate::front::Context;
 use crate::{files, parallel};
 
@@ -60,7 +60,7 @@ pub(super) fn decode<'a>(bytes: &'a [u8], place: &Place) -> Result<Cow<'a, str>,
     limits::FILE_BYTES.check(bytes.len() as u64, place)?;
     if matches!(bytes, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) {
         let message = "the file is UTF-16, and Metroidvania Studio reads only UTF-8";
-        return Err(Diagnostic::error(place, message).help("save it again as UTF-8"));
+        return Err(Diagnostic::error(Code::Syntax, place, message).help("save it again as UTF-8"));
     }
     files::decode(bytes, place)
 }
@@ -83,7 +83,8 @@ fn parse(bytes: &[u8], place: &Place) -> Result<json::Map, Diagnostic> {
         None | Some(1 | 2) => map,
         Some(other) => {
             let message = format!("`formatVersion` is {other}, and only 1 and 2 can be read");
-            Err(Diagnostic::error(place, message).help("a newer map needs a newer levelpack"))
+            Err(Diagnostic::error(Code::UnsupportedVersion, place, message)
+                .help("a newer map needs a newer levelpack"))
         }
     }
 }
@@ -92,16 +93,20 @@ impl Document {
     fn new(map: json::Map, place: Place, problems: &mut Problems) -> Self {
         if map.tile_size != 16 {
             let message = format!("`tileSize` is {}, and must be 16", map.tile_size);
-            problems.push(Diagnostic::error(&place, message));
+            problems.push(Diagnostic::error(Code::InvalidData, &place, message));
         }
         match (map.format_version, &map.layer_groups) {
             (1, Some(_)) => problems.push(
-                Diagnostic::error(&place, "format 1 has no `layerGroups`")
+                Diagnostic::error(Code::InvalidData, &place, "format 1 has no `layerGroups`")
                     .help("remove the key, or set `formatVersion` to 2"),
             ),
             (2, None) => problems.push(
-                Diagnostic::error(&place, "`layerGroups` is missing, which format 2 requires")
-                    .help(r#"add `"layerGroups": []`"#),
+                Diagnostic::error(
+                    Code::InvalidData,
+                    &place,
+                    "`layerGroups` is missing, which format 2 requires",
+                )
+                .help(r#"add `"layerGroups": []`"#),
             ),
             _ => {}
         }
@@ -159,11 +164,11 @@ fn resolve_groups(
     }
     for (at, group) in groups.iter().enumerate() {
         if properties::is_blank(&group.name) {
-            problems.push(Diagnostic::error(&place(at), "`name` is blank"));
+            problems.push(Diagnostic::error(Code::InvalidData, &place(at), "`name` is blank"));
         }
         if !(0..=5).contains(&group.layer) {
             let message = format!("`layer` is {}, and must be from 0 to 5", group.layer);
-            problems.push(Diagnostic::error(&place(at), message));
+            problems.push(Diagnostic::error(Code::InvalidData, &place(at), message));
         }
     }
     let resolved = groups.iter().zip(visible);

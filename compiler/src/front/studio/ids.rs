@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::document::Document;
 use super::json::Room;
 use super::properties::is_blank;
-use crate::diagnostic::{Diagnostic, Place, Problems};
+use crate::diagnostic::{Code, Diagnostic, Place, Problems};
 
 /// What has an id, by its number in its list.
 #[derive(Clone, Copy)]
@@ -34,7 +34,7 @@ pub(super) fn check(documents: &mut [Document], problems: &mut Problems) {
                 return true;
             }
         };
-        problems.push(Diagnostic::error(&place(document, owner), message));
+        problems.push(Diagnostic::error(Code::RepeatedId, &place(document, owner), message));
         false
     };
     // Each room export repeats the groups and stylegrounds of the first.

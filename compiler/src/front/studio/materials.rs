@@ -9,7 +9,7 @@ use super::catalog::{Catalog, Material, Sprite};
 use super::document::Document;
 use super::properties::{int_field, is_blank};
 use super::{autotile, json, limits, terrain};
-use crate::diagnostic::{Diagnostic, Place, Problems, suggest};
+use crate::diagnostic::{Code, Diagnostic, Place, Problems, suggest};
 use crate::front::Context;
 use crate::model::{Definitions, ImageSource, TileInfo, TileNumber, Tileset};
 
@@ -58,7 +58,7 @@ impl Materials {
             if let (Some(_), Some(first)) = (&catalog.place, used.iter().flatten().next()) {
                 let known = catalog.materials.iter().map(|material| &*material.id);
                 let message = format!("the catalog has no material {id:?}, so it is a flat colour");
-                let warning = Diagnostic::warning(&first.place(), message);
+                let warning = Diagnostic::warning(Code::NoImage, &first.place(), message);
                 problems.push(warning.help(suggest(id, known.take(64))));
             }
             tilesets.push(tileset(id, map.clone(), |shape, _| flat(shape, UNKNOWN_COLOR)));
@@ -117,13 +117,13 @@ fn from_catalog(
         });
         picture.unwrap_or_else(|| flat(shape, color.map_or(UNKNOWN_COLOR, |color| color.0)))
     });
-    problems.extend(misfit.map(|why| Diagnostic::warning(&tileset.place, why)));
+    problems.extend(misfit.map(|why| Diagnostic::warning(Code::LostTile, &tileset.place, why)));
     // A material with no sprites at all is meant to be a colour.
     for (shape, first) in (0..).zip(used).filter(|_| !material.sprites.is_empty()) {
         if let (Some(first), None) = (first, sprite(material, shape, 0)) {
             let message =
                 format!("material {id:?} has no sprite for shape {shape}, so it is a flat colour");
-            problems.push(Diagnostic::warning(&first.place(), message));
+            problems.push(Diagnostic::warning(Code::NoImage, &first.place(), message));
         }
     }
     tileset

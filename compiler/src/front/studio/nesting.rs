@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::diagnostic::{Diagnostic, Place, Problems};
+use crate::diagnostic::{Code, Diagnostic, Place, Problems};
 
 pub(super) struct Member<'a> {
     pub(super) id: &'a str,
@@ -30,7 +30,7 @@ pub(super) fn walk(
             None => {
                 let Member { parent_id, layer, .. } = member;
                 let message = format!("its parent {parent_id:?} is not a group on layer {layer}");
-                problems.push(Diagnostic::error(&place(at), message));
+                problems.push(Diagnostic::error(Code::InvalidData, &place(at), message));
                 pending.push((at, None));
             }
         }
@@ -43,7 +43,7 @@ pub(super) fn walk(
         pending.extend(children[at].iter().rev().map(|&child| (child, Some(at))));
     }
     for at in (0..members.len()).filter(|&at| !reached[at]) {
-        problems.push(Diagnostic::error(&place(at), "its parents form a cycle"));
+        problems.push(Diagnostic::error(Code::InvalidData, &place(at), "its parents form a cycle"));
     }
     order
 }

@@ -10,7 +10,7 @@ use super::json::{Object, Property};
 use super::layers::{FOREGROUND, TRIGGERS};
 use super::properties::{self, bool_field, int_field, is_blank, text_field};
 use super::room::Lowering;
-use crate::diagnostic::{Diagnostic, Place, Problems};
+use crate::diagnostic::{Code, Diagnostic, Place, Problems};
 use crate::front::Context;
 use crate::model::{
     Art, Collider, Definitions, Entity, EntityDef, EntityDefId, Field, Layer, Role, TileInfo,
@@ -91,8 +91,11 @@ fn sprites(
             Ok(None) => {}
             Ok(picture) => drop(tileset.tiles.insert(id, TileInfo { picture, ..<_>::default() })),
             Err(why) => {
-                problems
-                    .push(Diagnostic::warning(&tileset.place.named("definition", &own.id), why));
+                problems.push(Diagnostic::warning(
+                    Code::LostTile,
+                    &tileset.place.named("definition", &own.id),
+                    why,
+                ));
             }
         }
     }
@@ -179,7 +182,10 @@ impl Lowering<'_> {
             shown.err(),
         ];
         let is_valid = faults.iter().all(Option::is_none);
-        let errors = faults.into_iter().flatten().map(|fault| Diagnostic::error(&place(), fault));
+        let errors = faults
+            .into_iter()
+            .flatten()
+            .map(|fault| Diagnostic::error(Code::InvalidData, &place(), fault));
         self.problems.extend(errors);
         is_valid && is_shown
     }
@@ -187,7 +193,11 @@ impl Lowering<'_> {
     fn collider(&mut self, entity: &Entity, role: Role, room: &Place) -> Option<Collider> {
         if entity.scale.x == 0.0 || entity.scale.y == 0.0 {
             let message = "its scale is 0, so it cannot collide";
-            self.problems.push(Diagnostic::warning(&room.named("object", &entity.id), message));
+            self.problems.push(Diagnostic::warning(
+                Code::EmptyShape,
+                &room.named("object", &entity.id),
+                message,
+            ));
             return None;
         }
         let transform = entity.transform().unwrap_or(Affine::IDENTITY);

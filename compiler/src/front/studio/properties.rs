@@ -4,7 +4,7 @@ use levelpack::Color;
 use rustc_hash::FxHashSet;
 
 use super::json::Property;
-use crate::diagnostic::{Diagnostic, Place, Problems};
+use crate::diagnostic::{Code, Diagnostic, Place, Problems};
 use crate::front::hex_color;
 use crate::model::{Field, Value};
 
@@ -44,10 +44,17 @@ pub(super) fn check(properties: &[Property], owner: impl Fn() -> Place, problems
     let mut seen = FxHashSet::default();
     for Property { key, .. } in properties {
         if is_blank(key) {
-            problems.push(Diagnostic::error(&owner(), "a property's `key` is missing or blank"));
+            problems.push(Diagnostic::error(
+                Code::InvalidData,
+                &owner(),
+                "a property's `key` is missing or blank",
+            ));
         } else if !seen.insert(key) {
-            problems
-                .push(Diagnostic::error(&owner(), format_args!("property {key:?} is repeated")));
+            problems.push(Diagnostic::error(
+                Code::InvalidData,
+                &owner(),
+                format_args!("property {key:?} is repeated"),
+            ));
         }
     }
 }
@@ -67,6 +74,7 @@ pub(super) fn parsed<T>(
     let text = get(properties, key)?;
     problems.ok(parse(text).ok_or_else(|| {
         Diagnostic::error(
+            Code::InvalidField,
             owner,
             format_args!("property {key:?} is {text:?}, and must be {expected}"),
         )

@@ -8,7 +8,7 @@ use super::materials::Materials;
 use super::objects::ObjectTypes;
 use super::stylegrounds::Stylegrounds;
 use super::{TILE, json, limits, properties};
-use crate::diagnostic::{Diagnostic, Problems};
+use crate::diagnostic::{Code, Diagnostic, Problems};
 use crate::model::{Level, LevelHead};
 
 /// What lowering a room needs besides the room.
@@ -29,7 +29,7 @@ impl Lowering<'_> {
         let cells = self.problems.ok(room.size().ok_or_else(|| {
             let most = limits::ROOM_SIDE;
             let message = format!("it is {width} by {height}, and a side must be from 1 to {most}");
-            Diagnostic::error(&place, message).help("resize the room, or split it")
+            Diagnostic::error(Code::PastLimit, &place, message).help("resize the room, or split it")
         }))?;
 
         let mut layers = self.layers.empty(cells);

@@ -8,7 +8,7 @@ use super::layers::{BACKGROUND_DECALS, FIRST_ORDER_IN_FRONT, FOREGROUND_DECALS};
 use super::room_filter::RoomFilter;
 use super::workspace::Workspace;
 use super::{TILE, limits, nesting, properties};
-use crate::diagnostic::{Diagnostic, Place, Problems};
+use crate::diagnostic::{Code, Diagnostic, Place, Problems};
 use crate::limits::LEVEL_PIXELS;
 use crate::model::{Definitions, ImageSource, Layer, LayerDef, Picture};
 
@@ -118,10 +118,10 @@ fn check(own: &Styleground, place: &Place, problems: &mut Problems) {
     let first = if is_known(own) { FOREGROUND_DECALS } else { 0 };
     if !(first..=BACKGROUND_DECALS).contains(&own.layer) {
         let message = format!("`layer` is {}, and must be from {first} to 5", own.layer);
-        problems.push(Diagnostic::error(place, message));
+        problems.push(Diagnostic::error(Code::InvalidData, place, message));
     }
     if is_known(own) && properties::is_blank(&own.name) {
-        problems.push(Diagnostic::error(place, "`name` is blank"));
+        problems.push(Diagnostic::error(Code::InvalidData, place, "`name` is blank"));
     }
 }
 
@@ -164,7 +164,11 @@ impl Reader<'_> {
         let repeat = ["loopX", "loopY"].map(|key| self.flag(key, true));
         let [flip_x, flip_y] = ["flipX", "flipY"].map(|key| self.flag(key, false));
         let tint = self.problems.ok(properties::color(&own.color).ok_or_else(|| {
-            Diagnostic::error(&self.place, format_args!("{:?} is not a colour", own.color))
+            Diagnostic::error(
+                Code::InvalidData,
+                &self.place,
+                format_args!("{:?} is not a colour", own.color),
+            )
         }))?;
         if own.kind == "group" || properties::is_blank(&own.texture) {
             return None;

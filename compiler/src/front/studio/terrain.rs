@@ -7,7 +7,7 @@ use super::layers::{self, FOREGROUND};
 use super::properties::is_blank;
 use super::room::Lowering;
 use super::{TILE, autotile};
-use crate::diagnostic::{Diagnostic, Place};
+use crate::diagnostic::{Code, Diagnostic, Place};
 use crate::model::{Layer, Tile, TileNumber, TileStyle};
 
 /// A brush that is valid and visible.
@@ -35,7 +35,9 @@ impl Lowering<'_> {
         let mut paints = vec![None];
         for brush in &cells.brushes {
             let paint = self.paint(brush, number);
-            let at = |fault| Diagnostic::error(&cell_place(room, number, brush.first), fault);
+            let at = |fault| {
+                Diagnostic::error(Code::InvalidData, &cell_place(room, number, brush.first), fault)
+            };
             paints.push(self.problems.ok(paint.map_err(at)).flatten());
         }
         let mut grid = self.spread(&cells.painted, size, |cell| cell_place(room, number, cell));
@@ -105,7 +107,7 @@ impl Lowering<'_> {
                 1 => fault.to_owned(),
                 count => format!("{fault}; so are {} more", count - 1),
             };
-            self.problems.push(Diagnostic::error(&place(cells[0]), message));
+            self.problems.push(Diagnostic::error(Code::InvalidData, &place(cells[0]), message));
         }
         grid
     }

@@ -6,7 +6,7 @@ use std::path::Path;
 use serde::de::IgnoredAny;
 
 use super::document::decode;
-use crate::diagnostic::{Diagnostic, Place, Problems};
+use crate::diagnostic::{Code, Diagnostic, Place, Problems};
 use crate::files::{self, Files, SourcePath};
 use crate::front::Context;
 
@@ -57,7 +57,11 @@ impl Workspace {
                 let (found, path) = (find(path), SourcePath::new(path));
                 if let (None, Some(file)) = (&found, &file) {
                     let message = format!("catalog {path} is missing, so flat colours are drawn");
-                    problems.push(Diagnostic::warning(&Place::file(file), message));
+                    problems.push(Diagnostic::warning(
+                        Code::MissingFile,
+                        &Place::file(file),
+                        message,
+                    ));
                 }
                 found
             }

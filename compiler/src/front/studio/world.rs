@@ -8,7 +8,7 @@ use super::catalog::Catalog;
 use super::document::Document;
 use super::json::{LayerGroup, Property, Styleground};
 use super::properties::{self, bool_field, int_field, text_field};
-use crate::diagnostic::{Diagnostic, Problems};
+use crate::diagnostic::{Code, Diagnostic, Problems};
 use crate::model::{Field, Value, World};
 
 /// The editor reserves this prefix, so no user's property is named like a field of ours.
@@ -21,8 +21,10 @@ pub(super) fn lower(documents: &[Document], catalog: &Catalog, problems: &mut Pr
             let message = format!(
                 "its properties or stylegrounds differ from those of {place}, which are used"
             );
-            problems
-                .push(Diagnostic::warning(&other.place, message).help("export all rooms again"));
+            problems.push(
+                Diagnostic::warning(Code::Disagreement, &other.place, message)
+                    .help("export all rooms again"),
+            );
         }
     }
     let mut fields = camera(&documents[0], catalog, problems);

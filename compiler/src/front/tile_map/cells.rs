@@ -4,7 +4,7 @@ use super::json::{Grids, Map};
 use super::loose::Grid;
 use super::marks::{MarkBits, NAMES};
 use super::{Extent, detailed, legacy};
-use crate::diagnostic::{Diagnostic, Place, Problems, Severity};
+use crate::diagnostic::{Code, Diagnostic, Place, Problems, Severity};
 
 pub(super) struct Cells {
     pub(super) ground: Vec<u32>,
@@ -65,11 +65,15 @@ impl Cells {
             return None;
         } else if ground.is_none() && objects.is_none() && !has_marks {
             let message = "the map has no `grids`, `tiles` or `layers` whose cells are recognised";
-            problems.push(Diagnostic::error(place, message).help(super::EXPORT_COMPACT));
+            problems.push(
+                Diagnostic::error(Code::InvalidData, place, message).help(super::EXPORT_COMPACT),
+            );
             return None;
         } else if ground.is_none() {
             let message = "the map has no `ground` that is recognised, so no cell has any";
-            problems.push(Diagnostic::warning(place, message).help(super::EXPORT_COMPACT));
+            problems.push(
+                Diagnostic::warning(Code::IgnoredData, place, message).help(super::EXPORT_COMPACT),
+            );
         }
 
         let has_ground = ground.is_some();
@@ -127,5 +131,5 @@ fn fit(grid: Grid, name: &str, extent: Extent, place: &Place) -> Result<Vec<u32>
     } else {
         return Ok(grid.values);
     };
-    Err(Diagnostic::error(place, message))
+    Err(Diagnostic::error(Code::InvalidData, place, message))
 }

@@ -4,7 +4,7 @@ use super::EXPORT_COMPACT;
 use super::cells::Cells;
 use super::json::Map;
 use super::marks::MarkBits;
-use crate::diagnostic::{Diagnostic, Place, Problems};
+use crate::diagnostic::{Code, Diagnostic, Place, Problems};
 
 pub(super) fn check(
     map: &Map,
@@ -40,9 +40,10 @@ pub(super) fn check(
         if stated.as_u64().is_some_and(|stated| stated != read as u64) {
             let message = format!("`counts.{name}` is {stated}, but {read} were read");
             problems.push(if cells.is_inferred {
-                Diagnostic::error(place, message).help(EXPORT_COMPACT)
+                Diagnostic::error(Code::Disagreement, place, message).help(EXPORT_COMPACT)
             } else {
-                Diagnostic::warning(place, message).help("the grids are used; save the map again")
+                Diagnostic::warning(Code::Disagreement, place, message)
+                    .help("the grids are used; save the map again")
             });
         }
     }

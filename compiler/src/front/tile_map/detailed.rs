@@ -9,7 +9,7 @@ use super::loose::Grid;
 use super::marks::MarkBits;
 use super::record::{Record, Written};
 use super::{EXPORT_COMPACT, Extent};
-use crate::diagnostic::{Diagnostic, Place, Problems};
+use crate::diagnostic::{Code, Diagnostic, Place, Problems};
 use crate::{files, limits};
 
 #[derive(Deserialize)]
@@ -38,7 +38,11 @@ pub(super) fn read(
         let Some(at) = at.filter(|&at| !std::mem::replace(&mut is_listed[at], true)) else {
             let fault = if at.is_some() { "is listed twice" } else { "is outside the map" };
             let place = place.at(format_args!("tiles[{number}]"));
-            problems.push(Diagnostic::error(&place, format_args!("cell ({x}, {y}) {fault}")));
+            problems.push(Diagnostic::error(
+                Code::InvalidData,
+                &place,
+                format_args!("cell ({x}, {y}) {fault}"),
+            ));
             continue;
         };
         let values = [
@@ -69,7 +73,8 @@ pub(super) fn read(
             let message = format!(
                 "the records of `tiles` have no `ground`; their unrecognised keys are {unknown:?}"
             );
-            problems.push(Diagnostic::error(place, message).help(EXPORT_COMPACT));
+            problems
+                .push(Diagnostic::error(Code::InvalidData, place, message).help(EXPORT_COMPACT));
             return None;
         }
         (grids.ground, grids.walkable) = (Some(empty()), None);
@@ -82,7 +87,7 @@ pub(super) fn read(
     {
         let message =
             format!("the keys {unknown:?} in `tiles` are not recognised, and are ignored");
-        problems.push(Diagnostic::warning(place, message).help(EXPORT_COMPACT));
+        problems.push(Diagnostic::warning(Code::IgnoredData, place, message).help(EXPORT_COMPACT));
     }
     Some(grids)
 }

@@ -4,7 +4,7 @@ use levelpack::{Rect, TilesetId, Vec2};
 use rustc_hash::FxHashSet;
 
 use super::Extent;
-use crate::diagnostic::{Diagnostic, Place, Problems};
+use crate::diagnostic::{Code, Diagnostic, Place, Problems};
 use crate::files::SourcePath;
 use crate::front::Context;
 use crate::limits::Limit;
@@ -90,7 +90,7 @@ impl Items {
             let place = file.named("layer", &layer.id).at(format_args!("cell ({x}, {y})"));
             let help =
                 "nothing is drawn for it; extend the sheet, or set `first_item` under [tile_map]";
-            problems.push(Diagnostic::warning(&place, message).help(help));
+            problems.push(Diagnostic::warning(Code::LostTile, &place, message).help(help));
         }
     }
 
@@ -116,7 +116,7 @@ fn from_sheet(
     };
     if size.iter().any(|&pixels| pixels < side) {
         let message = format!("image {path} is smaller than one tile of {side} by {side}");
-        return Err(Diagnostic::error(&place, message));
+        return Err(Diagnostic::error(Code::LostTile, &place, message));
     }
     Ok((sheet(ImageSource::file(path), size, side, place), tiles))
 }

@@ -9,7 +9,7 @@ use serde::de::IgnoredAny;
 use super::EXPORT_COMPACT;
 use super::json::Grids;
 use super::loose::{Grid, Loose};
-use crate::diagnostic::{Diagnostic, Place, Problems, Severity};
+use crate::diagnostic::{Code, Diagnostic, Place, Problems, Severity};
 use crate::files;
 
 #[derive(Deserialize)]
@@ -71,7 +71,7 @@ pub(super) fn read(text: &str, place: &Place, problems: &mut Problems) -> Option
     let severity = if is_lost { Severity::Error } else { Severity::Warning };
     problems.extend(unknown.iter().map(|name| {
         let message = "its name or its layout is not recognised, so it cannot be read";
-        let error = Diagnostic::error(&place.named("layer", name), message);
+        let error = Diagnostic::error(Code::IgnoredData, &place.named("layer", name), message);
         error.with_severity(severity).help(EXPORT_COMPACT)
     }));
     (!is_lost).then_some(grids)

@@ -3,7 +3,7 @@
 use levelpack::Color;
 
 use super::json::Numbers;
-use crate::diagnostic::{Diagnostic, Place, Problems};
+use crate::diagnostic::{Code, Diagnostic, Place, Problems};
 use crate::model::{GridValue, Role, Selector};
 
 /// In the order of their usual bits.
@@ -35,7 +35,7 @@ impl MarkBits {
                 (Some(_), _) => {
                     let message =
                         format!("`markBits.{name}` is {written}, and needs a bit of its own");
-                    problems.push(Diagnostic::error(file, message));
+                    problems.push(Diagnostic::error(Code::InvalidData, file, message));
                 }
                 (None, Some(value)) => {
                     others.push(GridValue { value, name: name.clone(), color: Color::WHITE });

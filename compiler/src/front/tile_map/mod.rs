@@ -15,7 +15,7 @@ mod spawns;
 use levelpack::{Color, LayerKind, Rect, Vec2};
 
 use super::{Context, Front};
-use crate::diagnostic::{Diagnostic, Place, Problems};
+use crate::diagnostic::{Code, Diagnostic, Place, Problems};
 use crate::files;
 use crate::limits;
 use crate::model::{
@@ -44,12 +44,16 @@ impl Extent {
     fn of(map: &json::Map, place: &Place) -> Result<Self, Diagnostic> {
         let size = map.size.as_ref().map(|size| (size.width, size.height));
         let (columns, rows) = size.or(map.width.zip(map.height)).ok_or_else(|| {
-            Diagnostic::error(place, "the map has neither `size` nor `width` and `height`")
+            Diagnostic::error(
+                Code::InvalidData,
+                place,
+                "the map has neither `size` nor `width` and `height`",
+            )
         })?;
         let tile_size = map.tile_size.unwrap_or(USUAL_TILE_SIZE);
         if [columns, rows, tile_size].contains(&0) {
             let message = format!("the map is {columns} by {rows} cells of {tile_size} pixels");
-            return Err(Diagnostic::error(place, message));
+            return Err(Diagnostic::error(Code::InvalidData, place, message));
         }
         limits::LAYER_CELLS.check(u64::from(columns) * u64::from(rows), place)?;
         limits::IMAGE_SIDE.check(tile_size.into(), &place.at("`tileSize`"))?;
@@ -123,10 +127,15 @@ fn parse(text: &str, place: &Place) -> Result<json::Map, Diagnostic> {
         Err(_) => serde_json::from_str(text).unwrap_or_default(),
     };
     if let Some(format) = format.filter(|format| format != "tile-map") {
-        Err(Diagnostic::error(place, format_args!("`format` is {format:?}, not \"tile-map\"")))
+        Err(Diagnostic::error(
+            Code::WrongKindOfFile,
+            place,
+            format_args!("`format` is {format:?}, not \"tile-map\""),
+        ))
     } else if let Some(version) = version.filter(|own| !(1..=NEWEST_VERSION).contains(own)) {
         let message = format!("`version` is {version}, and only 1 to {NEWEST_VERSION} can be read");
-        Err(Diagnostic::error(place, message).help("a newer map needs a newer levelpack"))
+        Err(Diagnostic::error(Code::UnsupportedVersion, place, message)
+            .help("a newer map needs a newer levelpack"))
     } else {
         map
     }

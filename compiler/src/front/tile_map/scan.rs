@@ -7,7 +7,7 @@ use std::path::Path;
 use serde::Deserialize;
 
 use super::json::Versioning;
-use crate::diagnostic::{Diagnostic, Place, Problems};
+use crate::diagnostic::{Code, Diagnostic, Place, Problems};
 use crate::files::SourcePath;
 use crate::front::{Grouped, Source, peek};
 use crate::parallel;
@@ -82,7 +82,9 @@ pub(super) fn group(root: &Path, found: Vec<SourcePath>, problems: &mut Problems
                 first.display()
             );
             let help = "delete one, or save the one to keep again";
-            problems.push(Diagnostic::error(&Place::given(second), message).help(help));
+            problems.push(
+                Diagnostic::error(Code::Disagreement, &Place::given(second), message).help(help),
+            );
             return None;
         }
         skipped.extend(saves[1..].iter().map(|other| {

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::json::{Map, Monster, Species, Spot};
 use super::{Extent, int_field, text_field};
-use crate::diagnostic::{Diagnostic, Place, Problems};
+use crate::diagnostic::{Code, Diagnostic, Place, Problems};
 use crate::files::SourcePath;
 use crate::front::Context;
 use crate::model::{
@@ -51,7 +51,7 @@ pub(super) fn layer(
         let EntityDef { name, color, .. } = definitions.entity(definition);
         if extent.index(x, y).is_none() {
             let message = format!("a {name} is at ({x}, {y}), outside the map");
-            problems.push(Diagnostic::warning(&file, message));
+            problems.push(Diagnostic::warning(Code::OutsideLevel, &file, message));
         }
         let position = (Vec2::new(x as f32, y as f32) + MIDDLE) * size;
         let entity = Entity::new(definition, format!("{level_id}/{id}"), position, size);
@@ -68,7 +68,13 @@ pub(super) fn layer(
             count => format!("monster@{x},{y}#{count}"),
         };
         let entity = spawn(monster, id, Spot { x, y }, problems);
-        let at = |why| Diagnostic::error(&file.at(format_args!("monster at ({x}, {y})")), why);
+        let at = |why| {
+            Diagnostic::error(
+                Code::InvalidData,
+                &file.at(format_args!("monster at ({x}, {y})")),
+                why,
+            )
+        };
         let icon = pattern.and_then(|pattern| problems.ok(icon(pattern, species).map_err(at)));
         let Species { dex, name, generation, folder } = species;
         entities.push(Entity {
@@ -96,7 +102,7 @@ fn check_pattern<'a>(pattern: &'a str, context: &Context) -> Result<&'a str, Dia
     pattern.split('{').skip(1).find(|part| !is_known(part)).map_or(Ok(pattern), |part| {
         let key = part.split_inclusive('}').next().unwrap_or_default();
         let message = format!("`monster_icons` has the unknown placeholder {{{key}");
-        Err(Diagnostic::error(&context.settings.file, message)
+        Err(Diagnostic::error(Code::InvalidSetting, &context.settings.file, message)
             .help("use {dex}, {name}, {gen} or {folder}"))
     })
 }

@@ -6,7 +6,7 @@ use super::document::{CustomType, Property, Written};
 use super::parse_color;
 use super::survey::{StatedType, Survey};
 use super::types::{Types, Usage};
-use crate::diagnostic::{Diagnostic, Place, Problems};
+use crate::diagnostic::{Code, Diagnostic, Place, Problems};
 use crate::files::SourcePath;
 use crate::limits;
 use crate::model::{Field, Value};
@@ -43,7 +43,7 @@ pub(super) struct FieldMaker<'a> {
     /// Those that have been warned of.
     unknown_types: BTreeSet<String>,
     /// For the field that is being made.
-    warnings: Vec<String>,
+    warnings: Vec<(Code, String)>,
     pub(super) survey: Survey,
 }
 
@@ -79,9 +79,12 @@ impl<'a> FieldMaker<'a> {
         for (name, settings) in &by_name {
             let place = || place().named("field", name);
             let field = self.field(settings, 0);
-            problems
-                .extend(self.warnings.drain(..).map(|text| Diagnostic::warning(&place(), text)));
-            fields.extend(problems.ok(field.map_err(|text| Diagnostic::error(&place(), text))));
+            problems.extend(
+                self.warnings
+                    .drain(..)
+                    .map(|(code, text)| Diagnostic::warning(code, &place(), text)),
+            );
+            fields.extend(problems.ok(field.map_err(|text| Diagnostic::error(Code::InvalidField, &place(), text))));
             if self.is_exhausted() {
                 break;
             }
@@ -159,7 +162,10 @@ impl<'a> FieldMaker<'a> {
             }
         };
         let value = value.unwrap_or_else(|| {
-            self.warnings.push(format!("{text:?} is no usable {type_name}; using null"));
+            self.warnings.push((
+                Code::InvalidField,
+                format!("{text:?} is no usable {type_name}; using null"),
+            ));
             Value::Null
         });
         Ok(Field::new(&*own.name, type_name, value))
@@ -204,7 +210,10 @@ impl<'a> FieldMaker<'a> {
                 (id, None) => Value::Int(id),
             },
             _ => {
-                self.warnings.push(format!("its type {kind:?} is unknown; keeping it as text"));
+                self.warnings.push((
+                    Code::UnknownType,
+                    format!("its type {kind:?} is unknown; keeping it as text"),
+                ));
                 Value::String(text.into())
             }
         })
@@ -228,7 +237,8 @@ impl<'a> FieldMaker<'a> {
         self.spend(names.iter().map(|name| size_of::<Value>() + name.len()).sum())?;
         if let Some(stray) = names.iter().find(|&name| !listed.values.iter().any(|own| own == name))
         {
-            self.warnings.push(format!("enum {name:?} has no value {stray:?}"));
+            self.warnings
+                .push((Code::InvalidField, format!("enum {name:?} has no value {stray:?}")));
         }
         let mut values = names.into_iter().map(|name| Value::Enum(name.into()));
         Ok(if listed.values_as_flags {
@@ -241,7 +251,7 @@ impl<'a> FieldMaker<'a> {
     fn warn_of_unknown(&mut self, name: &str, effect: &str) {
         if !name.is_empty() && self.unknown_types.insert(name.into()) {
             let cause = "is in no .tiled-project in or above the map's folder";
-            self.warnings.push(format!("type {name:?} {cause}, so {effect}"));
+            self.warnings.push((Code::UnknownType, format!("type {name:?} {cause}, so {effect}")));
         }
     }
 }

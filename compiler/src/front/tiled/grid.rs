@@ -8,7 +8,7 @@ use std::ops::Range;
 use levelpack::{Arrangement, Lattice, Rect, Vec2};
 
 use super::document::Map;
-use crate::diagnostic::{Diagnostic, Place, Problems};
+use crate::diagnostic::{Code, Diagnostic, Place, Problems};
 use crate::front::choice;
 
 /// A rectangle of cells.
@@ -95,9 +95,8 @@ impl Grid {
         let least = if matches!(orientation, "staggered" | "hexagonal") { 2 } else { 1 };
         if map.tilewidth.min(map.tileheight) < least {
             let message = format!("its tiles are {} by {} pixels", map.tilewidth, map.tileheight);
-            return Err(
-                Diagnostic::error(place, message).help("set the tile size in the map's properties")
-            );
+            return Err(Diagnostic::error(Code::InvalidData, place, message)
+                .help("set the tile size in the map's properties"));
         }
         let [corner, count] =
             [cells.min, cells.size].map(|pair| Vec2::from(pair.map(|at| at as f32)));
@@ -132,6 +131,7 @@ impl Grid {
             "staggered" | "hexagonal" => grid.stagger(map, place, problems),
             other => {
                 return Err(Diagnostic::error(
+                    Code::InvalidData,
                     place,
                     format_args!("{other:?} maps are not supported"),
                 )
@@ -160,7 +160,8 @@ impl Grid {
         let is_flat = i64::from(skewx) * i64::from(skewy) == (size.x * size.y) as i64;
         let (Ok(x), Ok(y), false) = (i16::try_from(skewx), i16::try_from(skewy), is_flat) else {
             let message = format!("a skew of {skewx} by {skewy} pixels leaves no usable cells");
-            return Err(Diagnostic::error(place, message).help("reduce it in the map's properties"));
+            return Err(Diagnostic::error(Code::InvalidData, place, message)
+                .help("reduce it in the map's properties"));
         };
         let skew = Vec2::new(x.into(), y.into());
         // Going by cells keeps the corners on whole pixels.

@@ -3,7 +3,7 @@
 use super::document::decode_base64;
 use super::library::Library;
 use super::packs::MAP_EXTENSIONS;
-use crate::diagnostic::{Diagnostic, Place, Problems};
+use crate::diagnostic::{Code, Diagnostic, Place, Problems};
 use crate::files::SourcePath;
 use crate::images::{Bitmap, Flattening, ImageFile};
 use crate::limits;
@@ -52,8 +52,12 @@ impl Library<'_> {
     fn embedded(&self, base64: &str, place: &Place) -> Result<Bitmap, Diagnostic> {
         const SUBJECT: &str = "the image inside the file";
         let bytes = decode_base64(base64).map_err(|why| {
-            Diagnostic::error(place, format_args!("{SUBJECT} is damaged: {why}"))
-                .help("restore the file, or pick the image again")
+            Diagnostic::error(
+                Code::UnreadableFile,
+                place,
+                format_args!("{SUBJECT} is damaged: {why}"),
+            )
+            .help("restore the file, or pick the image again")
         })?;
         let file = ImageFile::new(bytes, Flattening::FirstFrame);
         let file = file.map_err(|why| why.at(place, SUBJECT))?;

@@ -9,7 +9,7 @@ use super::document::{self, Object};
 use super::fields::Owner;
 use super::tileset::{self, LoadedTileset, TilesetContent};
 use super::types::Types;
-use crate::diagnostic::{Diagnostic, Place, Problems};
+use crate::diagnostic::{Code, Diagnostic, Place, Problems};
 use crate::files::{SourcePath, Unreadable};
 use crate::front::Context;
 use crate::limits::{self, Limit};
@@ -68,7 +68,9 @@ impl<'a> Library<'a> {
     pub(super) fn for_image(&self, map: &SourcePath, named_at: &Place) -> Result<Self, Diagnostic> {
         if self.drawing.contains(map) {
             let message = format!("map {map} is used as an image inside itself");
-            return Err(Diagnostic::error(named_at, message).help("pick another image"));
+            return Err(
+                Diagnostic::error(Code::InvalidData, named_at, message).help("pick another image")
+            );
         }
         IMAGE_DEPTH.check(self.drawing.len() as u64 + 1, named_at)?;
         let mut inner = Self::new(self.context, self.types);
@@ -137,7 +139,11 @@ impl<'a> Library<'a> {
             if parsed.kind.as_deref().is_some_and(|kind| kind != "tileset")
                 || !parsed.source.is_empty()
             {
-                return Err(vec![Diagnostic::error(&place, "the file is not a Tiled tileset")]);
+                return Err(vec![Diagnostic::error(
+                    Code::WrongKindOfFile,
+                    &place,
+                    "the file is not a Tiled tileset",
+                )]);
             }
             tileset::load(parsed, file, place, self)
         })
@@ -200,11 +206,16 @@ impl Template {
     fn parse(bytes: &[u8], file: SourcePath) -> Result<Self, Diagnostic> {
         let place = Place::file(&file);
         let document::Template { tileset, object } = document::parse(bytes, &place)?;
-        let object =
-            object.ok_or_else(|| Diagnostic::error(&place, "the template holds no object"))?;
+        let object = object.ok_or_else(|| {
+            Diagnostic::error(Code::InvalidData, &place, "the template holds no object")
+        })?;
         if !object.template.is_empty() {
-            return Err(Diagnostic::error(&place, "the template is an instance of a template")
-                .help("detach its object, and save that as the template"));
+            return Err(Diagnostic::error(
+                Code::InvalidData,
+                &place,
+                "the template is an instance of a template",
+            )
+            .help("detach its object, and save that as the template"));
         }
         let external = tileset.filter(|tileset| !tileset.source.is_empty());
         let tileset = external.map(|tileset| (tileset.firstgid, file.sibling(&tileset.source)));

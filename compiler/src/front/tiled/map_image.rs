@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::library::Library;
 use super::world::Member;
 use super::{document, link, lower};
-use crate::diagnostic::{Diagnostic, Place, Problems};
+use crate::diagnostic::{Code, Diagnostic, Place, Problems};
 use crate::files::SourcePath;
 use crate::images::Bitmap;
 use crate::images::blend::{over, scale};
@@ -34,8 +34,12 @@ impl Library<'_> {
         let open = lower::open(document::parse(bytes, &place)?, &member, &library)?;
         let map = lower::map(open, &member, &library, problems);
         let map = map.filter(|_| !problems.has_errors()).ok_or_else(|| {
-            Diagnostic::error(named_at, format_args!("map {path} cannot be drawn as an image"))
-                .help("mend that map first")
+            Diagnostic::error(
+                Code::UnreadableFile,
+                named_at,
+                format_args!("map {path} cannot be drawn as an image"),
+            )
+            .help("mend that map first")
         })?;
         let (definitions, levels) = link::link(vec![map], self.types)?;
         let mut painter = Painter {

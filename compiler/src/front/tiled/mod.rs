@@ -26,7 +26,7 @@ mod world;
 use levelpack::{Color, Layout, Vec2};
 
 use super::{Context, Front, hex_color};
-use crate::diagnostic::{Diagnostic, Place, Problems};
+use crate::diagnostic::{Code, Diagnostic, Place, Problems};
 use crate::model::{LevelSource, Project, World};
 use crate::{limits, parallel};
 use fields::{FieldMaker, Owner};
@@ -167,7 +167,7 @@ fn color(written: &str, place: &Place, problems: &mut Problems) -> Option<Color>
     let color = parse_color(written);
     if color.is_none() && !written.is_empty() {
         let message = format!("{written:?} is not a colour; using none");
-        problems.push(Diagnostic::warning(place, message));
+        problems.push(Diagnostic::warning(Code::UnknownValue, place, message));
     }
     color
 }

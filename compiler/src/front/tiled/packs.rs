@@ -6,7 +6,7 @@ use std::path::Path;
 use super::automapping::is_rule_map;
 use super::document::{self, Map, MapHead};
 use super::world::WorldFile;
-use crate::diagnostic::{Diagnostic, Place, Problems};
+use crate::diagnostic::{Code, Diagnostic, Place, Problems};
 use crate::files::{self, Files, Overlay, SourcePath};
 use crate::front::{Grouped, Source, folder_name, stem};
 use crate::parallel;
@@ -63,7 +63,11 @@ pub(super) fn group(root: &Path, mut found: Vec<SourcePath>, problems: &mut Prob
             let message = format!(
                 "it has another size or other layers than {first}, but only one of the two is a level"
             );
-            let warning = Diagnostic::warning(&Place::given(files.on_disk(file)), message);
+            let warning = Diagnostic::warning(
+                Code::Disagreement,
+                &Place::given(files.on_disk(file)),
+                message,
+            );
             problems.push(warning.help("rename one, or export the copy again"));
         }
     }

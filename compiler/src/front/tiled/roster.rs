@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use super::packs::without_extension;
 use super::world::{Member, WorldFile};
-use crate::diagnostic::{Diagnostic, Place, Problems};
+use crate::diagnostic::{Code, Diagnostic, Place, Problems};
 use crate::files::SourcePath;
 use crate::front::{Context, Source};
 
@@ -69,7 +69,7 @@ fn keep_each_map_once(rosters: &mut [Roster], problems: &mut Problems) {
                 let message = format!(
                     "map {path} is a level of {home} already, and is left out of this world"
                 );
-                let warning = Diagnostic::warning(&Place::file(file), message);
+                let warning = Diagnostic::warning(Code::RepeatedMap, &Place::file(file), message);
                 problems.push(warning.help("list it in one world, or do without `one_pack`"));
             }
             home == *file

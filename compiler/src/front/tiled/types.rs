@@ -7,7 +7,7 @@ use serde::Deserialize;
 use super::document::{self, CustomType, ObjectTypes, Property};
 use super::fields::Owner;
 use super::parse_color;
-use crate::diagnostic::{Diagnostic, Place, Problems, Severity};
+use crate::diagnostic::{Code, Diagnostic, Place, Problems, Severity};
 use crate::files::{self, Files, SourcePath};
 use crate::front::{Context, Source};
 use crate::model::{EnumDef, EnumValue};
@@ -72,8 +72,10 @@ impl Types {
         if let Some(other) = found.get(1) {
             let message =
                 format!("classes and enums are taken from this project, not from {other}");
-            problems
-                .push(Diagnostic::warning(&place, message).help("keep one project in a folder"));
+            problems.push(
+                Diagnostic::warning(Code::Disagreement, &place, message)
+                    .help("keep one project in a folder"),
+            );
         }
         let bytes = files.read(file).map_err(|why| {
             why.unless_allowed(
@@ -156,7 +158,7 @@ fn project_files(context: &Context, problems: &mut Problems) -> Vec<SourcePath> 
     let real = |found: &[SourcePath]| context.files.on_disk(&found[0]).canonicalize().ok();
     if let Some(other) = all.find(|other| real(other) != real(&first)) {
         let message = format!("`one_pack` cannot join its maps with those of {}", first[0]);
-        let error = Diagnostic::error(&Place::file(&other[0]), message);
+        let error = Diagnostic::error(Code::CannotJoin, &Place::file(&other[0]), message);
         problems.push(error.help("give each project's folder its own `one_pack`"));
     }
     first
@@ -169,7 +171,7 @@ fn object_types(
 ) -> Result<Vec<CustomType>, Diagnostic> {
     let bytes = files.read(path).map_err(|why| {
         // The editor opens the project without them.
-        let severity = if why.is_missing { Severity::Warning } else { Severity::Error };
+        let severity = if why.is_missing() { Severity::Warning } else { Severity::Error };
         why.at(named_at, format_args!("object types file {path}")).with_severity(severity)
     })?;
     document::parse(&bytes, &Place::file(path)).map(|ObjectTypes(listed)| listed)

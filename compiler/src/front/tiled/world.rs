@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use super::document::{self, Property};
 use super::packs::{MAP_EXTENSIONS, spelling_rank, without_extension};
-use crate::diagnostic::{Diagnostic, Place, Problems};
+use crate::diagnostic::{Code, Diagnostic, Place, Problems};
 use crate::files::{self, Files, SourcePath};
 
 #[derive(Default, Deserialize)]
@@ -95,7 +95,7 @@ impl WorldFile {
             } else {
                 let message = format!("map {path} is listed twice; only the first is a level");
                 problems.push(
-                    Diagnostic::warning(&place, message)
+                    Diagnostic::warning(Code::RepeatedMap, &place, message)
                         .help("give the second a file of its own name"),
                 );
             }
@@ -107,7 +107,7 @@ impl WorldFile {
             members.extend(problems.ok(matched).into_iter().flatten().filter(is_new));
         }
         if members.is_empty() {
-            problems.push(Diagnostic::warning(&place, "the world has no maps"));
+            problems.push(Diagnostic::warning(Code::EmptyWorld, &place, "the world has no maps"));
         }
         members
     }
@@ -120,10 +120,14 @@ impl Pattern {
         place: &Place,
     ) -> Result<Vec<Member>, Diagnostic> {
         let regex = Regex::new(&self.regexp).map_err(|error| {
-            Diagnostic::error(place, format_args!("it cannot be used: {error}"))
+            Diagnostic::error(Code::InvalidData, place, format_args!("it cannot be used: {error}"))
         })?;
         if regex.captures_len() != 3 {
-            return Err(Diagnostic::error(place, "it must have two groups, for x and for y"));
+            return Err(Diagnostic::error(
+                Code::InvalidData,
+                place,
+                "it must have two groups, for x and for y",
+            ));
         }
         // A pattern without an extension also matches pictures of the maps, and exported copies.
         beside.retain(|path| MAP_EXTENSIONS.contains(&&*path.extension()));

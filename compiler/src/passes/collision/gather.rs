@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::shapes;
 use super::sources::{Source, Sources};
-use crate::diagnostic::{Diagnostic, Place, Problems};
+use crate::diagnostic::{Code, Diagnostic, Place, Problems};
 use crate::geometry::Fill;
 use crate::model::{
     Art, Collider, CollisionRule, Definitions, Entity, Layer, Role, SOLID, Selector, Tile,
@@ -170,7 +170,8 @@ impl<'a> Gatherer<'a> {
             "the settings list tile {}, and the layer has that tile of both {first:?} and {second:?}",
             pair[0].1
         );
-        Err(Diagnostic::error(self.place, message).help("give the tile a class, and list that"))
+        Err(Diagnostic::error(Code::InvalidSetting, self.place, message)
+            .help("give the tile a class, and list that"))
     }
 
     fn effect_of(&mut self, tile: &Tile, fills_cells: bool) -> Result<Effect, Diagnostic> {
@@ -274,7 +275,7 @@ impl<'a> Gatherer<'a> {
                         "entity {:?} at ({x}, {y}) has no area, so it cannot collide",
                         def.name
                     );
-                    problems.push(Diagnostic::warning(self.place, message));
+                    problems.push(Diagnostic::warning(Code::EmptyShape, self.place, message));
                 }
             }
         }

@@ -166,7 +166,11 @@ impl Group {
 
     #[cfg(not(feature = "polygons"))]
     fn add_polygons(&mut self, _: &[Vec<Vec2>], place: &Place) -> Result<(), Diagnostic> {
-        Err(Diagnostic::error(place, "this build cannot merge shapes that do not follow the grid")
-            .help("turn on the `polygons` feature of levelpack-compiler"))
+        Err(Diagnostic::error(
+            crate::Code::FeatureOff,
+            place,
+            "this build cannot merge shapes that do not follow the grid",
+        )
+        .help("turn on the `polygons` feature of levelpack-compiler"))
     }
 }

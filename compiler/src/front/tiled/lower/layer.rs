@@ -3,7 +3,7 @@
 use levelpack::{Color, LayerKind, Parallax, Vec2};
 
 use super::Lowering;
-use crate::diagnostic::{Diagnostic, Place};
+use crate::diagnostic::{Code, Diagnostic, Place};
 use crate::front::tiled::fields::{Owner, add_built_in_text};
 use crate::front::tiled::image::Named;
 use crate::front::tiled::types::Usage;
@@ -68,7 +68,8 @@ impl Lowering<'_> {
                     format!("a pack has no blend modes, so {:?} is drawn as normal", own.mode);
                 let help =
                     "the layer's `mode` field has the name, for a game that blends it itself";
-                self.problems.push(Diagnostic::warning(&place, message).help(help));
+                self.problems
+                    .push(Diagnostic::warning(Code::BlendMode, &place, message).help(help));
             }
             if own.kind != "group" {
                 lowered.push(self.layer(own, &total, &place));
@@ -79,7 +80,10 @@ impl Lowering<'_> {
             if lowered.len() == before && !own.properties.is_empty() {
                 let message =
                     "the group has no layer to hand its properties to, so they are left out";
-                self.problems.push(Diagnostic::warning(&place, message).help("add a layer to it"));
+                self.problems.push(
+                    Diagnostic::warning(Code::IgnoredData, &place, message)
+                        .help("add a layer to it"),
+                );
             }
         }
     }
@@ -144,7 +148,7 @@ impl Lowering<'_> {
             }
             other => {
                 let message = format!("its type {other:?} is unknown");
-                self.problems.push(Diagnostic::error(place, message));
+                self.problems.push(Diagnostic::error(Code::InvalidData, place, message));
             }
         }
         self.layers.push(def);
@@ -179,7 +183,10 @@ impl Lowering<'_> {
         !self.fields.is_exhausted()
             && self
                 .problems
-                .ok(self.fields.spend(bytes).map_err(|excess| Diagnostic::error(place, excess)))
+                .ok(self
+                    .fields
+                    .spend(bytes)
+                    .map_err(|excess| Diagnostic::error(Code::PastLimit, place, excess)))
                 .is_some()
     }
 

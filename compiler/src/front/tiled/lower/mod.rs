@@ -19,7 +19,7 @@ use super::rooms::Room;
 use super::survey::Survey;
 use super::types::Usage;
 use super::world::Member;
-use crate::diagnostic::{Diagnostic, Place, Problems};
+use crate::diagnostic::{Code, Diagnostic, Place, Problems};
 use crate::files::SourcePath;
 use crate::limits;
 use crate::model::Twins;
@@ -73,6 +73,7 @@ pub(super) fn open(
     let place = Place::file(&member.path);
     if let Some(kind) = map.kind.as_deref().filter(|&kind| kind != "map") {
         return Err(Diagnostic::error(
+            Code::WrongKindOfFile,
             &place,
             format_args!("the file holds a {kind:?}, not a map"),
         ));

@@ -6,7 +6,7 @@ use levelpack::{Color, EntityShape, Rect, Vec2};
 
 use super::Lowering;
 use super::palette::FoundTile;
-use crate::diagnostic::{Diagnostic, Place};
+use crate::diagnostic::{Code, Diagnostic, Place};
 use crate::front::choice;
 use crate::front::tiled::document::{self, Object, Text};
 use crate::front::tiled::fields::{Owner, add_built_in, entity_id};
@@ -161,7 +161,8 @@ impl Lowering<'_> {
                     let message =
                         "its tile is turned by hexagonal flags, which an object cannot keep";
                     self.problems.push(
-                        Diagnostic::warning(&place(), message).help("rotate the object instead"),
+                        Diagnostic::warning(Code::IgnoredData, &place(), message)
+                            .help("rotate the object instead"),
                     );
                 }
                 if tile.facts.collides && def.parallax_factor == Vec2::ZERO {

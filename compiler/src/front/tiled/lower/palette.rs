@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use levelpack::Vec2;
 use rustc_hash::FxHashMap;
 
-use crate::diagnostic::{Diagnostic, Place, Problems, Severity};
+use crate::diagnostic::{Code, Diagnostic, Place, Problems, Severity};
 use crate::files::{SourcePath, Unreadable};
 use crate::front::lost::lost_tile;
 use crate::front::tiled::document::Tileset;
@@ -110,8 +110,12 @@ impl UsedTileset {
         match self.fault {
             None => Some(lost_tile(id.into(), self.loaded.content.name(), count, place)),
             Some(Fault::BuiltIn) => Some(
-                Diagnostic::warning(place, "nothing is drawn for the editor's built-in rule tiles")
-                    .help("erase them, or build the maps that the rules apply to"),
+                Diagnostic::warning(
+                    Code::BuiltInArt,
+                    place,
+                    "nothing is drawn for the editor's built-in rule tiles",
+                )
+                .help("erase them, or build the maps that the rules apply to"),
             ),
             Some(_) => None,
         }
@@ -209,8 +213,12 @@ impl Palette {
             Some((tileset, id)) => tileset.lacks(id, place),
             // The editor refuses such a map too.
             None => Some(
-                Diagnostic::error(place, format_args!("tile {} is in no tileset", gid.number()))
-                    .help("restore the map's list of tilesets"),
+                Diagnostic::error(
+                    Code::LostTile,
+                    place,
+                    format_args!("tile {} is in no tileset", gid.number()),
+                )
+                .help("restore the map's list of tilesets"),
             ),
         }
     }
@@ -225,7 +233,11 @@ impl Palette {
         let (place, number) = (Place::file(&template.file), Gid(template.object.gid).number());
         let listed = template.tileset.as_ref().filter(|(first_gid, _)| *first_gid <= number);
         let (first_gid, path) = listed.ok_or_else(|| {
-            Diagnostic::error(&place, format_args!("tile {number} is in no external tileset"))
+            Diagnostic::error(
+                Code::LostTile,
+                &place,
+                format_args!("tile {number} is in no external tileset"),
+            )
         })?;
         let index = self.add(Some(library.tileset(path)), path, &place, library, problems)?;
         let (tileset, id) = (&self.used[index], number - first_gid.max(&1));
@@ -253,7 +265,10 @@ impl Palette {
                 effect,
             );
             problems.push(match used.lost_end() {
-                0 => problem.with_severity(Severity::Warning).help("no tile of the map needs it"),
+                0 => problem
+                    .with_severity(Severity::Warning)
+                    .with_code(Code::UnusedFile)
+                    .help("no tile of the map needs it"),
                 _ => problem,
             });
         }

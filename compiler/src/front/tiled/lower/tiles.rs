@@ -7,7 +7,7 @@ use levelpack::{Cell, Rect, Vec2};
 
 use super::Lowering;
 use super::palette::{FoundTile, Palette};
-use crate::diagnostic::{Diagnostic, Place, Problems};
+use crate::diagnostic::{Code, Diagnostic, Place, Problems};
 use crate::front::lost;
 use crate::front::tiled::document::{self, Cells, Encoding};
 use crate::front::tiled::grid::{Block, Grid};
@@ -98,7 +98,7 @@ impl Painted {
                 } else {
                     place.clone()
                 };
-                Diagnostic::error(&place, message)
+                Diagnostic::error(Code::InvalidData, &place, message)
                     .help("restore the file, or save it again from Tiled")
             })
         };

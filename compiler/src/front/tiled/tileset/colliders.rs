@@ -3,7 +3,7 @@
 use levelpack::{EntityShape, Vec2};
 
 use super::Lowering;
-use crate::diagnostic::{Diagnostic, Place};
+use crate::diagnostic::{Code, Diagnostic, Place};
 use crate::front::tiled::document::{Layer, TilesetGrid};
 use crate::front::tiled::fields::{Owner, add_built_in, add_built_in_text};
 use crate::front::tiled::grid::{Projection, Slant};
@@ -34,7 +34,9 @@ impl Lowering<'_> {
         for own in &group.objects {
             let template = self.library.template_of(own, self.file, place, &mut self.problems);
             let object = Completed::new(own, template.as_ref().map(|template| &template.object));
-            self.fields.spend(object.bytes()).map_err(|excess| Diagnostic::error(place, excess))?;
+            self.fields
+                .spend(object.bytes())
+                .map_err(|excess| Diagnostic::error(Code::PastLimit, place, excess))?;
 
             let points = object.outline(projection);
             let closed = object.shape != EntityShape::Polyline;

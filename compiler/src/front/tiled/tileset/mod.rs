@@ -18,7 +18,7 @@ use super::image::Named;
 use super::library::Library;
 use super::survey::Survey;
 use super::types::Usage;
-use crate::diagnostic::{Diagnostic, Place, Problems};
+use crate::diagnostic::{Code, Diagnostic, Place, Problems};
 use crate::files::SourcePath;
 use crate::limits;
 use crate::model::{ImageSource, Sheet, TileInfo, Tileset};
@@ -144,7 +144,8 @@ impl Lowering<'_> {
         let &document::Tileset { tilewidth, tileheight, spacing, margin, .. } = parsed;
         if tilewidth == 0 || tileheight == 0 {
             let message = format!("its tiles are {tilewidth} by {tileheight} pixels");
-            return Err(Diagnostic::error(place, message).help("set the tile size in the editor"));
+            return Err(Diagnostic::error(Code::InvalidData, place, message)
+                .help("set the tile size in the editor"));
         }
         let stated = [parsed.imagewidth, parsed.imageheight];
         let size = self.image_size(&image, stated, place)?;
