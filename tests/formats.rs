@@ -13,7 +13,7 @@ fn solid(level: &Level) -> (Vec<Rect>, Vec<Vec<Vec2>>) {
     let groups: Vec<_> =
         level.collision().groups().filter(|group| group.kind() == CollisionKind::Solid).collect();
     let [group] = groups[..] else { panic!("{groups:?}") };
-    (group.rects().collect(), group.outlines().map(<[_]>::to_vec).collect())
+    (group.rects().collect(), group.outlines().map(|outline| outline.to_vec()).collect())
 }
 
 #[test]

@@ -63,7 +63,7 @@ pub(crate) const COLLISION_CELLS: Limit = Limit::new(
     "list fewer areas in the settings, or split the level",
 );
 pub(crate) const COLLISION_POINTS: Limit = Limit::new(
-    1 << 24,
+    1 << 26,
     "points in the collision shapes of a layer",
     "simplify the tiles' shapes, set `whole_tiles = true`, or split the level",
 );

@@ -84,7 +84,9 @@ mod tiles;
 pub mod typed;
 mod units;
 
-pub use collision::{Body, Chain, Collision, CollisionKind, Form, Group, Hit, Shape};
+pub use collision::{
+    Body, Chain, Collision, CollisionKind, Form, Group, Hit, PointIter, Points, Shape,
+};
 pub use definitions::{
     Animation, ClassDef, ClassUse, Definitions, EntityDef, EntityRule, EnumDef, EnumValue,
     FieldDef, GridValue, LayerDef, Make, Marker, MarkerShape, Piece, Sprite, TileData, TileFit,

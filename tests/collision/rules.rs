@@ -117,10 +117,7 @@ fn slopes_merge_along_a_ramp_and_join_the_outline() {
     let start = outline.iter().position(|&point| point == Vec2::new(32.0, 0.0)).unwrap();
     outline.rotate_left(start);
     assert_eq!(outline, points(&[[32, 0], [48, 0], [80, 32], [80, 48], [0, 48], [0, 32]]));
-    assert_eq!(
-        solid.polygons().map(|ramp| area(ramp.iter().copied())).collect::<Vec<_>>(),
-        [512.0, 512.0]
-    );
+    assert_eq!(solid.polygons().map(area).collect::<Vec<_>>(), [512.0, 512.0]);
     assert_eq!(solid.rects().map(|rect| rect.width * rect.height).sum::<f32>(), 7.0 * 256.0);
 }
 

@@ -62,7 +62,8 @@ fn other_depths_worlds_and_linear_worlds_are_not_joined() {
         let level = project.first_level(ALL_ROLES);
         let group = level.collision().groups().next().unwrap();
         let (outline, chain) = (group.outlines().next().unwrap(), group.chains().next().unwrap());
-        assert_eq!(chain.points, [outline, &outline[..1]].concat());
+        let outline = outline.to_vec();
+        assert_eq!(chain.points.to_vec(), [&outline, &outline[..1]].concat());
         assert_eq!((outline.len(), chain.before, chain.after), (4, outline[3], outline[1]));
     }
 }

@@ -196,6 +196,6 @@ fn check_content(pack: &Pack) {
     assert_eq!([8.0, 24.0, 40.0, 76.0].map(|x| fall(x).round()), [0.0, 16.0, 0.0, 4.0]);
     assert_eq!(
         west.collision().groups().next().unwrap().chains().next().unwrap().points.last(),
-        Some(&Vec2::new(80.0, 16.0))
+        Some(Vec2::new(80.0, 16.0))
     );
 }

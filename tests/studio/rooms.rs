@@ -92,7 +92,11 @@ fn invisible_walls_merge_with_the_terrain_and_are_not_drawn() {
     sandbox.build("a.map.json", "").ok().says(&[r#"object "e": its scale is 0"#]);
     let room = first_level(sandbox.dump("a.map.json", ""));
     assert_eq!(group(&room, "solid")["rects"], json!([[0, 32, 48, 16]]));
-    assert_eq!(group(&room, "portal")["rects"], json!([[48, 16, 16, 32]]));
+    assert_eq!(group(&room, "portal")["rects"], json!([[48, 32, 16, 16], [48, 16, 16, 16]]));
+    assert_eq!(
+        group(&room, "portal")["outlines"],
+        json!([[[48, 16], [64, 16], [64, 48], [48, 48]]])
+    );
     assert!(group(&room, "trigger").is_null());
     assert_eq!(layer(&room, "Entities")["entities"][0]["name"], "InvisibleWall");
     assert_eq!(sandbox.render("").pixels().filter(|pixel| pixel[3] > 0).count(), 256);

@@ -209,7 +209,11 @@ fn level(open: &Level, probe: Rect) {
             group.is_separate(),
             group.body(),
         ));
-        note((group.rects().last(), group.polygons().last().map(<[_]>::len), group.edges().last()));
+        note((
+            group.rects().last(),
+            group.polygons().last().map(|corners| corners.last()),
+            group.edges().last(),
+        ));
         group.shapes().take(SOME).for_each(shape);
         group
             .outlines()

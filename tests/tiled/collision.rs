@@ -5,11 +5,11 @@ use serde_json::{Value, json};
 use super::{each, level, map, object_layer, sandbox, source_at, tile_layer, write_sheet};
 use crate::support::coordinates_image;
 
-fn shaped_tile(id: u32, attributes: &str, shapes: &str) -> String {
+pub(super) fn shaped_tile(id: u32, attributes: &str, shapes: &str) -> String {
     format!(r#"<tile id="{id}" {attributes}><objectgroup>{shapes}</objectgroup></tile>"#)
 }
 
-const FULL: &str = r#"<object width="8" height="8"/>"#;
+pub(super) const FULL: &str = r#"<object width="8" height="8"/>"#;
 
 /// The corners of each outline, sorted, to a tenth of a pixel.
 fn corners(level: &Value) -> Vec<Vec<[f64; 2]>> {

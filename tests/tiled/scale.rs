@@ -4,6 +4,8 @@ use std::path::Path;
 
 use super::comparison::compare;
 use super::{SHEET, SHEET_IMAGE, has_program, map, sandbox, tile_layer};
+#[cfg(target_os = "linux")]
+use {super::collision::shaped_tile, super::write_sheet, crate::support::Sandbox};
 
 fn chunk(x: i32, y: i32, gid: u32) -> String {
     format!(
@@ -62,4 +64,45 @@ fn a_tileset_that_is_embedded_or_copied_is_stored_once() {
 
     sandbox.write_image("copy/sheet.png", &image::RgbaImage::new(32, 32));
     assert_eq!(sandbox.pack("all.world").definitions().tilesets().len(), 2);
+}
+
+/// Builds `map.tmx` under a cap on memory, and opens its level.
+#[cfg(target_os = "linux")]
+fn built_within(sandbox: &Sandbox, megabytes: u32) -> levelpack::Level<'static> {
+    let line = format!("ulimit -d {} && exec \"$0\" build map.tmx -o out.lpk", megabytes * 1024);
+    crate::support::shell(sandbox, &line).ok();
+    levelpack::Pack::map(sandbox.path("out.lpk")).unwrap().first_level().unwrap()
+}
+
+/// A sixteenth of a million tiles, with an eighth of the 300 MB that a million may take.
+#[test]
+#[cfg(target_os = "linux")]
+fn repeated_shapes_are_worked_out_and_stored_once() {
+    let sandbox = sandbox();
+    let round = r#"<object x="1" y="1" width="6" height="5"><ellipse/></object>"#;
+    let rough = r#"<object width="7.9" height="8.3"/>"#;
+    write_sheet(&sandbox, "", &(shaped_tile(0, "", round) + &shaped_tile(1, "", rough)));
+    for (gid, outlines) in [("1", 62_500), ("2", 250)] {
+        sandbox.write("map.tmx", map(250, 250, &tile_layer(&[gid; 62_500].join(","))));
+        let level = built_within(&sandbox, 37);
+        assert_eq!(level.collision().groups().next().unwrap().outlines().len(), outlines);
+        assert!(sandbox.read("out.lpk").len() < 62_500 * 100);
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_collision_of_chunks_that_lie_far_apart_costs_only_their_own_cells() {
+    let sandbox = sandbox();
+    sandbox.write("levelpack.toml", "[collision.Tiles]");
+    let chunks = [chunk(0, 0, 1), chunk(30_000, 60_000, 2)].concat();
+    sandbox.write(
+        "map.tmx",
+        map(1, 1, &tile_layer(&chunks)).replace("<map ", r#"<map infinite="1" "#),
+    );
+    let level = built_within(&sandbox, 37);
+    let rects: Vec<_> = level.collision().groups().flat_map(|group| group.rects()).collect();
+    let expected =
+        [[0.0, 0.0], [240_000.0, 480_000.0]].map(|[x, y]| levelpack::Rect::new(x, y, 16.0, 16.0));
+    assert_eq!(rects, expected);
 }

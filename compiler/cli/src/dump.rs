@@ -199,7 +199,7 @@ fn group(group: Group) -> Json {
         ("rects", list(group.rects(), rect)),
         ("cells", list(cells, |cell| json!([cell.x, cell.y]))),
         ("polygons", list(group.polygons(), points)),
-        ("edges", list(group.edges(), |edge| points(&edge))),
+        ("edges", list(group.edges(), |edge| points(&edge[..]))),
         ("outlines", list(group.outlines(), points)),
         ("chains", list(group.chains(), chain)),
     ])
@@ -229,8 +229,8 @@ fn point(point: Vec2) -> Json {
     list([point.x, point.y], number)
 }
 
-fn points(all: &[Vec2]) -> Json {
-    list(all.iter().copied(), point)
+fn points<'a>(all: impl Into<levelpack::Points<'a>>) -> Json {
+    list(all.into(), point)
 }
 
 fn rect(rect: Rect) -> Json {

@@ -13,6 +13,12 @@ pub(crate) enum Fill {
     TopRight,
 }
 
+impl Fill {
+    pub(crate) fn is_slope(self) -> bool {
+        !matches!(self, Self::Empty | Self::Full)
+    }
+}
+
 /// A grid of `columns * rows` fills in reading order. Either size may be zero.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Cells {

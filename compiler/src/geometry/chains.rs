@@ -1,94 +1,96 @@
 //! A level's share of the outline of a whole world.
-//!
-//! Points are in world space, in 256ths of a pixel. Levels are joined only along the lines of
-//! their borders. Solid that sticks out of a level is not merged with what it overlaps.
 
-use super::ghosts::Ghosts;
-use super::rim::{Rim, Travel, rim};
-use super::seams::{Seam, Seams, Track};
-use super::vector::{Point, edges};
+use super::buckets::BoundsIndex;
+use super::cover::{Cover, exposed};
+use super::ghosts::{End, ghost};
+use super::placed::Placed;
+use super::short_edges::lengthen_line;
+use super::vector::{Point, bounds_of};
 
-/// A piece of the world's outline.
+/// An open piece of the world's outline.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Chain {
-    /// The index of a loop that no neighbour affects.
-    Whole(usize),
-    /// Two or more points. The ghost points `before` and `after` give the directions of the edges
-    /// that the world's outline has on either side of them.
-    Open { before: Point, points: Vec<Point>, after: Point },
+pub(crate) struct Chain {
+    /// Two or more.
+    pub points: Vec<Point>,
+    /// The ways from the first point and from the last along the world's outline, away from the chain.
+    pub ghosts: [Point; 2],
 }
 
-/// Removes from a level's outlines every stretch that lies against a neighbour's solid.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub(crate) struct Chains {
+    /// The indices of the loops that `open` replaces, in order. No neighbour affects the others.
+    pub cut: Vec<usize>,
+    pub open: Vec<Chain>,
+}
+
+/// Points along a loop, and the whole edges that the first and the last lie on.
+struct Run {
+    points: Vec<Point>,
+    edges: [[Point; 2]; 2],
+}
+
+/// Removes from a level's outlines every stretch that lies against a neighbour's solid or in it.
 ///
-/// `border` is the level's least and greatest corner. `neighbours` must include the levels that
-/// touch it only at a corner, because a ghost point may lie in one of them.
-pub(crate) fn chains(
-    outlines: &[Vec<Point>],
-    border: [Point; 2],
-    neighbours: &[&Rim],
-) -> Vec<Chain> {
-    let cover = Cover::new(border, neighbours);
-    let mut ghosts = None;
-    let mut chains = Vec::with_capacity(outlines.len());
-    for (index, outline) in outlines.iter().enumerate() {
-        if edges(outline).all(|edge| cover.buried_stretches(edge).next().is_none()) {
-            chains.push(Chain::Whole(index));
-            continue;
-        }
-        let ghosts = ghosts.get_or_insert_with(|| Ghosts::new(rim(outlines, border), neighbours));
-        for points in cover.exposed_runs(outline) {
-            let last = points.len() - 1;
-            let before = ghosts.beyond(points[0], points[1], Travel::Arriving);
-            let after = ghosts.beyond(points[last], points[last - 1], Travel::Leaving);
-            chains.push(Chain::Open { before, points, after });
+/// `covers` must include the levels that touch it only at a corner, as a ghost may lie in one.
+pub(crate) fn chains(outlines: &[Placed], covers: &[Cover]) -> Chains {
+    let is_reached = |bounds| covers.iter().any(|cover| cover.reaches(bounds));
+    let (mut cut, mut runs, mut reached) = (Vec::new(), Vec::new(), Vec::new());
+    for (index, outline) in outlines.iter().enumerate().filter(|own| is_reached(own.1.bounds())) {
+        let edges: Vec<_> = outline.edges().filter(|[from, to]| from != to).collect();
+        reached.extend(edges.iter().filter(|&&edge| is_reached(bounds_of(edge))));
+        if let Some(own) = exposed_runs(&edges, covers) {
+            cut.push(index);
+            runs.extend(own);
         }
     }
-    chains
+    let index = BoundsIndex::new(reached.iter().copied().map(bounds_of).collect());
+    let beyond = |hub: Point, end: End, edge: [Point; 2]| {
+        let own = index.touching([hub; 2]).map(|at| reached[at]);
+        ghost(
+            hub,
+            end,
+            edge,
+            own.chain(covers.iter().flat_map(|other| other.edges_across([hub; 2]))),
+        )
+    };
+    let open = runs.into_iter().filter_map(|Run { points, edges: [first, last] }| {
+        let points = lengthen_line(points);
+        let ghosts =
+            [beyond(*points.first()?, End::First, first), beyond(*points.last()?, End::Last, last)];
+        Some(Chain { points, ghosts })
+    });
+    Chains { cut, open: open.collect() }
 }
 
-/// The parts of a level's border that have a neighbour's solid behind them.
-struct Cover {
-    border: [Point; 2],
-    seams: Seams,
-}
-
-impl Cover {
-    fn new(border: [Point; 2], neighbours: &[&Rim]) -> Self {
-        let sides = Track::around(border);
-        let seams = neighbours.iter().flat_map(|rim| rim.seams()).map(Seam::reversed);
-        let facing = seams.filter(|seam| sides.contains(&seam.track));
-        Self { border, seams: Seams::merged(facing.collect()) }
-    }
-
-    /// The covered stretches of an edge, in order of travel.
-    fn buried_stretches(&self, edge: [Point; 2]) -> impl Iterator<Item = [Point; 2]> {
-        Seam::of_edge(edge, self.border).into_iter().flat_map(|own| {
-            self.seams.touching(own).filter_map(move |other| {
-                let (start, end) = (own.start.max(other.start), own.end.min(other.end));
-                (start < end).then(|| [own.track.point_at(start), own.track.point_at(end)])
-            })
-        })
-    }
-
-    /// Splits a loop at its buried stretches, of which it must have at least one.
-    fn exposed_runs(&self, outline: &[Point]) -> Vec<Vec<Point>> {
-        let mut runs = Vec::new();
-        let mut run = Vec::new();
-        for [from, to] in edges(outline) {
-            run.push(from);
-            for [start, end] in self.buried_stretches([from, to]) {
-                if start != from {
-                    run.push(start);
+/// Splits a loop at its buried stretches. `None` if it has none.
+fn exposed_runs(edges: &[[Point; 2]], covers: &[Cover]) -> Option<Vec<Run>> {
+    let stretches: Vec<_> = edges.iter().map(|&edge| exposed(edge, covers)).collect();
+    let first_cut = stretches.iter().position(Option::is_some)?;
+    let mut runs: Vec<Run> = Vec::new();
+    // The walk begins at a cut, so only the run that leaves that edge's start can wrap around.
+    let mut reaches_corner = false;
+    for at in (first_cut..edges.len()).chain(0..first_cut) {
+        let edge = edges[at];
+        let own = stretches[at].as_deref().unwrap_or(std::slice::from_ref(&edges[at]));
+        for &[start, end] in own {
+            match runs.last_mut() {
+                Some(run) if reaches_corner && start == edge[0] => {
+                    run.points.push(end);
+                    run.edges[1] = edge;
                 }
-                runs.push(std::mem::take(&mut run));
-                if end != to {
-                    run.push(end);
-                }
+                _ => runs.push(Run { points: vec![start, end], edges: [edge; 2] }),
             }
         }
-        // The last run carries on through the loop's first point.
-        runs[0].splice(..0, run);
-        runs.retain(|run| run.len() >= 2);
-        runs
+        reaches_corner = own.last().is_some_and(|&[_, end]| end == edge[1]);
     }
+    let seam = edges[first_cut];
+    if reaches_corner
+        && let [first, .., last] = &mut runs[..]
+        && (first.points[0], first.edges[0]) == (seam[0], seam)
+    {
+        last.points.extend(&first.points[1..]);
+        last.edges[1] = first.edges[1];
+        runs.swap_remove(0);
+    }
+    Some(runs)
 }

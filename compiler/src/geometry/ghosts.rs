@@ -1,44 +1,62 @@
 //! Where the world's outline goes beyond the ends of a level's chain.
 
-use super::rim::{Rim, Spoke, Travel};
-use super::vector::{Point, between, compare_clockwise, same_direction};
+use super::vector::{PIXEL, Point, between, bounds_of, compare_clockwise, cross};
+use super::vector::{greatest_common_divisor, touch};
 
-/// Looks up ghost points in the rims of a level and of its neighbours.
-pub(super) struct Ghosts<'a> {
-    own: Rim,
-    neighbours: &'a [&'a Rim],
-    /// Reused between look-ups.
-    spokes: Vec<Spoke>,
+/// A ghost lies at least a pixel from its chain, and at most this far.
+const FURTHEST: i64 = 64 * PIXEL;
+
+/// Which end of a chain a ghost is for.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum End {
+    First,
+    Last,
 }
 
-impl<'a> Ghosts<'a> {
-    pub fn new(own: Rim, neighbours: &'a [&'a Rim]) -> Self {
-        Self { own, neighbours, spokes: Vec::new() }
+/// The way from `hub`, where a chain ends, to its ghost.
+///
+/// `own` is the edge that the chain has there, and `edges` has every edge that passes the hub.
+pub(super) fn ghost(
+    hub: Point,
+    end: End,
+    own: [Point; 2],
+    edges: impl Iterator<Item = [Point; 2]>,
+) -> Point {
+    // Mirroring a last end, and reversing its edges, makes it a first one.
+    let mirrored = |[x, y]: Point| if end == End::First { [x, y] } else { [x, -y] };
+    let turned = |[from, to]: [Point; 2]| if end == End::First { [from, to] } else { [to, from] };
+    let mut spokes = Vec::new();
+    for [from, to] in edges.filter(|&edge| passes(edge, hub)).map(turned) {
+        spokes.extend((to != hub).then(|| (mirrored(between(from, to)), 1)));
+        spokes.extend((from != hub).then(|| (mirrored(between(to, from)), -1)));
     }
+    // Turning clockwise from the chain, each edge that leaves the hub enters a solid and each that
+    // arrives comes out of one. The ghost is on the edge that comes out of the last.
+    let [from, to] = turned(own);
+    let start = mirrored(between(from, to));
+    spokes.sort_by(|a, b| compare_clockwise(start, a.0, b.0).then(b.1.cmp(&a.1)));
+    let mut depth = 0;
+    let out = spokes.into_iter().find(|&(_, change)| {
+        depth += change;
+        depth == 0
+    });
+    // Solids that overlap too deeply can leave no such edge. Straight on is then the safest guess.
+    shortened(out.map_or(between(to, from), |(direction, _)| mirrored(direction)))
+}
 
-    /// A point on the edge that arrives at, or leaves, the `end` of a chain. `inner` is the chain's
-    /// point next to that end.
-    pub fn beyond(&mut self, end: Point, inner: Point, travel: Travel) -> Point {
-        self.spokes.clear();
-        for rim in self.neighbours.iter().copied().chain([&self.own]) {
-            rim.collect_spokes(end, &mut self.spokes);
-        }
-        let is_buried = |spoke: &Spoke| {
-            let mut opposite = self.spokes.iter().filter(|other| other.travel != spoke.travel);
-            opposite.any(|other| same_direction(other.direction(), spoke.direction()))
-        };
-        let candidates = self.spokes.iter().filter(|s| s.travel == travel && !is_buried(s));
+/// Whether a point is on an edge, or was before it was rounded.
+fn passes(edge @ [from, to]: [Point; 2], point: Point) -> bool {
+    let along @ [dx, dy] = between(from, to);
+    touch(bounds_of(edge), [point; 2])
+        && 2 * cross(along, between(from, point)).abs() <= i128::from(dx.abs() + dy.abs())
+}
 
-        // Turning from the chain's own edge through the solid, the first exposed edge is the one.
-        // The solid lies clockwise of a chain's first edge and anticlockwise of its last.
-        let along_chain = between(end, inner);
-        let clockwise =
-            |a: &&Spoke, b: &&Spoke| compare_clockwise(along_chain, a.direction(), b.direction());
-        let nearest = match travel {
-            Travel::Arriving => candidates.min_by(clockwise),
-            Travel::Leaving => candidates.max_by(clockwise),
-        };
-        // Solids that overlap can leave no such edge. Going straight on is then the safest guess.
-        nearest.map_or([end[0] - along_chain[0], end[1] - along_chain[1]], |spoke| spoke.tip)
+/// Goes in whole steps of the reduced slope where it can, to stay exactly on the edge.
+fn shortened(direction: Point) -> Point {
+    let steps = greatest_common_divisor(direction[0], direction[1]);
+    let step = direction.map(|along| along / steps);
+    match step[0].abs().max(step[1].abs()) {
+        length @ ..=FURTHEST => step.map(|along| along * ((PIXEL + length - 1) / length)),
+        length => step.map(|along| along * FURTHEST / length),
     }
 }

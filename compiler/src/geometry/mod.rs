@@ -10,13 +10,18 @@
 //! no point lies on a straight edge. Where solids touch only at a corner, a loop keeps to the
 //! solid it was following and never crosses over.
 
+mod boxes;
+mod buckets;
+mod canvas;
 mod cells;
 mod chains;
 mod chords;
+mod cover;
 mod ghosts;
 mod matching;
 mod openings;
 mod outlines;
+mod placed;
 mod platforms;
 #[cfg(feature = "polygons")]
 mod polygons;
@@ -25,18 +30,30 @@ mod rectangles;
 #[cfg(feature = "polygons")]
 mod relink;
 mod rim;
-mod seams;
+mod short_edges;
 #[cfg(test)]
 mod tests;
+#[cfg(feature = "polygons")]
+mod union;
 mod vector;
 
-pub(crate) use cells::{Cells, Fill};
-pub(crate) use chains::{Chain, chains};
+pub(crate) use boxes::join_boxes;
+pub(crate) use buckets::Buckets;
+pub(crate) use canvas::Canvas;
+pub(crate) use cells::{CellRect, Cells, Fill};
+pub(crate) use chains::{Chains, chains};
+pub(crate) use cover::{Cover, exposed};
 pub(crate) use outlines::trace_outlines;
+pub(crate) use placed::{Figure, Figures, Placed};
 pub(crate) use platforms::exposed_tops;
 #[cfg(feature = "polygons")]
-pub(crate) use polygons::{convex_parts, outside, union};
+pub(crate) use polygons::{convex_parts, union};
 pub(crate) use ramps::take_ramps;
 pub(crate) use rectangles::fewest_rectangles;
-pub(crate) use rim::{Rim, rim};
-pub(crate) use vector::{Point, edges};
+pub(crate) use rim::Rim;
+pub(crate) use short_edges::{SHORTEST_EDGE, is_short, lengthen_line, lengthen_loop};
+#[cfg(feature = "polygons")]
+pub(crate) use union::outline_all;
+pub(crate) use vector::{
+    Bounds, PIXEL, Point, between, bounds_of, corners, edges, greatest_common_divisor, sum,
+};

@@ -8,7 +8,6 @@ use i_triangle::i_overlay::core::fill_rule::FillRule;
 use i_triangle::i_overlay::core::overlay::IntOverlayOptions;
 use i_triangle::i_overlay::core::simplify::Simplify;
 use i_triangle::i_overlay::i_float::int::point::IntPoint;
-use i_triangle::i_overlay::string::clip::{ClipRule, IntClip};
 use i_triangle::int::triangulatable::IntTriangulatable;
 
 use super::relink::relink;
@@ -41,16 +40,6 @@ pub(crate) fn convex_parts(polygon: &[Point]) -> Vec<Vec<Point>> {
         .into_iter()
         .map(from_contour)
         .collect()
-}
-
-/// The parts of `segments` that are neither inside `outlines` nor on them, each in its own direction.
-pub(crate) fn outside(segments: &[[Point; 2]], outlines: &[Vec<Point>]) -> Vec<[Point; 2]> {
-    let contours: Vec<_> = outlines.iter().map(|outline| to_contour(outline)).collect();
-    let lines: Vec<_> =
-        segments.iter().map(|ends| ends.map(|[x, y]| IntPoint::new(x, y))).collect();
-    let rule = ClipRule { invert: true, boundary_included: true };
-    let paths = contours.clip_lines(&lines, FillRule::NonZero, rule).into_iter().map(from_contour);
-    paths.flat_map(|path| path.array_windows().copied().collect::<Vec<_>>()).collect()
 }
 
 fn to_contour(polygon: &[Point]) -> Vec<IntPoint<i64>> {

@@ -11,7 +11,7 @@ pub(crate) fn take_ramps(cells: &mut Cells) -> Vec<[Point; 3]> {
     let mut triangles = Vec::new();
     for index in 0..cells.fills.len() {
         let slope = cells.fills[index];
-        if matches!(slope, Fill::Empty | Fill::Full) {
+        if !slope.is_slope() {
             continue;
         }
         let (x, y) = (index % cells.columns, index / cells.columns);

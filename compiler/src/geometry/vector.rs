@@ -2,11 +2,14 @@
 
 use std::cmp::Ordering;
 
+/// Free-form geometry is in integers of this many to a pixel.
+pub(crate) const PIXEL: i64 = 256;
+
 /// A position or a direction, as `[x, y]` with y down.
 pub(crate) type Point = [i64; 2];
 
 /// The direction from one point to another.
-pub(super) fn between(from: Point, to: Point) -> Point {
+pub(crate) fn between(from: Point, to: Point) -> Point {
     [to[0] - from[0], to[1] - from[1]]
 }
 
@@ -33,4 +36,37 @@ pub(super) fn compare_clockwise(start: Point, a: Point, b: Point) -> Ordering {
 /// The edges of a closed loop, beginning with the one that leaves its first point.
 pub(crate) fn edges(outline: &[Point]) -> impl Iterator<Item = [Point; 2]> {
     (0..outline.len()).map(|index| [outline[index], *outline.get(index + 1).unwrap_or(&outline[0])])
+}
+
+/// The least and the greatest corner of an upright box.
+pub(crate) type Bounds = [Point; 2];
+
+pub(crate) fn sum(a: Point, b: Point) -> Point {
+    [a[0] + b[0], a[1] + b[1]]
+}
+
+/// The box around some points, or an empty one at the origin if there are none.
+pub(crate) fn bounds_of(points: impl IntoIterator<Item = Point>) -> Bounds {
+    let around = |[min, max]: Bounds, [[x, y], _]: Bounds| {
+        [[min[0].min(x), min[1].min(y)], [max[0].max(x), max[1].max(y)]]
+    };
+    points.into_iter().map(|point| [point; 2]).reduce(around).unwrap_or_default()
+}
+
+/// Whether two boxes overlap, or meet at an edge or a corner.
+pub(crate) fn touch([min, max]: Bounds, [other_min, other_max]: Bounds) -> bool {
+    (0..2).all(|axis| min[axis] <= other_max[axis] && other_min[axis] <= max[axis])
+}
+
+/// The loop around a box, from its least corner.
+pub(crate) fn corners([min, max]: Bounds) -> Vec<Point> {
+    vec![min, [max[0], min[1]], max, [min[0], max[1]]]
+}
+
+/// It is never negative, and is 0 only for two zeros.
+pub(crate) fn greatest_common_divisor(mut a: i64, mut b: i64) -> i64 {
+    while b != 0 {
+        (a, b) = (b, a % b);
+    }
+    a.abs()
 }

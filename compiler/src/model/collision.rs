@@ -3,7 +3,7 @@
 use levelpack::{Body, CollisionKind, EntityShape, Rect, Vec2};
 use serde::Serialize;
 
-use super::rotation_axes;
+use super::{Art, Definitions, Entity, Field, TileNumber, Value, rotation_axes};
 use crate::geometry::Fill;
 use crate::hash;
 
@@ -48,9 +48,7 @@ impl CollisionRule {
     /// What a role fills of a cell that holds `value`. Separate cells are always square.
     pub(crate) fn fill_of(&self, role: &Role, value: u32) -> Fill {
         let slope = self.editor_slopes.iter().find(|(slope, _)| *slope == value);
-        slope
-            .filter(|_| role.fill == Fill::Full && !role.separate)
-            .map_or(role.fill, |slope| slope.1)
+        slope.filter(|_| !role.is_slope() && !role.separate).map_or(role.fill, |slope| slope.1)
     }
 
     /// The roles of cells that hold `value`, each with the value or the flag that selects it.
@@ -58,15 +56,31 @@ impl CollisionRule {
         let listed = self.roles.iter().filter_map(move |(selector, role)| match *selector {
             Selector::Value(wanted) => (value == wanted).then_some((wanted, role)),
             Selector::Bits(bits) => (value & bits != 0).then_some((bits, role)),
-            Selector::TileId(_) | Selector::Tag(_) => None,
+            _ => None,
         });
         let mut listed = listed.peekable();
         let is_other = value != 0 && self.others_are_solid && listed.peek().is_none();
         listed.chain(is_other.then_some((value, &SOLID)))
     }
+
+    /// The roles that the lists give to a tile, a shape or an entity: each area that picks it, and
+    /// at most one role that blocks.
+    pub(crate) fn roles_of(&self, marks: &Marks) -> Vec<Role> {
+        let picked = self.roles.iter().filter(|(selector, _)| marks.match_with(selector));
+        let (areas, blocking): (Vec<_>, Vec<_>) =
+            picked.map(|(_, role)| role).partition(|role| role.kind == CollisionKind::Area);
+        // The role that says more wins, and takes the shape of any slope.
+        let strongest = blocking.iter().max_by_key(|role| (role.separate, role.kind));
+        let strongest = strongest.map(|&role| match blocking.iter().rfind(|own| own.is_slope()) {
+            Some(slope) if !role.separate => role.shaped_like(slope),
+            _ => role.clone(),
+        });
+        strongest.into_iter().chain(areas.into_iter().cloned()).collect()
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[expect(dead_code, reason = "the settings do not make all of these yet")]
 pub(crate) enum Selector {
     /// Cells that hold this value. 0 selects the empty ones.
     Value(u32),
@@ -74,8 +88,66 @@ pub(crate) enum Selector {
     Bits(u32),
     /// Tiles with this id in their tileset.
     TileId(u32),
-    /// Tiles with this tag, and entities of this type.
-    Tag(String),
+    /// This very tile.
+    Tile(TileNumber),
+    /// Whatever has this tag, class, type or name.
+    Name(String),
+    /// Whatever has a field of this name, whose value reads as this text.
+    Property { name: String, value: String },
+}
+
+/// All by which a list can pick a tile, a shape or an entity.
+#[derive(Default)]
+pub(crate) struct Marks<'a> {
+    pub(crate) names: Vec<&'a str>,
+    pub(crate) fields: &'a [Field],
+    /// Its number, and its id in its tileset.
+    pub(crate) tile: Option<(TileNumber, u32)>,
+}
+
+impl<'a> Marks<'a> {
+    pub(crate) fn of_tile(number: TileNumber, definitions: &'a Definitions) -> Self {
+        let info = definitions.tile_info(number);
+        Self {
+            names: info.iter().flat_map(|info| &info.tags).map(|tag| &**tag).collect(),
+            fields: info.map_or(&[], |info| &info.fields),
+            tile: Some((number, definitions.tile(number).1)),
+        }
+    }
+
+    pub(crate) fn of_entity(entity: &'a Entity, definitions: &'a Definitions) -> Self {
+        let tile = match entity.art {
+            Some(Art::Tile(number)) => Some((number, definitions.tile(number).1)),
+            _ => None,
+        };
+        let names = [&*definitions.entity(entity.definition).name, &entity.label];
+        let names = names.into_iter().filter(|name| !name.is_empty()).collect();
+        Self { names, fields: &entity.fields, tile }
+    }
+
+    pub(crate) fn match_with(&self, selector: &Selector) -> bool {
+        match selector {
+            Selector::Value(_) | Selector::Bits(_) => false,
+            Selector::TileId(wanted) => self.tile.is_some_and(|(_, id)| id == *wanted),
+            Selector::Tile(wanted) => self.tile.is_some_and(|(number, _)| number == *wanted),
+            Selector::Name(wanted) => self.names.contains(&&**wanted),
+            Selector::Property { name, value } => {
+                self.fields.iter().any(|field| field.name == *name && reads_as(&field.value, value))
+            }
+        }
+    }
+}
+
+/// A list reads as each of its elements.
+fn reads_as(value: &Value, text: &str) -> bool {
+    match value {
+        Value::Bool(own) => text.parse() == Ok(*own),
+        Value::Int(own) => text.parse() == Ok(*own),
+        Value::Float(own) => text.parse() == Ok(*own),
+        Value::String(own) | Value::Enum(own) => own == text,
+        Value::Array(elements) => elements.iter().any(|element| reads_as(element, text)),
+        _ => false,
+    }
 }
 
 /// Roles of the same kind, name and separateness share a group.
@@ -87,13 +159,21 @@ pub(crate) struct Role {
     pub(crate) name: String,
     pub(crate) separate: bool,
     pub(crate) fill: Fill,
+    /// A convex polygon in cell units, which takes the place of `fill` unless it is empty.
+    #[serde(serialize_with = "hash::plain_list")]
+    pub(crate) polygon: Vec<Vec2>,
 }
 
 pub(crate) static SOLID: Role = Role::SOLID;
 
 impl Role {
-    pub(crate) const SOLID: Self =
-        Self { kind: CollisionKind::Solid, name: String::new(), separate: false, fill: Fill::Full };
+    pub(crate) const SOLID: Self = Self {
+        kind: CollisionKind::Solid,
+        name: String::new(),
+        separate: false,
+        fill: Fill::Full,
+        polygon: Vec::new(),
+    };
 
     pub(crate) fn one_way() -> Self {
         Self { kind: CollisionKind::OneWay, ..Self::SOLID }
@@ -106,6 +186,18 @@ impl Role {
     pub(crate) fn slope(fill: Fill) -> Self {
         Self { fill, ..Self::SOLID }
     }
+
+    pub(crate) fn is_slope(&self) -> bool {
+        self.fill != Fill::Full || self.has_polygon()
+    }
+
+    pub(crate) fn has_polygon(&self) -> bool {
+        !self.polygon.is_empty()
+    }
+
+    pub(crate) fn shaped_like(&self, slope: &Self) -> Self {
+        Self { fill: slope.fill, polygon: slope.polygon.clone(), ..self.clone() }
+    }
 }
 
 /// A shape drawn in the editor.
@@ -117,6 +209,23 @@ pub(crate) struct Collider {
     pub(crate) points: Vec<Vec2>,
     /// Whether it is a polygon rather than an open line.
     pub(crate) closed: bool,
+    /// Its class and its name, where it has them.
+    pub(crate) names: Vec<String>,
+    pub(crate) fields: Vec<Field>,
+}
+
+impl Collider {
+    pub(crate) fn new(role: Role, points: Vec<Vec2>, closed: bool) -> Self {
+        Self { role, points, closed, names: Vec::new(), fields: Vec::new() }
+    }
+
+    pub(crate) fn marks(&self) -> Marks<'_> {
+        Marks {
+            names: self.names.iter().map(|name| &**name).collect(),
+            fields: &self.fields,
+            tile: None,
+        }
+    }
 }
 
 /// The points around the capsule, or else the ellipse, that fills a rectangle.

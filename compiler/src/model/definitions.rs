@@ -154,6 +154,8 @@ pub(crate) struct EntityDef {
     pub(crate) hollow: bool,
     pub(crate) fill_opacity: f32,
     pub(crate) line_opacity: f32,
+    /// Whether it stands for all the objects that have no type in the editor.
+    pub(crate) is_classless: bool,
     pub(crate) make: Make,
     pub(crate) component: Option<SourcePath>,
     pub(crate) script: String,
@@ -178,6 +180,7 @@ impl EntityDef {
             hollow: false,
             fill_opacity: 0.25,
             line_opacity: 1.0,
+            is_classless: false,
             make: Make::Auto,
             component: None,
             script: String::new(),

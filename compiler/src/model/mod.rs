@@ -16,7 +16,7 @@ mod pixels;
 mod twins;
 
 pub(crate) use art::{Art, ImageSource, Picture, Sheet, TileInfo, TileNumber, Tileset};
-pub(crate) use collision::{Collider, CollisionRule, Role, SOLID, Selector, round_outline};
+pub(crate) use collision::{Collider, CollisionRule, Marks, Role, SOLID, Selector, round_outline};
 pub(crate) use definitions::{
     ClassDef, Definitions, EntityDef, EntityDefId, EnumDef, EnumValue, FieldDef, FieldType,
     GridValue, LayerDef, LayerDefId, Member,

@@ -2,8 +2,8 @@
 
 use levelpack::{Direction, Rect};
 
-use super::buckets::Buckets;
 use crate::diagnostic::Diagnostic;
+use crate::geometry::Buckets;
 use crate::limits;
 use crate::model::{LevelHead, World};
 

@@ -95,8 +95,7 @@ impl Shared<'_> {
         });
         let level = validate_level(level, self.definitions, problems)?;
         let groups = collision::groups(&level, self.definitions, problems);
-        let rims: Vec<_> =
-            groups.iter().filter_map(|group| group.rim(level.head.rect.min())).collect();
+        let rims: Vec<_> = groups.iter().filter_map(Group::rim).collect();
         let is_compressed = self.job.settings.compress.level().is_some();
         let codes = if is_compressed { Codes::WholeBytes } else { Codes::Tight };
         let tiles =
@@ -110,10 +109,7 @@ impl Shared<'_> {
             rims: Lazy::new(rims, self.context.is_some()),
             tiles: level.layers.iter().map(|layer| layer.tiles.len() as u64).sum(),
             collision_cells: groups.iter().map(|group| group.merged_cells).sum(),
-            collision_shapes: groups
-                .iter()
-                .map(|group| (group.rects.len() + group.polygons.len()) as u64)
-                .sum(),
+            collision_shapes: groups.iter().map(Group::shape_count).sum(),
         };
         let prepared = Prepared { level: level.without_tiles(), tiles, groups };
         Some((Arc::new(facts), Body::Read(Box::new(prepared))))
@@ -178,8 +174,9 @@ impl Shared<'_> {
         let Prepared { level, tiles, groups } = *self.read_fully((facts.clone(), body))?.1;
         let picture = LevelPicture::new(&level, self.definitions, &atlas.sprites)?;
         let rims: Vec<&GroupRim> = joined.iter().flat_map(|other| other.rims.get()).collect();
+        let groups = &collision::join(&groups, &rims);
         let (level, tiles, picture) = (&level, &tiles, &picture);
-        let parts = LevelParts { level, world, tiles, picture, groups: &groups, rims: &rims };
+        let parts = LevelParts { level, world, tiles, picture, groups };
         let writer = write::level::write(parts, self.definitions, &linked.targets);
 
         Ok(Keyed { key, segment: writer.finish(compress, &head.place)? })

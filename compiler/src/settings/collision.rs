@@ -200,7 +200,7 @@ fn select(
             let selector = if layer.values_are_flags { Selector::Bits } else { Selector::Value };
             (selector(value.value), value.name.clone())
         }
-        (_, Pick::Name(name)) => (Selector::Tag(tags.get(&**name)?.to_string()), name.clone()),
+        (_, Pick::Name(name)) => (Selector::Name(tags.get(&**name)?.to_string()), name.clone()),
         (_, Pick::Number(number)) => match layer.kind {
             LayerKind::Grid if value.is_some() || layer.values.is_empty() && *number != 0 => {
                 (Selector::Value(*number), number.to_string())

@@ -8,8 +8,8 @@ use levelpack::{Direction, Id};
 use super::pool::Pool;
 use super::segment::SegmentWriter;
 use super::sorted_rows;
+use crate::geometry::Buckets;
 use crate::model::{Definitions, Listing, World};
-use crate::passes::buckets::Buckets;
 use crate::validate::Targets;
 
 pub(crate) fn write(

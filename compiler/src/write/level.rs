@@ -10,7 +10,7 @@ use super::pool::Pool;
 use super::segment::SegmentWriter;
 use super::sorted_rows;
 use crate::model::{Art, Definitions, Entity, Layer, World, rotation_axes};
-use crate::passes::collision::{Group, GroupRim};
+use crate::passes::collision::JoinedGroup;
 use crate::passes::picture::{LayerPicture, LevelPicture};
 use crate::passes::tiles::LevelTiles;
 use crate::validate::{Targets, ValidLevel};
@@ -23,9 +23,7 @@ pub(crate) struct LevelParts<'a> {
     pub(crate) world: &'a World,
     pub(crate) tiles: &'a LevelTiles,
     pub(crate) picture: &'a LevelPicture,
-    pub(crate) groups: &'a [Group],
-    /// Of the levels that it is joined to.
-    pub(crate) rims: &'a [&'a GroupRim],
+    pub(crate) groups: &'a [JoinedGroup<'a>],
 }
 
 pub(crate) fn write(
@@ -33,7 +31,7 @@ pub(crate) fn write(
     definitions: &Definitions,
     targets: &Targets,
 ) -> SegmentWriter {
-    let LevelParts { level, world, tiles, picture, groups, rims } = parts;
+    let LevelParts { level, world, tiles, picture, groups } = parts;
     let (mut writer, mut pool) = (SegmentWriter::default(), Pool::new(definitions, targets));
     let head = &level.head;
     let stored = StoredLevel {
@@ -97,7 +95,7 @@ pub(crate) fn write(
         points: &points,
         runs: &picture.entity_runs,
     });
-    collision::write(groups, head.rect.min(), rims, &mut pool, &mut writer);
+    collision::write(groups, &mut pool, &mut writer);
     pool.write(&mut writer);
     let (quads, sprites) = picture.sections();
     writer.add(&tiles.section());

@@ -3,6 +3,7 @@
 //! A box is cast a little smaller than it is, and then backed off until it just touches. So a box
 //! that rests on a floor glides over the seams between that floor's shapes, despite rounding.
 
+use super::shape::Piece;
 use super::{Collision, CollisionKind, Shape, StoredForm};
 use crate::buckets::BucketGrid;
 use crate::{Rect, Vec2};
@@ -77,9 +78,8 @@ impl Passage {
 
 impl Mover {
     #[inline]
-    fn hit<'a>(&self, shape: Shape<'a>) -> Option<Hit<'a>> {
-        let (bounds, reach, form) =
-            (shape.stored.bounds, self.half - self.skin, shape.stored_form());
+    fn hit<'a>(&self, piece: Piece<'a>, collision: Collision<'a>) -> Option<Hit<'a>> {
+        let (bounds, reach, form) = (piece.bounds, self.half - self.skin, piece.form());
         let before = bounds.min() - self.center - reach;
         let after = self.center - reach - bounds.max();
         let mut passage = Passage {
@@ -94,7 +94,7 @@ impl Mover {
             && clip(Vec2::new(-1.0, 0.0), before.x)
             && clip(Vec2::new(1.0, 0.0), after.x);
         if meets && !matches!(form, StoredForm::Rect | StoredForm::Cell) {
-            meets = shape.stored.planes(shape.points()).all(|(normal, distance)| {
+            meets = piece.planes(collision.tables()).all(|(normal, distance)| {
                 clip(normal, self.center.dot(normal) - reach.dot(normal.abs()) - distance)
             });
         }
@@ -105,6 +105,7 @@ impl Mover {
         let inside = passage.entry < 0.0;
         let normal = if inside { passage.nearest.0 } else { passage.entry_normal };
         let approach = -self.motion.dot(normal);
+        let shape = collision.shape(piece);
         let blocked = match (shape.kind(), form) {
             // Rounding may leave a resting box a hair inside, and it must not fall through.
             (_, StoredForm::Top) => normal.y < 0.0 && passage.nearest.1 > -SKIN,
@@ -172,8 +173,8 @@ impl<'a> Collision<'a> {
         motion: Vec2,
         mut filter: impl FnMut(Shape<'a>) -> bool,
     ) -> Option<Hit<'a>> {
-        let level = self.scope.level;
-        let grid = level.buckets.checked_grid()?;
+        let tables = self.tables();
+        let (buckets, grid) = (&tables.buckets, &tables.buckets.grid);
         let (center, half) = (rect.center() - self.origin, rect.size().abs() * 0.5);
         if !(center + half + motion).dot(Vec2::ONE).is_finite() {
             return None;
@@ -193,9 +194,10 @@ impl<'a> Collision<'a> {
         loop {
             let [first, last] = [from[0].min(x.bucket), from[0].max(x.bucket)];
             for row in from[1].min(y.bucket)..from[1].max(y.bucket) + 1 {
-                for &item in level.buckets.run(grid, row, first, last) {
-                    if let Some(stored) = level.collision.shapes.get(item as usize)
-                        && let Some(hit) = self.shape(stored).and_then(|shape| mover.hit(shape))
+                for place in buckets.run(row, first, last) {
+                    if let Some(piece) =
+                        buckets.items.get(place).and_then(|item| tables.piece(item))
+                        && let Some(hit) = mover.hit(piece, self)
                         && best.is_none_or(|best| hit.entry < best.entry)
                         && filter(hit.shape)
                     {

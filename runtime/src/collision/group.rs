@@ -1,6 +1,6 @@
 //! Shapes of one layer and kind, in the forms that physics engines take.
 
-use super::{Shape, StoredForm, StoredShape};
+use super::{Collision, Points, Shape, StoredForm};
 use crate::format::{Span, Text};
 use crate::level::Scope;
 use crate::{Layer, Rect, Units, Vec2};
@@ -42,11 +42,6 @@ plain! {
         pub outlines: Span,
         pub chains: Span,
     }
-
-    /// A span of the points, whose first and last are the ghosts.
-    pub struct StoredChain {
-        pub points: Span,
-    }
 }
 
 /// The shapes of one layer and kind, in level pixels. Each area value is a group of its own, and
@@ -67,7 +62,7 @@ pub struct Chain<'a> {
     /// A ghost point on the edge that leads into the chain.
     pub before: Vec2,
     /// The points.
-    pub points: &'a [Vec2],
+    pub points: Points<'a>,
     /// A ghost point on the edge that follows the chain.
     pub after: Vec2,
 }
@@ -75,7 +70,7 @@ pub struct Chain<'a> {
 impl<'a> Chain<'a> {
     /// The points with a ghost at each end, as Box2D takes an open chain.
     pub fn with_ghosts(self) -> impl DoubleEndedIterator<Item = Vec2> + Clone + 'a {
-        [self.before].into_iter().chain(self.points.iter().copied()).chain([self.after])
+        [self.before].into_iter().chain(self.points).chain([self.after])
     }
 
     /// Vertices, and pairs of indices into them, as Rapier takes an oriented polyline.
@@ -86,21 +81,21 @@ impl<'a> Chain<'a> {
         self,
         units: Units,
     ) -> (impl Iterator<Item = Vec2> + use<'a>, impl Iterator<Item = [u32; 2]> + use<'a>) {
-        let edges = self.points.array_windows::<2>();
+        let edges = self.points.edges();
         let (count, is_closed) = (edges.len() as u32, self.points.first() == self.points.last());
-        let previous = [self.before].into_iter().chain(self.points.iter().copied());
+        let previous = [self.before].into_iter().chain(self.points);
         // Each edge brings two vertices, and may start from the end of the one before instead.
         let indices = (0..count).zip(edges.clone().zip(previous)).map(
-            move |(edge, (&[from, to], previous))| {
+            move |(edge, ([from, to], previous))| {
                 let (before, after) = (from - previous, to - from);
                 let sticks_out = before.x * after.y > before.y * after.x;
                 let shared =
-                    edge.checked_sub(1).or(is_closed.then_some(count - 1)).filter(|_| sticks_out);
+                    edge.checked_sub(1).or(is_closed.then(|| count - 1)).filter(|_| sticks_out);
                 let (start, end) = (shared.map_or(2 * edge, |edge| 2 * edge + 1), 2 * edge + 1);
                 if units.flips_y() { [end, start] } else { [start, end] }
             },
         );
-        (edges.flatten().map(move |&point| units.point(point)), indices)
+        (edges.flatten().map(move |point| units.point(point)), indices)
     }
 }
 
@@ -126,7 +121,8 @@ impl<'a> Group<'a> {
         Some(self.stored.value).filter(|&value| value != 0)
     }
 
-    /// Whether each cell is a shape of its own, to be removed in play. Such a group has no outlines.
+    /// Whether each cell is a shape of its own, to be removed in play. Each then has an outline
+    /// of its own, which is not joined to any other.
     pub fn is_separate(self) -> bool {
         self.stored.separate != 0
     }
@@ -138,50 +134,39 @@ impl<'a> Group<'a> {
 
     /// All of its shapes.
     pub fn shapes(self) -> impl ExactSizeIterator<Item = Shape<'a>> + Clone {
-        let shapes = self.stored.shapes.of(self.scope.level.collision.shapes);
-        shapes.iter().map(move |stored| Shape { group: self, stored, origin: Vec2::ZERO })
+        Collision { scope: self.scope, origin: Vec2::ZERO }.shapes(self.stored.shapes)
     }
 
-    /// The fewest rectangles that cover its square cells exactly once.
+    /// The fewest rectangles that cover its square cells exactly once, and its other upright boxes.
     pub fn rects(self) -> impl Iterator<Item = Rect> + Clone + 'a {
-        self.of_form([StoredForm::Rect, StoredForm::Cell]).map(|shape| shape.bounds)
+        self.of_form([StoredForm::Rect, StoredForm::Cell]).map(Shape::bounds)
     }
 
     /// Its slopes and other convex polygons, wound as outer outlines are.
-    pub fn polygons(self) -> impl Iterator<Item = &'a [Vec2]> + Clone {
-        let points = self.scope.level.collision.points;
-        self.of_form([StoredForm::Polygon; 2]).map(move |shape| shape.corners(points))
+    pub fn polygons(self) -> impl Iterator<Item = Points<'a>> + Clone {
+        self.of_form([StoredForm::Polygon; 2]).map(Shape::corners)
     }
 
     /// The exposed tops of one-way platforms, left to right, and the segments of open lines.
     pub fn edges(self) -> impl Iterator<Item = [Vec2; 2]> + Clone + 'a {
-        let points = self.scope.level.collision.points;
         let edges = self.of_form([StoredForm::Top, StoredForm::Segment]);
-        edges.filter_map(move |shape| shape.corners(points).try_into().ok())
+        edges.filter_map(|shape| shape.corners().edges().next())
     }
 
     /// Closed loops around it. Outer loops run clockwise on screen, which with y down is a positive
     /// area; holes run the other way. The first point is not repeated, and none is on a straight edge.
-    pub fn outlines(self) -> impl ExactSizeIterator<Item = &'a [Vec2]> + Clone {
-        let tables = &self.scope.level.collision;
-        self.stored.outlines.of(tables.outlines).iter().map(|span| span.of(tables.points))
+    pub fn outlines(self) -> impl ExactSizeIterator<Item = Points<'a>> + Clone {
+        self.scope.level.collision.paths.outlines(self.stored.outlines)
     }
 
     /// Its outlines, less the edges that lie against a touching level's. With these, a body does
     /// not catch where two rooms meet.
     pub fn chains(self) -> impl Iterator<Item = Chain<'a>> + Clone {
-        let tables = &self.scope.level.collision;
-        self.stored.chains.of(tables.chains).iter().filter_map(|chain| {
-            let &[before, ref points @ .., after] = chain.points.of(tables.points) else {
-                return None;
-            };
-            Some(Chain { before, points, after })
-        })
+        self.scope.level.collision.paths.chains(self.stored)
     }
 
-    fn of_form(self, forms: [StoredForm; 2]) -> impl Iterator<Item = &'a StoredShape> + Clone {
-        let shapes = self.shapes().filter(move |shape| forms.contains(&shape.stored_form()));
-        shapes.map(|shape| shape.stored)
+    fn of_form(self, forms: [StoredForm; 2]) -> impl Iterator<Item = Shape<'a>> + Clone {
+        self.shapes().filter(move |shape| forms.contains(&shape.piece.form()))
     }
 }
 

@@ -2,26 +2,25 @@
 
 mod cast;
 mod group;
+mod owners;
+mod paths;
+mod points;
 mod shape;
+mod tables;
 
 pub use cast::Hit;
-pub use group::{Body, Chain, CollisionKind, Group, StoredChain, StoredGroup};
-pub use shape::{Form, Shape, StoredForm, StoredShape};
+pub use group::{Body, Chain, CollisionKind, Group, StoredGroup};
+pub use owners::{OwnedShapes, OwnerSection};
+pub use paths::{StoredChain, StoredPath};
+pub use points::{PathLayout, PointIter, Points};
+pub use shape::{Form, Shape, StoredFigure, StoredForm};
+pub(crate) use tables::CollisionTables;
+pub use tables::{ShapeHead, ShapeSection};
 
-use crate::format::{Span, row};
+use crate::format::Span;
 use crate::level::Scope;
 use crate::{Rect, Vec2};
-
-section! {
-    b"COLL" => pub struct CollisionSection {
-        groups: [StoredGroup],
-        shapes: [StoredShape],
-        /// Spans of the points.
-        outlines: [Span],
-        chains: [StoredChain],
-        points: [Vec2],
-    }
-}
+use shape::Piece;
 
 /// A level's collision, in level pixels. A [`Stage`](crate::Stage) has the same queries in world
 /// pixels, over several levels.
@@ -38,7 +37,7 @@ impl<'a> Collision<'a> {
     /// The shapes, grouped by layer and kind.
     pub fn groups(self) -> impl ExactSizeIterator<Item = Group<'a>> + Clone {
         let scope = self.scope;
-        scope.level.collision.groups.iter().map(move |stored| Group { scope, stored })
+        self.tables().level_groups.iter().map(move |stored| Group { scope, stored })
     }
 
     /// The shapes that hold a point. A rectangle's right and bottom edges are outside it.
@@ -50,7 +49,7 @@ impl<'a> Collision<'a> {
     ) -> impl Iterator<Item = Shape<'a>> {
         let local = point - self.origin;
         self.touching(Rect::at(point, Vec2::ZERO), move |shape| {
-            (shape.stored_form() == StoredForm::Polygon || shape.stored.bounds.contains(local))
+            (shape.piece.form() == StoredForm::Polygon || shape.piece.bounds.contains(local))
                 && filter(shape)
         })
     }
@@ -63,19 +62,30 @@ impl<'a> Collision<'a> {
         area: Rect,
         mut filter: impl FnMut(Shape<'a>) -> bool,
     ) -> impl Iterator<Item = Shape<'a>> {
-        let (level, area) = (self.scope.level, area.moved(-self.origin));
-        let near = level.buckets.touching(area, level.collision.shapes, |shape| shape.bounds);
-        near.filter_map(move |stored| self.shape(stored))
-            .filter(move |&shape| shape.touches(area) && filter(shape))
+        let (tables, area) = (self.tables(), area.moved(-self.origin));
+        let near = tables.buckets.touching(area, |item| Some(tables.piece(item)?.bounds));
+        near.filter_map(move |item| {
+            let piece = tables.piece(item).filter(|piece| piece.touches(area, tables))?;
+            Some(self.shape(piece)).filter(|&shape| filter(shape))
+        })
+    }
+
+    /// The shapes of the entity in a row of the level's table.
+    pub(crate) fn shapes_of(self, entity: u32) -> impl Iterator<Item = Shape<'a>> + Clone {
+        self.tables().owners.shapes_of(entity).flat_map(move |shapes| self.shapes(shapes))
+    }
+
+    fn shapes(self, numbers: Span) -> impl ExactSizeIterator<Item = Shape<'a>> + Clone {
+        self.tables().pieces(numbers).map(move |piece| self.shape(piece))
     }
 
     #[inline]
-    fn shape(self, stored: &'a StoredShape) -> Option<Shape<'a>> {
-        let group = row(self.scope.level.collision.groups, stored.group)?;
-        Some(Shape {
-            group: Group { scope: self.scope, stored: group },
-            stored,
-            origin: self.origin,
-        })
+    fn tables(self) -> &'a CollisionTables<'a> {
+        &self.scope.level.collision
+    }
+
+    #[inline]
+    fn shape(self, piece: Piece<'a>) -> Shape<'a> {
+        Shape { collision: self, piece }
     }
 }

@@ -1,13 +1,14 @@
 //! One convex piece of collision.
 
-use super::{CollisionKind, Group};
+use super::tables::CollisionTables;
+use super::{Collision, CollisionKind, Group, Points};
 use crate::format::Span;
-use crate::{Cell, Id, LayerKind, Rect, Vec2};
+use crate::{Cell, Entity, Id, LayerKind, Rect, Vec2};
 
 coded! {
     pub enum StoredForm {
         Rect = 0,
-        /// A rectangle whose `points` hold its cell's column and row.
+        /// A rectangle that is one separate cell.
         Cell = 1,
         Polygon = 2,
         /// A line that blocks from both sides.
@@ -18,7 +19,8 @@ coded! {
 }
 
 plain! {
-    pub struct StoredShape {
+    /// All of a shape but its place, so that shapes that look alike share it.
+    pub struct StoredFigure {
         pub bounds: Rect,
         pub group: u32,
         pub form: u32,
@@ -27,19 +29,56 @@ plain! {
     }
 }
 
-impl StoredShape {
+impl StoredFigure {
+    /// The bounds of a shape that has this figure, and a box of these steps.
     #[inline]
-    pub(super) fn corners<'a>(&self, points: &'a [Vec2]) -> &'a [Vec2] {
-        self.points.of(points)
+    pub fn bounds_at(&self, steps: [u16; 4], step: Vec2) -> Rect {
+        let ([x, y, width, height], own) = (steps.map(f32::from), self.bounds);
+        Rect::at(own.min() + Vec2::new(x, y) * step, own.size() + Vec2::new(width, height) * step)
+    }
+}
+
+/// A figure at its place in the level.
+#[derive(Clone, Copy)]
+pub(super) struct Piece<'a> {
+    /// The shape's number in its level.
+    pub(super) number: u32,
+    pub(super) figure: &'a StoredFigure,
+    /// What is added to the figure's points.
+    pub(super) offset: Vec2,
+    pub(super) bounds: Rect,
+}
+
+impl Piece<'_> {
+    #[inline]
+    pub(super) fn form(self) -> StoredForm {
+        StoredForm::from_code(self.figure.form)
     }
 
     /// Each edge's outward normal, and how far along that normal the edge lies.
     #[inline]
-    pub(super) fn planes(&self, points: &[Vec2]) -> impl Iterator<Item = (Vec2, f32)> {
-        let normals =
-            Span { start: self.points.start.wrapping_add(self.points.len), ..self.points };
-        let edges = self.corners(points).iter().zip(normals.of(points));
-        edges.map(|(&corner, &normal)| (normal, corner.dot(normal)))
+    pub(super) fn planes(self, tables: &CollisionTables) -> impl Iterator<Item = (Vec2, f32)> {
+        let (corners, offset) = (self.figure.points, self.offset);
+        let normals = Span { start: corners.start.wrapping_add(corners.len), ..corners };
+        let edges = corners.of(tables.points).iter().zip(normals.of(tables.points));
+        edges.map(move |(&corner, &normal)| (normal, (corner + offset).dot(normal)))
+    }
+
+    /// Whether it touches a box, in level pixels, that touches its bounds.
+    #[inline]
+    pub(super) fn touches(self, area: Rect, tables: &CollisionTables) -> bool {
+        match self.form() {
+            StoredForm::Rect | StoredForm::Cell => true,
+            StoredForm::Polygon | StoredForm::Segment => {
+                let (center, half) = (area.center(), area.size() * 0.5);
+                // Normals are rounded, so a box on a slope would otherwise touch it only by luck.
+                let slack = super::cast::SKIN / 4.0;
+                self.planes(tables).all(|(normal, distance)| {
+                    center.dot(normal) - half.dot(normal.abs()) <= distance + slack
+                })
+            }
+            _ => false,
+        }
     }
 }
 
@@ -50,7 +89,7 @@ pub enum Form<'a> {
     /// An upright rectangle.
     Rect(Rect),
     /// A convex polygon.
-    Polygon(&'a [Vec2]),
+    Polygon(Points<'a>),
     /// The top of a one-way platform, or a segment of an open line.
     Edge([Vec2; 2]),
 }
@@ -58,96 +97,75 @@ pub enum Form<'a> {
 /// One convex piece of a [`Group`]. Two are equal if they are the same piece of one open level.
 #[derive(Clone, Copy)]
 pub struct Shape<'a> {
-    pub(super) group: Group<'a>,
-    pub(super) stored: &'a StoredShape,
-    pub(super) origin: Vec2,
+    pub(super) collision: Collision<'a>,
+    pub(super) piece: Piece<'a>,
 }
 
 impl<'a> Shape<'a> {
     /// The group that it belongs to.
+    #[inline]
     pub fn group(self) -> Group<'a> {
-        self.group
+        Group { scope: self.collision.scope, stored: self.collision.tables().group_of(self.piece) }
+    }
+
+    /// The entity that it belongs to. Walls made of cells, tiles or scenery belong to none.
+    pub fn entity(self) -> Option<Entity<'a>> {
+        self.collision.scope.entity(self.collision.tables().owners.owner_of(self.piece.number)?)
     }
 
     /// The id of its level.
     pub fn level(self) -> Id {
-        self.group.scope.level.stored.id
+        self.collision.scope.level.stored.id
     }
 
     /// What it does to a body.
     #[inline]
     pub fn kind(self) -> CollisionKind {
-        self.group.kind()
+        self.group().kind()
     }
 
     /// Whether it stops a body: it is solid or one-way. This is the usual filter for casts.
     #[inline]
     pub fn blocks(self) -> bool {
-        self.kind() != CollisionKind::Area
+        matches!(self.kind(), CollisionKind::Solid | CollisionKind::OneWay)
     }
 
     /// The rectangle around it, in the space of the query that found it.
     #[inline]
     pub fn bounds(self) -> Rect {
-        self.stored.bounds.moved(self.origin)
+        self.piece.bounds.moved(self.collision.origin)
     }
 
     /// Its geometry.
     pub fn form(self) -> Form<'a> {
-        match self.stored_form() {
-            StoredForm::Rect | StoredForm::Cell => Form::Rect(self.stored.bounds),
-            _ => match self.stored.corners(self.points()) {
-                &[from, to] => Form::Edge([from, to]),
-                corners => Form::Polygon(corners),
-            },
+        match (self.piece.form(), self.corners().edges().next()) {
+            (StoredForm::Rect | StoredForm::Cell, _) => Form::Rect(self.piece.bounds),
+            (StoredForm::Segment | StoredForm::Top, Some(ends)) => Form::Edge(ends),
+            _ => Form::Polygon(self.corners()),
         }
     }
 
     /// Its cell, if its group keeps cells separate.
     pub fn cell(self) -> Option<Cell> {
-        let Span { start, len } = self.stored.points;
-        match self.stored_form() {
-            StoredForm::Cell => Some(Cell::new(start as i32, len as i32)),
-            // A diamond or a hexagon.
-            StoredForm::Polygon if self.group.is_separate() => {
-                let layer = self.group.layer().filter(|own| own.kind() != LayerKind::Entities)?;
-                Some(layer.lattice().cell_at(self.stored.bounds.center()))
-            }
-            _ => None,
-        }
+        let group = Some(self.group()).filter(|group| group.is_separate())?;
+        let layer = group.layer().filter(|layer| layer.kind() != LayerKind::Entities)?;
+        // A polygon is the diamond or the hexagon of a cell.
+        let is_cell = matches!(self.piece.form(), StoredForm::Cell | StoredForm::Polygon);
+        is_cell.then(|| layer.lattice().cell_at(self.piece.bounds.center()))
     }
 
-    #[inline]
-    pub(super) fn stored_form(self) -> StoredForm {
-        StoredForm::from_code(self.stored.form)
-    }
-
-    #[inline]
-    pub(super) fn points(self) -> &'a [Vec2] {
-        self.group.scope.level.collision.points
-    }
-
-    /// Whether it touches a box, in level pixels, that touches its bounds.
-    #[inline]
-    pub(super) fn touches(self, area: Rect) -> bool {
-        match self.stored_form() {
-            StoredForm::Rect | StoredForm::Cell => true,
-            StoredForm::Top | StoredForm::Unknown => false,
-            StoredForm::Polygon | StoredForm::Segment => {
-                let (center, half) = (area.center(), area.size() * 0.5);
-                // Normals are rounded, so a box on a slope would otherwise touch it only by luck.
-                let slack = super::cast::SKIN / 4.0;
-                self.stored.planes(self.points()).all(|(normal, distance)| {
-                    center.dot(normal) - half.dot(normal.abs()) <= distance + slack
-                })
-            }
-        }
+    pub(super) fn corners(self) -> Points<'a> {
+        Points::moved(
+            self.piece.figure.points.of(self.collision.tables().points),
+            self.piece.offset,
+        )
     }
 }
 
 impl PartialEq for Shape<'_> {
     fn eq(&self, other: &Self) -> bool {
-        core::ptr::eq(self.stored, other.stored)
+        core::ptr::eq(self.piece.figure, other.piece.figure)
+            && self.piece.number == other.piece.number
     }
 }
 

@@ -9,11 +9,14 @@ mod section;
 mod directory;
 #[cfg(feature = "zstd")]
 pub mod filter;
+mod numbers;
 mod table;
 
 pub use directory::{
     Directory, Entry, Header, LevelKey, MAGIC, MAX_SEGMENT_BYTES, VERSION, checksum, name_key,
 };
+pub(crate) use numbers::Numbers;
+pub use numbers::{NUMBER_PADDING, number_width};
 pub use plain::{Flat, FlatArray, Plain, bytes_of, from_bytes, table_alignment};
 pub(crate) use section::unknown_requirement;
 pub use section::{ALIGN, Section, SectionEntry, Tag, read_section, sections};
@@ -21,7 +24,10 @@ pub use table::{NONE, Span, Strings, Text};
 pub(crate) use table::{equal_range, find_sorted, from_key, row};
 
 pub use crate::buckets::{BucketGrid, BucketSection};
-pub use crate::collision::{CollisionSection, StoredChain, StoredForm, StoredGroup, StoredShape};
+pub use crate::collision::{
+    OwnedShapes, OwnerSection, PathLayout, ShapeHead, ShapeSection, StoredChain, StoredFigure,
+    StoredForm, StoredGroup, StoredPath,
+};
 pub use crate::definitions::{
     AtlasSection, NamedRect, PictureKind, SchemaSection, StoredAnimation, StoredEntityDef,
     StoredEnum, StoredEnumValue, StoredFieldDef, StoredFrame, StoredGridValue, StoredLayerDef,

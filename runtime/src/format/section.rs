@@ -12,6 +12,7 @@ pub type Tag = [u8; 4];
 const KNOWN_TAGS: &[Tag] = &[
     *b"ATLS", // Where tiles are in the textures.
     *b"PIXL", // Packed pixels.
+    *b"SHAP", // Collision shapes.
     *b"SPRT", // The sprites of free-form quads.
     *b"TILE", // Placed tiles.
 ];

@@ -3,7 +3,7 @@
 use super::{Layer, Scope};
 use crate::format::{Span, Text};
 use crate::{Affine, Batch, Camera, Cell, Color, Definitions, Draw, EntityDef, Fields, Id};
-use crate::{Orientation, Quad, Rect, TileData, TileRect, Vec2};
+use crate::{Collision, Orientation, Quad, Rect, Shape, TileData, TileRect, Vec2};
 
 coded! {
     /// The form of an entity.
@@ -168,6 +168,15 @@ impl<'a> Entity<'a> {
     /// The points of its polygon, polyline or path, in level pixels, already rotated.
     pub fn points(self) -> &'a [Vec2] {
         self.stored.points.of(self.scope.level.entities.points)
+    }
+
+    /// Its own collision shapes, in level pixels.
+    ///
+    /// Unless the settings list it, they are areas that the level's groups and queries leave out.
+    pub fn shapes(self) -> impl Iterator<Item = Shape<'a>> + Clone {
+        let number = self.scope.level.entities.entities.element_offset(self.stored);
+        let collision = Collision { scope: self.scope, origin: Vec2::ZERO };
+        number.into_iter().flat_map(move |number| collision.shapes_of(number as u32))
     }
 
     /// The colour that the editor shows it in.

@@ -13,11 +13,12 @@ pub use layer::{Layer, LayerKind, Parallax, StoredLayer};
 pub use tile::{DisplacedTile, Tile};
 
 use crate::bytes::{Held, impl_view};
+use crate::collision::CollisionTables;
 use crate::definitions::DefinitionTables;
 use crate::field::Pool;
 use crate::format::{
-    BucketSection, CollisionSection, DrawSection, Span, SpriteSection, Text, TileSection,
-    equal_range, find_sorted, read_section, row,
+    DrawSection, Span, SpriteSection, Text, TileSection, equal_range, find_sorted, read_section,
+    row,
 };
 use crate::pack::Tables;
 use crate::{Camera, Collision, Color, Definitions, Draw, Fields, Id, Rect, TextureId, Vec2};
@@ -60,8 +61,7 @@ pub(crate) struct LevelTables<'a> {
     pub(crate) tiles: TileSection<'a>,
     pub(crate) draw: DrawSection<'a>,
     pub(crate) sprites: SpriteSection<'a>,
-    pub(crate) collision: CollisionSection<'a>,
-    pub(crate) buckets: BucketSection<'a>,
+    pub(crate) collision: CollisionTables<'a>,
 }
 impl_view!(LevelTables);
 
@@ -79,8 +79,7 @@ impl Tables for LevelTables<'static> {
             tiles: read_section(segment)?,
             draw: read_section(segment)?,
             sprites: read_section(segment)?,
-            collision: read_section(segment)?,
-            buckets: read_section(segment)?,
+            collision: CollisionTables::read(segment)?,
         };
         (section.layers.len() <= MOST_LAYERS && tables.shares_no_rows()).then_some(tables)
     }
@@ -95,7 +94,6 @@ impl LevelTables<'_> {
             && Span::fit(layers.iter().map(|layer| layer.batches), self.draw.batches)
             && self.draw.shares_no_rows()
             && self.tiles.shares_no_rows()
-            && self.buckets.starts.is_sorted()
     }
 }
 
@@ -116,7 +114,7 @@ impl<'a> Scope<'a> {
         self.level.section.layers.iter().map(move |stored| Layer { scope: self, stored })
     }
 
-    fn entity(self, number: u32) -> Option<Entity<'a>> {
+    pub(crate) fn entity(self, number: u32) -> Option<Entity<'a>> {
         row(self.level.entities.entities, number).map(|stored| Entity { scope: self, stored })
     }
 }

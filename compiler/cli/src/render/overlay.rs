@@ -1,7 +1,8 @@
 //! What only tools draw: collision, and the editor's markers for entities.
 
 use levelpack::{
-    Camera, CollisionKind, Color, Entity, EntityShape, Form, Layer, Level, MarkerShape, Vec2,
+    Camera, CollisionKind, Color, Entity, EntityShape, Form, Layer, Level, MarkerShape, Points,
+    Vec2,
 };
 
 use super::raster::Target;
@@ -16,11 +17,10 @@ pub(super) fn collision(target: &mut Target, level: &Level, origin: Vec2, in_wor
             CollisionKind::OneWay => Color::new(64, 255, 96, 255),
             _ => Color::new(0, 200, 255, 255),
         };
-        let moved =
-            |points: &[Vec2]| points.iter().map(|&point| point + origin).collect::<Vec<_>>();
+        let moved = |points: Points| points.iter().map(|point| point + origin).collect::<Vec<_>>();
         for shape in group.shapes() {
             let points = match shape.form() {
-                Form::Rect(rect) => moved(&rect.corners()),
+                Form::Rect(rect) => rect.moved(origin).corners().to_vec(),
                 Form::Polygon(points) => moved(points),
                 _ => continue,
             };

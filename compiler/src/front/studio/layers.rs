@@ -70,7 +70,7 @@ impl Layers {
 
     /// A portal is an area on whichever layer it is.
     pub(super) fn make_portals_areas(&self, definitions: &mut Definitions, types: &ObjectTypes) {
-        let portal = Selector::Tag(definitions.entity(types.portal()).name.clone());
+        let portal = Selector::Name(definitions.entity(types.portal()).name.clone());
         for id in &self.ids[2..] {
             let rule = definitions.layers[id.0 as usize].collision.get_or_insert_default();
             rule.roles.push((portal.clone(), Role::area("portal")));

@@ -202,7 +202,7 @@ impl Lowering<'_> {
         }
         let transform = entity.transform().unwrap_or(Affine::IDENTITY);
         let points = entity.rect().corners().map(|corner| transform.apply(corner)).into();
-        Some(Collider { role, points, closed: true })
+        Some(Collider::new(role, points, true))
     }
 }
 

@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use levelpack::ClassUse;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::lower::{LoweredMap, UsedTileset};
+use super::lower::{LoweredMap, UNCLASSED, UsedTileset};
 use super::survey::Survey;
 use super::types::{Types, Usage};
 use crate::diagnostic::Diagnostic;
@@ -34,7 +34,7 @@ pub(super) fn link(
     let mut definitions =
         Definitions { enums: types.enum_definitions(), classes, ..Definitions::default() };
     let define = |name: String| {
-        let mut def = EntityDef::named(&name);
+        let mut def = EntityDef { is_classless: name == UNCLASSED, ..EntityDef::named(&name) };
         def.color =
             types.class(&name, Usage::Object).and_then(|class| class.color).unwrap_or(def.color);
         (name, definitions.add_entity(def))

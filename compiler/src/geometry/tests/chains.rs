@@ -1,12 +1,14 @@
 use fastrand::Rng;
 
 use super::support::*;
-use crate::geometry::{Cells, Chain, Fill, Point, Rim, chains, rim, trace_outlines};
+use crate::geometry::chains::Chain;
+use crate::geometry::{self, Cells, Chains, Fill, Placed, Point, Rim, trace_outlines};
 
 const CELL: i64 = 16 * 256;
 /// Far enough out that products of coordinates overflow 64 bits.
 const ORIGIN: Point = [-(1 << 33), (1 << 33) - 100 * CELL];
 
+/// Its outlines are measured from its corner.
 struct Level {
     outlines: Vec<Vec<Point>>,
     border: [Point; 2],
@@ -15,21 +17,42 @@ struct Level {
 impl Level {
     fn new(cells: &Cells, cell_size: i64, [x, y]: Point) -> Self {
         let far = [x + cells.columns as i64 * cell_size, y + cells.rows as i64 * cell_size];
-        Self { outlines: placed(&trace_outlines(cells), cell_size, [x, y]), border: [[x, y], far] }
+        Self { outlines: placed(&trace_outlines(cells), cell_size, [0, 0]), border: [[x, y], far] }
     }
 
-    fn rim(&self) -> Rim {
-        rim(&self.outlines, self.border)
+    fn rim(&self) -> Option<Rim> {
+        Rim::new(self.border, self.outlines.iter().flat_map(|points| geometry::edges(points)))
     }
 
-    fn chains_among(&self, levels: &[Level]) -> Vec<Chain> {
+    fn chains_among(&self, levels: &[Level]) -> Chains {
         let touches = |other: &&Level| {
             let ([min, max], [other_min, other_max]) = (self.border, other.border);
             !std::ptr::eq(self, *other)
                 && (0..2).all(|axis| min[axis] <= other_max[axis] && other_min[axis] <= max[axis])
         };
-        let rims: Vec<Rim> = levels.iter().filter(touches).map(Level::rim).collect();
-        chains(&self.outlines, self.border, &rims.iter().collect::<Vec<_>>())
+        let reach = geometry::bounds_of(self.outlines.iter().flatten().copied());
+        let rims = levels.iter().filter(touches).filter_map(Level::rim);
+        let covers: Vec<_> = rims.filter_map(|rim| rim.cover(self.border, reach)).collect();
+        geometry::chains(&Vec::from_iter(self.outlines.iter().cloned().map(Placed::new)), &covers)
+    }
+
+    /// The steps of all its chains, in the world.
+    fn steps_among(&self, levels: &[Level]) -> Vec<[Point; 4]> {
+        let Chains { cut, open } = self.chains_among(levels);
+        let whole = (0..self.outlines.len()).filter(|index| !cut.contains(index));
+        let mut steps: Vec<_> =
+            whole.flat_map(|index| steps_of_loop(&self.outlines[index])).collect();
+        for Chain { points, ghosts: [before, after] } in open {
+            assert!(points.windows(3).all(|p| turn([p[0], p[1], p[2]]) != 0));
+            let (first, last) = (points[0], points[points.len() - 1]);
+            steps.extend(steps_in_context(
+                geometry::sum(first, before),
+                &points,
+                geometry::sum(last, after),
+            ));
+        }
+        steps.iter_mut().for_each(|step| step[0] = geometry::sum(step[0], self.border[0]));
+        steps
     }
 }
 
@@ -78,20 +101,8 @@ fn the_chains_of_rooms_make_up_the_outline_of_the_stitched_grid() {
     for _ in 0..600 {
         let mut world = random_cells(&mut rng, 10);
         let levels = cut_into_rooms(&mut rng, &mut world);
-        let mut steps = Vec::new();
-        for level in &levels {
-            for chain in level.chains_among(&levels) {
-                steps.extend(match chain {
-                    Chain::Whole(index) => steps_of_loop(&level.outlines[index]),
-                    Chain::Open { before, points, after } => {
-                        assert!(points.len() >= 2);
-                        assert!(points.windows(3).all(|p| turn([p[0], p[1], p[2]]) != 0));
-                        steps_in_context(before, &points, after)
-                    }
-                });
-            }
-        }
-        let stitched = Level::new(&world, CELL, ORIGIN).outlines;
+        let steps = levels.iter().flat_map(|level| level.steps_among(&levels));
+        let stitched = placed(&trace_outlines(&world), CELL, ORIGIN);
         let expected = stitched.iter().flat_map(|outline| steps_of_loop(outline));
         assert_eq!(sorted(steps), sorted(expected), "{world:?}");
     }
@@ -102,27 +113,27 @@ fn misaligned_grids_share_part_of_an_edge() {
     let block = drawn(&["#"]);
     let levels = [Level::new(&block, 4000, [0, 0]), Level::new(&block, 1000, [4000, 1500])];
     let points = vec![[4000, 2500], [4000, 4000], [0, 4000], [0, 0], [4000, 0], [4000, 1500]];
-    let expected = Chain::Open { before: [4256, 2500], points, after: [4256, 1500] };
-    assert_eq!(levels[0].chains_among(&levels), [expected]);
+    let expected = Chain { points, ghosts: [[256, 0]; 2] };
+    assert_eq!(levels[0].chains_among(&levels).open, [expected]);
 }
 
 #[test]
 fn a_ghost_lies_exactly_on_a_slanted_edge() {
     let wedge = Level {
-        outlines: vec![vec![[1000, 0], [1700, 300], [1000, 1000]]],
+        outlines: vec![vec![[0, 0], [700, 300], [0, 1000]]],
         border: [[1000, 0], [2000, 1000]],
     };
     let levels = [Level::new(&drawn(&["#"]), 1000, [0, 0]), wedge];
     let points = vec![[1000, 1000], [0, 1000], [0, 0], [1000, 0]];
-    let expected = Chain::Open { before: [1256, 744], points, after: [1259, 111] };
-    assert_eq!(levels[0].chains_among(&levels), [expected]);
+    let expected = Chain { points, ghosts: [[256, -256], [259, 111]] };
+    assert_eq!(levels[0].chains_among(&levels).open, [expected]);
 }
 
 #[test]
 fn touching_at_a_point_leaves_a_loop_whole() {
     let levels = [("#", [0, 0]), ("#", [CELL, CELL]), ("J", [CELL, 0])]
         .map(|(picture, corner)| Level::new(&drawn(&[picture]), CELL, corner));
-    assert_eq!(levels[0].chains_among(&levels), [Chain::Whole(0)]);
+    assert_eq!(levels[0].chains_among(&levels), Chains::default());
 }
 
 #[test]
@@ -133,10 +144,9 @@ fn levels_that_overlap_still_give_usable_chains() {
             let corner = [rng.i64(0..4) * CELL, rng.i64(0..4) * CELL];
             Level::new(&random_cells(&mut rng, 4), CELL, corner)
         });
-        for chain in levels[0].chains_among(&levels) {
-            if let Chain::Open { before, points, after } = chain {
-                assert!(!steps_in_context(before, &points, after).is_empty());
-            }
+        for Chain { points, ghosts } in levels[0].chains_among(&levels).open {
+            assert!(points.len() >= 2 && points.windows(2).all(|ends| ends[0] != ends[1]));
+            assert!(!ghosts.contains(&[0, 0]));
         }
     }
 }
@@ -145,10 +155,10 @@ fn levels_that_overlap_still_give_usable_chains() {
 fn cells_away_from_the_border_do_not_affect_the_rim() {
     let mut rng = Rng::with_seed(10);
     for _ in 0..200 {
-        let cells = noise(&mut rng, [6, 6], 60, 20);
+        let cells = noise(&mut rng, [16, 16], 60, 0);
         let mut edited = cells.clone();
         for (index, fill) in noise(&mut rng, [4, 4], 60, 20).fills.into_iter().enumerate() {
-            edited.fills[(index / 4 + 1) * 6 + index % 4 + 1] = fill;
+            edited.fills[(index / 4 + 6) * 16 + index % 4 + 6] = fill;
         }
         assert_eq!(Level::new(&cells, CELL, ORIGIN).rim(), Level::new(&edited, CELL, ORIGIN).rim());
     }

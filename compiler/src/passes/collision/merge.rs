@@ -1,32 +1,30 @@
 //! Turns the cells and shapes of each role into a group.
 
-use levelpack::{Arrangement, Cell, CollisionKind, Rect, Vec2};
+use levelpack::{Arrangement, CollisionKind};
 
-use super::sources::Source;
-use super::{Group, to_pixels, to_units};
+use super::sources::{Frame, Source};
+use super::stamps::Stamp;
+use super::trace::{self, Traced};
+use super::{Group, Top};
 use crate::diagnostic::{Diagnostic, Place};
-use crate::geometry::{self, Cells, Fill, Point};
+use crate::geometry::{self, Canvas, Cover, Figures, Placed, Point, SHORTEST_EDGE};
 use crate::model::Layer;
+
+/// The name of the group that has a layer's merged solids.
+pub(super) const WALLS: &str = "solid";
 
 pub(super) fn merge(
     sources: Vec<Source>,
     base: impl Fn() -> Group,
     layer: &Layer,
-    level_size: Vec2,
     place: &Place,
 ) -> Result<Vec<Group>, Diagnostic> {
-    let has_platforms = sources.iter().any(|source| source.role.kind == CollisionKind::OneWay);
-    #[cfg(feature = "polygons")]
-    let is_off_grid =
-        sources.iter().any(|source| !source.polygons.is_empty() || !source.lines.is_empty());
-    let solid = sources
-        .iter()
-        .find(|source| source.role.kind == CollisionKind::Solid && !source.role.separate);
-    let solid = solid.filter(|_| has_platforms).map(|source| source.cells.clone());
-    let mut groups = Vec::new();
-    for source in sources {
+    // Walls are the first source, so they are known by the time that platforms need them.
+    let (mut groups, mut wall_cells) = (Vec::<Group>::new(), Canvas::default());
+    let mut walls_follow_grid = true;
+    for mut source in sources {
         let name = match (&*source.role.name, source.role.kind) {
-            ("", CollisionKind::Solid) => "solid",
+            ("", CollisionKind::Solid) => WALLS,
             ("", CollisionKind::OneWay) => "one_way",
             (name, _) => name,
         };
@@ -34,87 +32,182 @@ pub(super) fn merge(
             kind: source.role.kind,
             name: name.to_owned(),
             separate: source.role.separate,
+            is_listed: source.is_listed,
             value: source.value,
-            border: [[0, 0], to_units(level_size)],
+            stamps: std::mem::take(&mut source.stamps),
+            owned: std::mem::take(&mut source.owned),
             ..base()
         };
-        group.add_cells(source.cells, solid.as_ref(), layer);
-        if !source.polygons.is_empty() {
-            group.add_polygons(&source.polygons, place)?;
+        let follows_grid =
+            source.boxes.is_empty() && group.stamps.is_empty() && group.owned.is_empty();
+        if group.separate || !group.is_listed {
+            group.keep_apart(&source.cells, layer);
+        } else {
+            group.merge(&mut source, &wall_cells, layer, place)?;
         }
-        for pair in source.lines.iter().flat_map(|line| line.array_windows::<2>()) {
-            group.add_edge(*pair);
+        if group.is_wall() {
+            (wall_cells, walls_follow_grid) = (source.cells, follows_grid);
+        } else if group.kind == CollisionKind::OneWay
+            && !(follows_grid && walls_follow_grid)
+            && let Some(walls) = groups.first().filter(|first| first.is_wall())
+        {
+            let cover = Cover::of(&walls.outlines, group.tops.iter().map(|top| top.ends));
+            group.tops = exposed_tops(&group.tops, cover.as_slice());
         }
-        if !(group.rects.is_empty() && group.polygons.is_empty() && group.edges.is_empty()) {
+        if group.boxes.len() + group.ramps.len() + group.stamps.len() + group.owned.len() > 0 {
             groups.push(group);
         }
-    }
-    #[cfg(feature = "polygons")]
-    if has_platforms && is_off_grid {
-        drop_buried_tops(&mut groups);
     }
     Ok(groups)
 }
 
-/// Does for free-form shapes what `exposed_tops` does for cells.
-#[cfg(feature = "polygons")]
-fn drop_buried_tops(groups: &mut [Group]) {
-    let solid = groups.iter().find(|group| group.kind == CollisionKind::Solid && !group.separate);
-    let Some(solid) = solid.map(|solid| solid.outlines.clone()) else { return };
-    for group in groups.iter_mut().filter(|group| group.kind == CollisionKind::OneWay) {
-        let tops: Vec<_> = group.edges.iter().map(|top| top.map(to_units)).collect();
-        let exposed = geometry::outside(&tops, &solid).into_iter();
-        group.edges = exposed.map(|top| top.map(to_pixels)).collect();
+/// What is left of some tops where no cover lies on them.
+pub(super) fn exposed_tops(tops: &[Top], covers: &[Cover]) -> Vec<Top> {
+    let mut left = Vec::with_capacity(tops.len());
+    for &top in tops {
+        match geometry::exposed(top.ends, covers) {
+            None => left.push(top),
+            Some(stretches) => {
+                let long = stretches.into_iter().filter(|&ends| !geometry::is_short(ends));
+                left.extend(long.map(|ends| Top { ends, ..top }));
+            }
+        }
     }
+    left
 }
 
 impl Group {
-    fn add_cells(&mut self, mut cells: Cells, solid: Option<&Cells>, layer: &Layer) {
-        self.merged_cells = cells.fills.iter().filter(|&&fill| fill != Fill::Empty).count() as u64;
-        if self.separate {
-            let filled = (0..).zip(&cells.fills).filter(|&(_, &fill)| fill != Fill::Empty);
-            let columns = cells.columns as i32;
-            self.cells = filled.map(|(at, _)| Cell::new(at % columns, at / columns)).collect();
-            self.rects = self.cells.iter().map(|&cell| layer.lattice.cell_rect(cell)).collect();
-            return;
-        }
-        let first = layer.lattice.cell_rect(Cell::default());
-        let (origin, size) = (to_units(first.min()), to_units(first.size()));
-        let scaled = |point: Point| [0, 1].map(|axis| origin[axis] + point[axis] * size[axis]);
-        let in_pixels = |point: Point| to_pixels(scaled(point));
+    /// Gives each cell and each shape its own outline.
+    fn keep_apart(&mut self, cells: &Canvas, layer: &Layer) {
+        self.boxes = trace::separate(cells, Frame::of(layer));
+        self.merged_cells = self.boxes.len() as u64;
+        let stamps = self.stamps.iter().chain(self.owned.iter().map(|owned| &owned.stamp));
+        let of_stamps = stamps.flat_map(|stamp| stamp.each(|own| &own.outlines));
+        self.outlines = loops_around(&self.boxes).chain(of_stamps).collect();
+    }
 
+    fn merge(
+        &mut self,
+        source: &mut Source,
+        wall_cells: &Canvas,
+        layer: &Layer,
+        place: &Place,
+    ) -> Result<(), Diagnostic> {
+        let (frame, is_one_way) = (Frame::of(layer), self.kind == CollisionKind::OneWay);
+        let unowned = source.unowned_cells.as_ref().unwrap_or(&source.cells);
+        let mut traced = trace::merged(unowned, frame, is_one_way.then_some(wall_cells));
+        let mut all =
+            source.unowned_cells.is_some().then(|| trace::merged(&source.cells, frame, None));
+        self.merged_cells = all.as_ref().unwrap_or(&traced).cells;
         let has_square_tiles =
             !layer.tiles.is_empty() && layer.lattice.arrangement() == Arrangement::Orthogonal;
         if self.merged_cells > 0 || has_square_tiles {
-            self.set_border(origin, scaled([cells.columns as i64, cells.rows as i64]), size);
+            self.set_border(frame, layer.cells);
         }
-        if self.merged_cells == 0 {
-            return;
+
+        geometry::join_boxes(&mut source.boxes);
+        let free = |with_owned: bool| {
+            let owned = self.owned.iter().filter(|owned| with_owned && !owned.is_painted);
+            let stamps = self.stamps.iter().chain(owned.map(|owned| &owned.stamp));
+            let mut loops = Vec::with_capacity(source.boxes.len() + self.stamps.len());
+            loops.extend(
+                loops_around(&source.boxes)
+                    .chain(stamps.flat_map(|stamp| stamp.each(|own| &own.exact))),
+            );
+            loops
+        };
+        let mut unowned_outlines = None;
+        if is_one_way && !self.owned.is_empty() {
+            let cells = traced.outlines.clone();
+            unowned_outlines = Some(self.outline(free(false), cells, &traced, place)?);
         }
-        self.outlines = geometry::trace_outlines(&cells);
-        self.outlines.iter_mut().flatten().for_each(|point| *point = scaled(*point));
-        if self.kind == CollisionKind::OneWay {
-            let nothing = Cells { fills: vec![Fill::Empty; cells.fills.len()], ..cells };
-            let tops = geometry::exposed_tops(&cells, solid.unwrap_or(&nothing));
-            self.edges = tops.into_iter().map(|top| top.map(in_pixels)).collect();
-            let edges = self.outlines.iter().flat_map(|outline| geometry::edges(outline));
-            let slanted = edges.filter(|[from, to]| from[0] < to[0] && from[1] != to[1]);
-            self.edges.extend(slanted.map(|edge| edge.map(to_pixels)));
+        let (loops, whole) = (free(true), all.as_mut().unwrap_or(&mut traced));
+        let follows_grid = loops.is_empty() && whole.outlines.is_some();
+        self.outlines = self.outline(loops, whole.outlines.take(), whole, place)?;
+        self.sticks_out &= follows_grid;
+        if is_one_way {
+            let level_tops =
+                (follows_grid && traced.cells == self.merged_cells).then_some(&*traced.tops);
+            self.find_tops(unowned_outlines, level_tops);
         }
-        let ramps = geometry::take_ramps(&mut cells);
-        self.polygons = ramps.into_iter().map(|ramp| ramp.map(in_pixels).to_vec()).collect();
-        let rects = geometry::fewest_rectangles(&cells).into_iter().map(|rect| {
-            let min = in_pixels([rect.x.into(), rect.y.into()]);
-            Rect::at(
-                min,
-                in_pixels([(rect.x + rect.width).into(), (rect.y + rect.height).into()]) - min,
-            )
+        (self.boxes, self.ramps) = (traced.boxes, traced.ramps);
+        self.boxes.append(&mut source.boxes);
+        Ok(())
+    }
+
+    /// Joins free loops with each other and with `cells`, the outlines that `traced` came with.
+    #[cfg(feature = "polygons")]
+    fn outline(
+        &self,
+        mut loops: Vec<Placed>,
+        cells: Option<Vec<Placed>>,
+        traced: &Traced,
+        _: &Place,
+    ) -> Result<Vec<Placed>, Diagnostic> {
+        let mut outlines = match cells {
+            Some(cells) if loops.is_empty() => return Ok(cells),
+            Some(cells) => {
+                let ramps = traced.ramps.iter().map(|ramp| ramp.bounds());
+                geometry::outline_all(loops, cells, traced.boxes.iter().copied().chain(ramps))
+            }
+            None => {
+                loops.extend(loops_around(&traced.boxes).chain(traced.ramps.iter().cloned()));
+                geometry::outline_all(loops, Vec::new(), std::iter::empty())
+            }
+        };
+        // Points on the border stay, so that the next level's outline still meets this one.
+        let is_pinned = |[x, y]: Point| self.border.iter().any(|own| x == own[0] || y == own[1]);
+        let mut figures = Figures::default();
+        outlines.retain_mut(|outline| {
+            if outline.edges().any(geometry::is_short) {
+                *outline =
+                    figures.place(geometry::lengthen_loop(outline.points().collect(), is_pinned));
+            }
+            !outline.shared.points.is_empty()
         });
-        self.rects = rects.collect();
+        Ok(outlines)
+    }
+
+    #[cfg(not(feature = "polygons"))]
+    fn outline(
+        &self,
+        loops: Vec<Placed>,
+        cells: Option<Vec<Placed>>,
+        _: &Traced,
+        place: &Place,
+    ) -> Result<Vec<Placed>, Diagnostic> {
+        cells.filter(|_| loops.is_empty()).ok_or_else(|| super::lacks_polygons(place))
+    }
+
+    /// `unowned` outlines what is no entity's, if that is not all. `level_tops` are those of the
+    /// cells, if there is nothing but cells.
+    fn find_tops(&mut self, unowned: Option<Vec<Placed>>, level_tops: Option<&[[Point; 2]]>) {
+        let edges = unowned.as_ref().unwrap_or(&self.outlines).iter().flat_map(|own| own.edges());
+        let others = edges.filter(|[from, to]| level_tops.is_none() || from[1] != to[1]);
+        let merged = level_tops.unwrap_or_default().iter().copied().chain(others.filter(is_top));
+        let lines = self.stamps.iter().flat_map(tops_of_line);
+        self.tops = merged.chain(lines).map(|ends| Top { ends, entity: None }).collect();
+
+        // An entity's top is buried if the group goes on above it. A little way is not enough,
+        // because the group's outline may have moved that far to lose a short edge.
+        let raised = |top: Top, by: i64| Top { ends: top.ends.map(|[x, y]| [x, y - by]), ..top };
+        let owned = self.owned.iter().flat_map(|owned| {
+            let edges =
+                owned.stamp.each(|own| &own.outlines).flat_map(|own| Vec::from_iter(own.edges()));
+            let tops = edges.filter(is_top).chain(tops_of_line(&owned.stamp));
+            tops.map(|ends| raised(Top { ends, entity: Some(owned.entity) }, SHORTEST_EDGE))
+        });
+        let owned: Vec<Top> = owned.collect();
+        if !owned.is_empty() {
+            let cover = Cover::of(&self.outlines, owned.iter().map(|top| top.ends));
+            let exposed = exposed_tops(&owned, cover.as_slice());
+            self.tops.extend(exposed.into_iter().map(|top| raised(top, -SHORTEST_EDGE)));
+        }
     }
 
     /// A grid that is shifted meets the next level's, which is shifted too, off the level's edge.
-    fn set_border(&mut self, start: Point, end: Point, cell: Point) {
+    fn set_border(&mut self, frame: Frame, cells: [u32; 2]) {
+        let (start, end) = (frame.origin, frame.corner(cells.map(i64::from)));
         let [min, max] = &mut self.border;
         let mut beyond = false;
         for axis in 0..2 {
@@ -123,54 +216,24 @@ impl Group {
             }
             let furthest = (min[axis] - start[axis]).max(end[axis] - max[axis]);
             self.sticks_out |= furthest > 0;
-            beyond |= furthest >= cell[axis];
+            beyond |= furthest >= frame.cell[axis];
         }
         self.sticks_out &= !beyond;
     }
+}
 
-    fn add_edge(&mut self, [from, to]: [Vec2; 2]) {
-        match self.kind {
-            CollisionKind::OneWay if from.x > to.x => self.edges.push([to, from]),
-            CollisionKind::OneWay if from.x == to.x => {}
-            _ if from != to => self.edges.push([from, to]),
-            _ => {}
-        }
-    }
+/// With the solid on the right of travel, a top is an edge that runs to the right.
+fn is_top([from, to]: &[Point; 2]) -> bool {
+    from[0] < to[0]
+}
 
-    #[cfg(feature = "polygons")]
-    fn add_polygons(&mut self, polygons: &[Vec<Vec2>], _: &Place) -> Result<(), Diagnostic> {
-        let mut loops = std::mem::take(&mut self.outlines);
-        for polygon in polygons {
-            let points: Vec<Point> = polygon.iter().map(|&point| to_units(point)).collect();
-            for part in geometry::convex_parts(&points) {
-                let corners: Vec<Vec2> = part.iter().map(|&point| to_pixels(point)).collect();
-                match super::shapes::fill_of(&corners) {
-                    Some(Fill::Full) => self.rects.push(Rect::around(corners)),
-                    _ => self.polygons.push(corners),
-                }
-                loops.push(part);
-            }
-        }
-        if !self.separate {
-            self.outlines = geometry::union(&loops);
-            self.sticks_out = false;
-        }
-        if self.kind == CollisionKind::OneWay {
-            // With the solid on the right of travel, a top is an edge that runs to the right.
-            let edges = self.outlines.iter().flat_map(|outline| geometry::edges(outline));
-            self.edges =
-                edges.filter(|[from, to]| from[0] < to[0]).map(|top| top.map(to_pixels)).collect();
-        }
-        Ok(())
-    }
+/// The segments of an open line that are not upright, from left to right.
+fn tops_of_line(stamp: &Placed<Stamp>) -> impl Iterator<Item = [Point; 2]> {
+    let segments = stamp.each(|own| &own.parts).filter(|part| part.shared.points.len() == 2);
+    segments.filter_map(|segment| segment.edges().find(is_top))
+}
 
-    #[cfg(not(feature = "polygons"))]
-    fn add_polygons(&mut self, _: &[Vec<Vec2>], place: &Place) -> Result<(), Diagnostic> {
-        Err(Diagnostic::error(
-            crate::Code::FeatureOff,
-            place,
-            "this build cannot merge shapes that do not follow the grid",
-        )
-        .help("turn on the `polygons` feature of levelpack-compiler"))
-    }
+fn loops_around(boxes: &[geometry::Bounds]) -> impl Iterator<Item = Placed> {
+    let mut figures = Figures::default();
+    boxes.iter().map(move |&bounds| figures.place(geometry::corners(bounds)))
 }

@@ -1,101 +1,104 @@
-//! Joins a group's outlines with those of the same group in touching levels.
+//! Joins a level's outlines and platforms with those of the levels that it touches.
 
 use std::borrow::Cow;
 
-use levelpack::{CollisionKind, Vec2};
+use levelpack::CollisionKind;
 use serde::{Deserialize, Serialize};
 
-use super::{Group, to_pixels, to_units};
-use crate::geometry::{self, Chain, Point, Rim};
+use super::merge::exposed_tops;
+use super::{Group, Top};
+use crate::geometry::{self, Chains, Cover, Placed, Point, Rim};
 use crate::model::LayerDefId;
 
 /// What the levels around need to know of a group.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct GroupRim {
-    group: (LayerDefId, u32, String),
+    layer: LayerDefId,
+    kind: u32,
+    name: String,
     rim: Rim,
 }
 
-/// A chain of the world's outline, in level pixels.
-pub(crate) enum StoredLoop {
-    /// The whole of one of the group's outlines.
-    Outline(usize),
-    /// With a ghost point at each end.
-    Points(Vec<Vec2>),
+/// A group as it is in its world.
+pub(crate) struct JoinedGroup<'a> {
+    pub(crate) group: &'a Group,
+    /// Those that no other level covers.
+    pub(crate) tops: Vec<Top>,
+    pub(crate) chains: Chains,
+}
+
+/// `neighbours` are the rims of the levels that touch this one, at a side or at a corner.
+pub(crate) fn join<'a>(groups: &'a [Group], neighbours: &[&GroupRim]) -> Vec<JoinedGroup<'a>> {
+    groups.iter().map(|group| group.join(neighbours)).collect()
 }
 
 impl Group {
-    pub(crate) fn outlines(&self) -> impl Iterator<Item = impl Iterator<Item = Vec2> + Clone> {
-        self.outlines.iter().map(|outline| outline.iter().map(|&point| to_pixels(point)))
-    }
-
-    /// `position` is the level's. `None` if the group does not reach the level's edge.
-    pub(crate) fn rim(&self, position: Vec2) -> Option<GroupRim> {
-        let (outlines, border) = self.in_world(position);
-        let rim = geometry::rim(&outlines, border);
-        (rim != Rim::default()).then(|| GroupRim {
-            group: (self.definition, self.kind as u32, self.name.clone()),
+    /// `None` if the group cannot meet another level's.
+    pub(crate) fn rim(&self) -> Option<GroupRim> {
+        let edges = self.outlines.iter().filter(|_| self.is_joined()).flat_map(|own| own.edges());
+        let rim = Rim::new(self.level, edges.map(|edge| edge.map(|end| self.trimmed(end))))?;
+        Some(GroupRim {
+            layer: self.definition,
+            kind: self.kind as u32,
+            name: self.name.clone(),
             rim,
         })
     }
 
-    pub(crate) fn chains(&self, position: Vec2, neighbours: &[&GroupRim]) -> Vec<StoredLoop> {
-        let same = |other: &&&GroupRim| {
-            let (definition, kind, name) = &other.group;
-            (*definition, *kind, name) == (self.definition, self.kind as u32, &self.name)
-        };
-        let rims: Vec<&Rim> = neighbours.iter().filter(same).map(|other| &other.rim).collect();
-        if rims.is_empty() {
-            return (0..self.outlines.len()).map(StoredLoop::Outline).collect();
-        }
-        let ((outlines, border), origin) = (self.in_world(position), to_units(position));
-        let local = |point: Point| to_pixels([point[0] - origin[0], point[1] - origin[1]]);
-        let stored = |chain: Chain| match chain {
-            Chain::Whole(outline) => StoredLoop::Outline(outline),
-            Chain::Open { before, points, after } => StoredLoop::Points(
-                [before].into_iter().chain(points).chain([after]).map(local).collect(),
-            ),
-        };
-        geometry::chains(&outlines, border, &rims).into_iter().map(stored).collect()
+    fn is_joined(&self) -> bool {
+        self.is_listed && !self.separate
     }
 
-    /// Its edges, less the one-way tops on which a stack goes on in the level above.
-    pub(crate) fn exposed_edges(&self, chains: &[StoredLoop]) -> Vec<[Vec2; 2]> {
-        let top = to_pixels(self.border[0]).y;
-        let is_on_top = |[from, to]: &[Vec2; 2]| from.y == top && to.y == top && from.x < to.x;
-        let mut outlined = self.outlines.iter().flat_map(|outline| geometry::edges(outline));
-        if self.kind != CollisionKind::OneWay
-            || !outlined.any(|edge| is_on_top(&edge.map(to_pixels)))
-        {
-            return self.edges.clone();
+    fn join(&self, neighbours: &[&GroupRim]) -> JoinedGroup<'_> {
+        let mut joined =
+            JoinedGroup { group: self, tops: self.tops.clone(), chains: Chains::default() };
+        if neighbours.is_empty() || !self.is_joined() {
+            return joined;
         }
-        let left = chains.iter().flat_map(|chain| match chain {
-            StoredLoop::Outline(outline) => Vec::from_iter(
-                geometry::edges(&self.outlines[*outline]).map(|edge| edge.map(to_pixels)),
-            ),
-            StoredLoop::Points(points) => {
-                points[1..points.len() - 1].array_windows().copied().collect()
+        let tops = self.tops.iter().flat_map(|top| top.ends);
+        let reach =
+            geometry::bounds_of(self.outlines.iter().flat_map(|own| own.bounds()).chain(tops));
+        let covers_of = |kind: CollisionKind, name: &str| -> Vec<Cover> {
+            let same = neighbours.iter().filter(|other| {
+                (other.layer, other.kind, &*other.name) == (self.definition, kind as u32, name)
+            });
+            same.filter_map(|other| other.rim.cover(self.level, reach)).collect()
+        };
+        let mut covers = covers_of(self.kind, &self.name);
+        if !covers.is_empty() {
+            joined.chains = geometry::chains(&self.trimmed_outlines(), &covers);
+        }
+        if self.kind == CollisionKind::OneWay {
+            covers.extend(covers_of(CollisionKind::Solid, super::merge::WALLS));
+            if !covers.is_empty() {
+                joined
+                    .tops
+                    .iter_mut()
+                    .for_each(|top| top.ends = top.ends.map(|end| self.trimmed(end)));
+                joined.tops.retain(|top| !geometry::is_short(top.ends));
+                joined.tops = exposed_tops(&joined.tops, &covers);
             }
-        });
-        self.edges
-            .iter()
-            .copied()
-            .filter(|edge| !is_on_top(edge))
-            .chain(left.filter(is_on_top))
-            .collect()
+        }
+        joined
     }
 
-    fn in_world(&self, position: Vec2) -> (Cow<'_, [Vec<Point>]>, [Point; 2]) {
-        let (origin, [min, max]) = (to_units(position), self.border);
-        if origin == [0, 0] && !self.sticks_out {
-            return (Cow::Borrowed(&self.outlines), self.border);
+    /// The picture of a last, partial cell ends at the border, and the next level begins there.
+    fn trimmed(&self, point: Point) -> Point {
+        let [min, max] = self.border;
+        if self.sticks_out {
+            [0, 1].map(|axis| point[axis].clamp(min[axis], max[axis]))
+        } else {
+            point
         }
-        let placed = |point: Point| {
-            let cut = |axis: usize| point[axis].clamp(min[axis], max[axis]);
-            [0, 1].map(|axis| origin[axis] + if self.sticks_out { cut(axis) } else { point[axis] })
-        };
-        let outlines =
-            self.outlines.iter().map(|outline| outline.iter().copied().map(placed).collect());
-        (outlines.collect(), self.border.map(placed))
+    }
+
+    fn trimmed_outlines(&self) -> Cow<'_, [Placed]> {
+        let trim =
+            |own: &Placed| Placed::new(own.points().map(|point| self.trimmed(point)).collect());
+        if self.sticks_out {
+            self.outlines.iter().map(trim).collect()
+        } else {
+            Cow::Borrowed(&self.outlines)
+        }
     }
 }

@@ -2,8 +2,8 @@
 
 use levelpack::{Arrangement, Cell, EntityShape, Lattice, Orientation, Rect, Vec2};
 
-use crate::geometry::Fill;
-use crate::model::{Entity, round_outline};
+use crate::geometry::{self, Figure, Fill};
+use crate::model::{Entity, Role, round_outline};
 
 /// The slopes, in the order of `Rect::corners`.
 const SLOPES: [Fill; 4] = [Fill::TopLeft, Fill::TopRight, Fill::BottomRight, Fill::BottomLeft];
@@ -29,16 +29,29 @@ pub(super) fn oriented(fill: Fill, orientation: Orientation) -> Fill {
 }
 
 /// How a polygon fills the rectangle around it, if it is all of that or a half.
-pub(super) fn fill_of(points: &[Vec2]) -> Option<Fill> {
-    let corners = Rect::around(points.iter().copied()).corners();
-    let mut absent = (0..4).filter(|&corner| !points.contains(&corners[corner]));
-    match (points, absent.next(), absent.next()) {
-        // Its second side is not a diagonal, or it would be a bow tie.
-        ([a, b, c, _], None, _) if (a.x == b.x || a.y == b.y) && (b.x == c.x || b.y == c.y) => {
-            Some(Fill::Full)
-        }
-        ([_, _, _], Some(corner), None) => Some(SLOPES[(corner + 2) % 4]),
+pub(super) fn fill_of(figure: &Figure) -> Option<Fill> {
+    let corners = geometry::corners([[0, 0], figure.size]);
+    let mut absent = (0..4).filter(|&corner| !figure.points.contains(&corners[corner]));
+    match (figure.points.len(), absent.next(), absent.next()) {
+        (4, None, _) if figure.is_box() => Some(Fill::Full),
+        (3, Some(corner), None) => Some(SLOPES[(corner + 2) % 4]),
         _ => None,
+    }
+}
+
+/// Which of a rectangle's corners a fill has, in the order of `Rect::corners`.
+pub(super) fn corners_of(fill: Fill) -> impl Iterator<Item = usize> {
+    let absent = SLOPES.iter().position(|&slope| slope == fill).map(|corner| (corner + 2) % 4);
+    (0..4).filter(move |&corner| Some(corner) != absent)
+}
+
+/// The part of a rectangle that a role fills.
+pub(super) fn part_of(rect: Rect, role: &Role, orientation: Orientation) -> Vec<Vec2> {
+    let placed = |point: Vec2| place(point, Vec2::ONE, orientation, rect);
+    if role.has_polygon() {
+        role.polygon.iter().copied().map(placed).collect()
+    } else {
+        corners_of(role.fill).map(|corner| placed(UNIT.corners()[corner])).collect()
     }
 }
 
@@ -84,7 +97,7 @@ pub(super) fn cell_outline(lattice: &Lattice, cell: Cell) -> Vec<Vec2> {
 }
 
 /// An entity's points, and whether they close. `None` if it has no extent.
-pub(super) fn entity_outline(entity: &Entity, fill: Fill) -> Option<(Vec<Vec2>, bool)> {
+pub(super) fn entity_outline(entity: &Entity, role: &Role) -> Option<(Vec<Vec2>, bool)> {
     let rect = entity.rect();
     let points = match entity.shape {
         EntityShape::Polygon => {
@@ -96,14 +109,7 @@ pub(super) fn entity_outline(entity: &Entity, fill: Fill) -> Option<(Vec<Vec2>, 
         _ if rect.width == 0.0 || rect.height == 0.0 => return None,
         EntityShape::Point => return None,
         EntityShape::Ellipse | EntityShape::Capsule => round_outline(entity.shape, rect),
-        _ => {
-            let absent =
-                SLOPES.iter().position(|&slope| slope == fill).map(|corner| (corner + 2) % 4);
-            (0..4)
-                .filter(|&corner| Some(corner) != absent)
-                .map(|corner| rect.corners()[corner])
-                .collect()
-        }
+        _ => part_of(rect, role, Orientation::default()),
     };
     let transform = entity.transform().unwrap_or(levelpack::Affine::IDENTITY);
     Some((points.into_iter().map(|point| transform.apply(point)).collect(), true))

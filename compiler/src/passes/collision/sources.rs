@@ -1,191 +1,278 @@
 //! Collects cells and shapes by role. Whatever follows the grid is painted on it, so that it merges
 //! with its neighbours.
 
-use levelpack::{Arrangement, Cell, CollisionKind, Rect, Vec2};
+use std::cmp::Ordering;
 
-use super::shapes;
+use levelpack::{Arrangement, Cell, CollisionKind, Vec2};
+
+use super::stamps::{Stamp, Stamps};
+use super::{to_pixels, to_units};
 use crate::diagnostic::{Diagnostic, Place};
-use crate::geometry::{Cells, Fill};
+use crate::geometry::{self, Bounds, Canvas, Fill, Placed, Point};
 use crate::limits;
 use crate::model::{Layer, Role};
+
+/// Each source counts as this many cells at least, which limits how many a layer can have.
+const SOURCE_CELLS: u64 = 1 << 16;
 
 /// All that has one role, before it is merged.
 pub(super) struct Source {
     pub(super) role: Role,
     /// The grid value that it comes from, if it is just one.
     pub(super) value: u32,
-    pub(super) cells: Cells,
-    pub(super) polygons: Vec<Vec<Vec2>>,
-    pub(super) lines: Vec<Vec<Vec2>>,
+    /// Whether the level collides with it. If not, only its entities know of it.
+    pub(super) is_listed: bool,
+    pub(super) cells: Canvas,
+    /// The cells as they were before any entity's shape was painted on them.
+    pub(super) unowned_cells: Option<Canvas>,
+    /// Upright boxes that do not follow the grid.
+    pub(super) boxes: Vec<Bounds>,
+    pub(super) stamps: Vec<Placed<Stamp>>,
+    pub(super) owned: Vec<Owned>,
+}
+
+/// A shape that stays an entity's. It joins its group's outline, but merges with no other shape.
+pub(crate) struct Owned {
+    pub(crate) stamp: Placed<Stamp>,
+    /// A row of the level's entities.
+    pub(crate) entity: u32,
+    /// Whether the source's cells have it too.
+    pub(super) is_painted: bool,
+}
+
+/// Where the cells of a rectangular grid lie.
+#[derive(Clone, Copy)]
+pub(super) struct Frame {
+    pub(super) origin: Point,
+    pub(super) cell: Point,
+}
+
+impl Frame {
+    pub(super) fn of(layer: &Layer) -> Self {
+        let first = layer.lattice.cell_rect(Cell::new(0, 0));
+        Self { origin: to_units(first.min()), cell: to_units(first.size()).map(|side| side.max(1)) }
+    }
+
+    pub(super) fn corner(self, cell: Point) -> Point {
+        geometry::sum(self.origin, [cell[0] * self.cell[0], cell[1] * self.cell[1]])
+    }
 }
 
 /// The sources of one layer.
 pub(super) struct Sources<'a> {
     layer: &'a Layer,
+    frame: Frame,
     place: &'a Place,
     pub(super) all: Vec<Source>,
+    stamps: Stamps,
+    /// What has been spent of the limits.
+    cells: u64,
     points: u64,
 }
 
 impl<'a> Sources<'a> {
     pub(super) fn new(layer: &'a Layer, place: &'a Place) -> Self {
-        Self { layer, place, all: Vec::new(), points: 0 }
+        let (frame, stamps) = (Frame::of(layer), Stamps::default());
+        Self { layer, frame, place, all: Vec::new(), stamps, cells: 0, points: 0 }
     }
 
     pub(super) fn find_or_add(&mut self, role: &Role, value: u32) -> Result<usize, Diagnostic> {
+        self.source(role, value, true)
+    }
+
+    /// The source for shapes of one type of entity that the level does not collide with.
+    pub(super) fn unlisted(&mut self, name: &str) -> Result<usize, Diagnostic> {
+        self.source(&Role::area(name), 0, false)
+    }
+
+    fn source(&mut self, role: &Role, value: u32, is_listed: bool) -> Result<usize, Diagnostic> {
         // Most names are empty, and glibc's `memcmp` stalls on an empty string's dangling pointer.
-        let same = |Source { role: own, .. }: &Source| {
-            (own.kind, own.separate) == (role.kind, role.separate)
-                && own.name.bytes().eq(role.name.bytes())
+        let same = |own: &Source| {
+            (own.role.kind, own.role.separate, own.is_listed)
+                == (role.kind, role.separate, is_listed)
+                && own.role.name.bytes().eq(role.name.bytes())
         };
         if let Some(found) = self.all.iter().position(same) {
             return Ok(found);
         }
-        let [columns, rows] = self.layer.cells.map(|count| count as usize);
-        limits::COLLISION_CELLS
-            .check(((self.all.len() + 1) * (columns * rows).max(1 << 16)) as u64, self.place)?;
-        let cells = Cells { columns, rows, fills: vec![Fill::Empty; columns * rows] };
-        let value = if role.name.is_empty() { 0 } else { value };
+        self.cells += SOURCE_CELLS;
+        limits::COLLISION_CELLS.check(self.cells, self.place)?;
         self.all.push(Source {
             role: role.clone(),
-            value,
-            cells,
-            polygons: Vec::new(),
-            lines: Vec::new(),
+            value: if role.name.is_empty() { 0 } else { value },
+            is_listed,
+            cells: Canvas::new(self.layer.cells),
+            unowned_cells: None,
+            boxes: Vec::new(),
+            stamps: Vec::new(),
+            owned: Vec::new(),
         });
         Ok(self.all.len() - 1)
     }
 
+    /// A polygon or an open line, or `None` if it has no extent.
+    pub(super) fn stamp(
+        &mut self,
+        points: &[Vec2],
+        closed: bool,
+    ) -> Result<Option<Placed<Stamp>>, Diagnostic> {
+        self.check_reach(points.iter().copied())?;
+        self.stamps.get(points.iter().copied().map(to_units).collect(), closed, self.place)
+    }
+
+    fn check_reach(&self, points: impl Iterator<Item = Vec2>) -> Result<(), Diagnostic> {
+        let furthest = 2.0 * limits::LEVEL_PIXELS - 1.0;
+        crate::validate::in_reach("a shape", points, furthest, || self.place.clone())
+    }
+
+    fn spend(&mut self, stamp: &Placed<Stamp>) -> Result<(), Diagnostic> {
+        self.points += stamp.shared.points as u64;
+        limits::COLLISION_POINTS.check(self.points, self.place)?;
+        self.check_reach(stamp.reach().map(to_pixels).into_iter())
+    }
+
+    pub(super) fn add(&mut self, source: usize, stamp: Placed<Stamp>) -> Result<(), Diagnostic> {
+        if let Some((block, fill)) = self.as_cells(source, &stamp) {
+            return self.paint(source, block, fill);
+        }
+        self.spend(&stamp)?;
+        let source = &mut self.all[source];
+        if stamp.shared.fill == Some(Fill::Full) && !source.role.separate {
+            source.boxes.push(stamp.reach());
+        } else {
+            source.stamps.push(stamp);
+        }
+        Ok(())
+    }
+
+    /// Call this after all that is no entity's has been added.
+    pub(super) fn add_owned(
+        &mut self,
+        source: usize,
+        stamp: Placed<Stamp>,
+        entity: u32,
+    ) -> Result<(), Diagnostic> {
+        self.spend(&stamp)?;
+        let cells = self.as_cells(source, &stamp);
+        if let Some((block, fill)) = cells {
+            let own = &mut self.all[source];
+            own.unowned_cells.get_or_insert_with(|| own.cells.clone());
+            self.paint(source, block, fill)?;
+        }
+        self.all[source].owned.push(Owned { stamp, entity, is_painted: cells.is_some() });
+        Ok(())
+    }
+
+    /// How to paint a shape, if that loses nothing. Two different slopes in one cell would.
+    fn as_cells(&mut self, source: usize, stamp: &Placed<Stamp>) -> Option<(Block, Fill)> {
+        let own = &self.all[source];
+        let fill = stamp.shared.fill.filter(|_| own.is_listed && !own.role.separate)?;
+        let (block, cells) = (self.block_of(stamp.reach(), fill)?, &mut self.all[source].cells);
+        let clashes = |(cell, new): ([u32; 2], Fill)| {
+            new.is_slope() && cells.get_mut(cell).is_some_and(|old| old.is_slope() && *old != new)
+        };
+        (fill == Fill::Full || !block.fills(fill).any(clashes)).then_some((block, fill))
+    }
+
     /// The cell of a rectangular grid whose corner is just here.
     #[inline]
-    pub(super) fn index_at(&self, corner: Vec2) -> Option<usize> {
+    pub(super) fn cell_with_corner(&self, corner: Vec2) -> Option<[u32; 2]> {
         let (lattice, [columns, rows]) = (&self.layer.lattice, self.layer.cells);
         let cell =
             (lattice.arrangement() == Arrangement::Orthogonal).then(|| lattice.cell_at(corner))?;
         let [x, y] = [cell.x, cell.y].map(i32::cast_unsigned);
-        (x < columns && y < rows && lattice.cell_rect(cell).min() == corner)
-            .then(|| (y * columns + x) as usize)
+        (x < columns && y < rows && lattice.cell_rect(cell).min() == corner).then_some([x, y])
     }
 
-    pub(super) fn add_shape(
-        &mut self,
-        role: &Role,
-        points: Vec<Vec2>,
-        closed: bool,
-    ) -> Result<(), Diagnostic> {
-        let fill = shapes::fill_of(&points).filter(|_| closed && !role.separate);
-        if let Some(fill) = fill
-            && let Some(block) = self.block_of(Rect::around(points.iter().copied()), fill)
-            && self.paint_is_union(role, block, fill)?
-        {
-            return self.paint(&Role { fill, ..role.clone() }, block, false);
-        }
-        self.points += points.len() as u64;
-        limits::COLLISION_POINTS.check(self.points, self.place)?;
-        crate::validate::in_reach(
-            "a shape",
-            points.iter().copied(),
-            2.0 * limits::LEVEL_PIXELS - 1.0,
-            || self.place.clone(),
-        )?;
-        let source = self.find_or_add(role, 0)?;
-        let source = &mut self.all[source];
-        if closed { &mut source.polygons } else { &mut source.lines }.push(points);
-        Ok(())
-    }
-
-    /// The cells that a rectangle covers, if it covers them exactly and `fill` can be painted there.
-    pub(super) fn block_of(&self, rect: Rect, fill: Fill) -> Option<Block> {
-        let lattice = &self.layer.lattice;
-        let inset = lattice.cell_size() * 0.5;
-        let (first, last) =
-            (lattice.cell_at(rect.min() + inset), lattice.cell_at(rect.max() - inset));
-        let index =
-            |at: i32, count: u32| usize::try_from(at).ok().filter(|&at| at < count as usize);
-        let [columns, rows] = self.layer.cells;
-        let (x, y) = (index(first.x, columns)?, index(first.y, rows)?);
-        let width = (index(last.x, columns)? + 1).checked_sub(x)?;
-        let height = (index(last.y, rows)? + 1).checked_sub(y)?;
-        let is_exact = lattice.arrangement() == Arrangement::Orthogonal
-            && lattice.cell_rect(first).min() == rect.min()
-            && lattice.cell_rect(Cell::new(last.x + 1, last.y + 1)).min() == rect.max();
-        let fits = width > 0 && height > 0 && (fill == Fill::Full || width == height);
-        (is_exact && fits).then_some(Block { x, y, width, height })
-    }
-
-    /// Whether painting loses nothing, which two different slopes in one cell would.
-    fn paint_is_union(
-        &mut self,
-        role: &Role,
-        block: Block,
-        fill: Fill,
-    ) -> Result<bool, Diagnostic> {
-        let source = self.find_or_add(role, 0)?;
-        let cells = &self.all[source].cells;
-        let is_slope = |fill: Fill| !matches!(fill, Fill::Empty | Fill::Full);
-        let clashes = |(at, new): (usize, Fill)| {
-            is_slope(new) && is_slope(cells.fills[at]) && cells.fills[at] != new
+    /// The cells that a box covers, if it covers them exactly and `fill` can be painted there.
+    pub(super) fn block_of(&self, [min, max]: Bounds, fill: Fill) -> Option<Block> {
+        let Frame { origin, cell } = self.frame;
+        let line = |corner: Point, axis: usize| {
+            let along = corner[axis] - origin[axis];
+            let line = u32::try_from(along / cell[axis]).ok();
+            line.filter(|&line| along % cell[axis] == 0 && line <= self.layer.cells[axis])
         };
-        Ok(fill == Fill::Full || !block.fills(fill, cells.columns).any(clashes))
+        let (x, y) = (line(min, 0)?, line(min, 1)?);
+        let (width, height) = (line(max, 0)?.checked_sub(x)?, line(max, 1)?.checked_sub(y)?);
+        let fits = width > 0 && height > 0 && (fill == Fill::Full || width == height);
+        let is_orthogonal = self.layer.lattice.arrangement() == Arrangement::Orthogonal;
+        (fits && is_orthogonal).then_some(Block { x, y, width, height })
     }
 
-    /// With `replaces`, a role that blocks takes its cells from every other one that does.
+    /// A cell of a source, and some of those to its right.
+    #[inline]
+    pub(super) fn row(&mut self, source: usize, cell: [u32; 2]) -> Result<&mut [Fill], Diagnostic> {
+        limits::COLLISION_CELLS.check(self.cells, self.place)?;
+        Ok(self.all[source].cells.row_mut(cell, &mut self.cells))
+    }
+
+    /// Lets a source that blocks take some cells from all that do.
+    pub(super) fn clear_for(&mut self, source: usize, block: Block) {
+        let blocks = |source: &Source| source.role.kind != CollisionKind::Area;
+        if blocks(&self.all[source]) {
+            for other in self.all.iter_mut().filter(|other| blocks(other)) {
+                for cell in block.cells() {
+                    other.cells.get_mut(cell).into_iter().for_each(|fill| *fill = Fill::Empty);
+                }
+            }
+        }
+    }
+
     pub(super) fn paint(
         &mut self,
-        role: &Role,
+        source: usize,
         block: Block,
-        replaces: bool,
+        fill: Fill,
     ) -> Result<(), Diagnostic> {
-        let own = self.find_or_add(role, 0)?;
-        let blocks = |role: &Role| role.kind != CollisionKind::Area;
-        self.points += (block.width * block.height) as u64 / 64;
+        // Painting the same cells again and again takes no memory, so this bounds the time.
+        self.points += u64::from(block.width) * u64::from(block.height) / 16;
         limits::COLLISION_POINTS.check(self.points, self.place)?;
-        for (at, fill) in block.fills(role.fill, self.layer.cells[0] as usize) {
-            for source in self
-                .all
-                .iter_mut()
-                .filter(|source| replaces && blocks(role) && blocks(&source.role))
-            {
-                source.cells.fills[at] = Fill::Empty;
-            }
-            let cell = &mut self.all[own].cells.fills[at];
-            if *cell != Fill::Full && fill != Fill::Empty {
-                *cell = fill;
+        for (cell, fill) in block.fills(fill).filter(|&(_, fill)| fill != Fill::Empty) {
+            let painted = &mut self.row(source, cell)?[0];
+            if *painted != Fill::Full {
+                *painted = fill;
             }
         }
         Ok(())
     }
 }
 
+/// A rectangle of a layer's cells.
 #[derive(Clone, Copy)]
 pub(super) struct Block {
-    x: usize,
-    y: usize,
-    width: usize,
-    height: usize,
+    x: u32,
+    y: u32,
+    width: u32,
+    height: u32,
 }
 
 impl Block {
-    /// The index and the fill of each cell, when `fill` is stretched over the whole block.
-    fn fills(self, fill: Fill, columns: usize) -> impl Iterator<Item = (usize, Fill)> {
-        let cells = (0..self.height).flat_map(move |y| (0..self.width).map(move |x| (x, y)));
-        cells.map(move |(x, y)| {
+    pub(super) fn of_cell([x, y]: [u32; 2]) -> Self {
+        Self { x, y, width: 1, height: 1 }
+    }
+
+    pub(super) fn cells(self) -> impl Iterator<Item = [u32; 2]> {
+        let row = move |y| (self.x..self.x + self.width).map(move |x| [x, y]);
+        (self.y..self.y + self.height).flat_map(row)
+    }
+
+    /// Each cell and its fill, when `fill` is stretched over the whole block.
+    fn fills(self, fill: Fill) -> impl Iterator<Item = ([u32; 2], Fill)> {
+        self.cells().map(move |cell| {
+            let (x, y) = (cell[0] - self.x, cell[1] - self.y);
             let mirrored = self.width - 1 - x;
             let inside = match fill {
                 Fill::BottomLeft => y.cmp(&x),
                 Fill::BottomRight => y.cmp(&mirrored),
                 Fill::TopRight => x.cmp(&y),
                 Fill::TopLeft => mirrored.cmp(&y),
-                Fill::Empty | Fill::Full => std::cmp::Ordering::Equal,
+                Fill::Empty | Fill::Full => Ordering::Equal,
             };
-            let own = if inside.is_eq() {
-                fill
-            } else if inside.is_gt() {
-                Fill::Full
-            } else {
-                Fill::Empty
-            };
-            ((self.y + y) * columns + self.x + x, own)
+            match inside {
+                Ordering::Equal => (cell, fill),
+                Ordering::Greater => (cell, Fill::Full),
+                Ordering::Less => (cell, Fill::Empty),
+            }
         })
     }
 }

@@ -8,6 +8,7 @@ mod tiles;
 use levelpack::Vec2;
 use rustc_hash::FxHashMap;
 
+pub(super) use object::UNCLASSED;
 pub(super) use palette::UsedTileset;
 
 use super::document::Map;

@@ -18,7 +18,7 @@ use crate::front::tiled::{color, parse_color};
 use crate::model::{Art, Entity, EntityDefId, Field, Layer, LayerDef, Value};
 
 /// The type of an object that has no class.
-const UNCLASSED: &str = "Object";
+pub(crate) const UNCLASSED: &str = "Object";
 /// What the editor draws an object in if neither its class nor its layer has a colour.
 const GREY: Color = Color::new(0xa0, 0xa0, 0xa4, 255);
 

@@ -41,11 +41,6 @@ impl Lowering<'_> {
             let points = object.outline(projection);
             let closed = object.shape != EntityShape::Polyline;
             let collides = points.len() >= if closed { 3 } else { 2 };
-            tile.colliders.extend(collides.then_some(Collider {
-                role: Role::SOLID,
-                points,
-                closed,
-            }));
 
             let mut owners = vec![
                 Owner::new(&group.properties, self.file).of_class(&group.class, Usage::Layer),
@@ -54,6 +49,14 @@ impl Lowering<'_> {
             owners.extend(template.as_deref().map(|template| template.owner()));
             owners.push(Owner::new(&own.properties, self.file));
             let mut fields = self.fields.fields(&owners, &|| place.clone(), &mut self.problems);
+            if collides {
+                let names = [object.class, object.name].into_iter().filter(|name| !name.is_empty());
+                tile.colliders.push(Collider {
+                    names: names.map(str::to_owned).collect(),
+                    fields: fields.clone(),
+                    ..Collider::new(Role::SOLID, points, closed)
+                });
+            }
             add_built_in_text(&mut fields, "name", object.name);
             add_built_in_text(&mut fields, "class", object.class);
             if !fields.is_empty() || !collides {

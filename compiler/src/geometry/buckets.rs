@@ -3,7 +3,11 @@
 use levelpack::format::{BucketGrid, BucketSection};
 use levelpack::{Rect, Vec2};
 
+use super::vector::{Bounds, PIXEL, bounds_of, touch};
+
 const SMALLEST_BUCKET: f32 = 16.0;
+/// Testing this many rectangles is about as quick as finding their buckets.
+const FEW: u64 = 16;
 
 #[derive(Default)]
 pub(crate) struct Buckets {
@@ -13,9 +17,15 @@ pub(crate) struct Buckets {
 }
 
 impl Buckets {
-    /// Takes the smallest buckets for which the index stays in proportion to the rectangles.
     pub(crate) fn new(rects: &[Rect]) -> Self {
-        let Some(bounds) = rects.iter().copied().reduce(Rect::union) else {
+        Self::over(rects.iter().copied())
+    }
+
+    /// Takes the smallest buckets for which the index stays in proportion to the rectangles.
+    pub(crate) fn over(
+        rects: impl DoubleEndedIterator<Item = Rect> + ExactSizeIterator + Clone,
+    ) -> Self {
+        let Some(bounds) = rects.clone().reduce(Rect::union) else {
             return Self::default();
         };
         let sizes = std::iter::successors(Some(SMALLEST_BUCKET), |size| Some(size * 2.0));
@@ -25,13 +35,14 @@ impl Buckets {
             BucketGrid { origin: bounds.min(), buckets_per_pixel: 1.0 / size, columns, rows }
         });
         let allowance = rects.len() as u64;
+        let most_buckets = if allowance <= FEW { 1 } else { allowance };
         let grid = grids.find(|grid| {
-            let spread = |&rect: &Rect| {
+            let spread = |rect: Rect| {
                 let (first, last) = (grid.bucket_of(rect.min()), grid.bucket_of(rect.max()));
                 u64::from(last[0] - first[0] + 1) * u64::from(last[1] - first[1] + 1)
             };
-            u64::from(grid.columns) * u64::from(grid.rows) <= 2 * allowance
-                && rects.iter().map(spread).sum::<u64>() <= 6 * allowance
+            u64::from(grid.columns) * u64::from(grid.rows) <= most_buckets
+                && rects.clone().map(spread).sum::<u64>() <= 4 * allowance
         });
         let grid = grid.expect("one bucket is always within the allowance");
 
@@ -44,14 +55,14 @@ impl Buckets {
         };
         // Counts become ends, and filling each bucket backwards turns those into starts.
         let mut starts = vec![0_u32; (grid.columns * grid.rows) as usize + 1];
-        rects.iter().flat_map(|&rect| buckets_of(rect)).for_each(|bucket| starts[bucket] += 1);
+        rects.clone().flat_map(buckets_of).for_each(|bucket| starts[bucket] += 1);
         let mut total = 0;
         for start in &mut starts {
             total += *start;
             *start = total;
         }
         let mut items = vec![0; total as usize];
-        for (item, &rect) in rects.iter().enumerate().rev() {
+        for (item, rect) in rects.enumerate().rev() {
             buckets_of(rect).for_each(|bucket| {
                 starts[bucket] -= 1;
                 items[starts[bucket] as usize] = item as u32;
@@ -63,4 +74,36 @@ impl Buckets {
     pub(crate) fn section(&self) -> BucketSection<'_> {
         BucketSection { grid: self.grid.as_slice(), starts: &self.starts, items: &self.items }
     }
+}
+
+/// Finds which of many boxes touch another.
+pub(crate) struct BoundsIndex {
+    all: Vec<Bounds>,
+    around: Bounds,
+    buckets: Buckets,
+}
+
+impl BoundsIndex {
+    pub(crate) fn new(all: Vec<Bounds>) -> Self {
+        let around = bounds_of(all.iter().flatten().copied());
+        Self { buckets: Buckets::over(all.iter().map(padded)), around, all }
+    }
+
+    /// The places, in the list that it was made from, of the boxes that touch `area`.
+    pub(crate) fn touching(&self, area: Bounds) -> impl Iterator<Item = usize> {
+        let near = touch(self.around, area)
+            .then(|| self.buckets.section().touching(padded(&area), &self.all, padded));
+        let found = near.into_iter().flatten().filter(move |&&own| touch(own, area));
+        found.filter_map(|own| self.all.element_offset(own))
+    }
+
+    pub(crate) fn any_touches(&self, area: Bounds) -> bool {
+        self.touching(area).next().is_some()
+    }
+}
+
+/// In pixels, with room for rounding to floats.
+fn padded(&[min, max]: &Bounds) -> Rect {
+    let (min, max) = (min.map(|at| (at / PIXEL - 2) as f32), max.map(|at| (at / PIXEL + 2) as f32));
+    Rect::at(min.into(), Vec2::from(max) - min.into())
 }

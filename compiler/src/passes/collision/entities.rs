@@ -1,0 +1,97 @@
+//! What the entities of a layer add to its collision.
+
+use levelpack::{Make, Vec2};
+
+use super::gather::{Drawn, Gatherer};
+use super::shapes;
+use super::stamps::Stamp;
+use crate::diagnostic::{Code, Diagnostic, Problems};
+use crate::geometry::Placed;
+use crate::model::{Art, Entity, Marks, SOLID};
+
+struct EntityShape {
+    source: usize,
+    stamp: Placed<Stamp>,
+    /// Whether it stays the entity's. If not, it merges into the walls.
+    is_owned: bool,
+}
+
+impl Gatherer<'_> {
+    pub(super) fn add_entities(
+        &mut self,
+        first: u32,
+        problems: &mut Problems,
+    ) -> Result<(), Diagnostic> {
+        let mut owned = Vec::new();
+        for (number, entity) in (first..).zip(&self.layer.entities) {
+            for EntityShape { source, stamp, is_owned } in self.shapes_of(entity, problems)? {
+                if is_owned {
+                    owned.push((source, stamp, number));
+                } else {
+                    self.sources.add(source, stamp)?;
+                }
+            }
+        }
+        owned
+            .into_iter()
+            .try_for_each(|(source, stamp, number)| self.sources.add_owned(source, stamp, number))
+    }
+
+    fn shapes_of(
+        &mut self,
+        entity: &Entity,
+        problems: &mut Problems,
+    ) -> Result<Vec<EntityShape>, Diagnostic> {
+        let (rule, def) = (self.rule, self.definitions.entity(entity.definition));
+        let listed = rule.roles_of(&Marks::of_entity(entity, self.definitions));
+        let is_scenery = def.is_classless
+            && matches!(def.make, Make::Auto | Make::Rectangle)
+            && def.component.is_none();
+        let tile = if let Some(Art::Tile(number)) = entity.art { Some(number) } else { None };
+        let mut found = Vec::new();
+        if let Some(number) = tile
+            && let own @ [_, ..] = self.own_shapes(number)
+        {
+            let (rect, orientation) = (entity.art_rect(), entity.art_orientation);
+            let drawn = Drawn { rect, orientation, transform: entity.transform() };
+            for collider in own {
+                let Some(stamp) = self.stamp_of(number, collider, drawn)? else { continue };
+                let picked = rule.roles_of(&collider.marks());
+                let roles = if picked.is_empty() { &listed } else { &picked };
+                for role in roles {
+                    let source = self.sources.find_or_add(role, 0)?;
+                    found.push(EntityShape { source, stamp: stamp.clone(), is_owned: true });
+                }
+                let source = match (roles.is_empty(), is_scenery) {
+                    (true, false) => self.sources.unlisted(&def.name)?,
+                    (true, true) if rule.keeps_editor_shapes => {
+                        self.sources.find_or_add(&collider.role, 0)?
+                    }
+                    _ => continue,
+                };
+                found.push(EntityShape { source, stamp, is_owned: !is_scenery });
+            }
+            return Ok(found);
+        }
+        // A tile object with a class is a character or a thing, and so is no wall by default.
+        let is_other = listed.is_empty()
+            && rule.others_are_solid
+            && (tile.is_none() || is_scenery || rule.whole_tiles);
+        for role in listed.iter().chain(is_other.then_some(&SOLID)) {
+            let Some((points, closed)) = shapes::entity_outline(entity, role) else {
+                let Vec2 { x, y } = entity.position;
+                let message = format!(
+                    "entity {:?} at ({x}, {y}) has no area, so it cannot collide",
+                    def.name
+                );
+                problems.push(Diagnostic::warning(Code::EmptyShape, self.place, message));
+                break;
+            };
+            let (source, is_owned) =
+                (self.sources.find_or_add(role, 0)?, !(is_other && is_scenery));
+            let stamp = self.sources.stamp(&points, closed)?;
+            found.extend(stamp.map(|stamp| EntityShape { source, stamp, is_owned }));
+        }
+        Ok(found)
+    }
+}

@@ -1,0 +1,183 @@
+//! How a level's shapes are stored.
+//!
+//! A shape is a box on a coarse grid, and the number of a figure. The figure has the rest: the
+//! group, the form, and how the shape's bounds differ from the box. So all the rectangles of a
+//! group's cells share one figure, and so do all the copies of a tile's polygon.
+
+use super::paths::Paths;
+use super::shape::Piece;
+use super::{Body, CollisionKind, OwnerSection, StoredChain, StoredFigure, StoredForm};
+use super::{StoredGroup, StoredPath};
+use crate::buckets::{BucketGrid, BucketSection, Buckets};
+use crate::format::{Numbers, Span, Text, read_section, row};
+use crate::{Rect, Vec2};
+
+plain! {
+    pub struct ShapeHead {
+        /// The pixels in one step of a box.
+        pub step: Vec2,
+        /// How many groups are the level's. Any others hold shapes that only entities know of.
+        pub level_groups: u32,
+        pub grid: BucketGrid,
+        /// How many items the buckets have in all.
+        pub items: u32,
+    }
+}
+
+section! {
+    b"SHAP" required = true => pub struct ShapeSection {
+        head: [ShapeHead],
+        groups: [StoredGroup],
+        figures: [StoredFigure],
+        /// A figure's corners are measured from its shape's least corner.
+        points: [Vec2],
+        /// The x, y, width and height of each shape, in steps. Its figure's bounds are added to it.
+        boxes: [[u16; 4]],
+        outlines: [StoredPath],
+        /// Only the open ones. Each outline that is not cut is a chain too.
+        chains: [StoredChain],
+        /// The points of outlines and chains, each list as [`PathLayout`](super::PathLayout) says.
+        path_bytes: [u8],
+        /// Each shape's figure, and then the `starts` and the `items` of a [`BucketSection`]. The
+        /// three lists are as wide as the last figure, the count of items and the count of shapes need.
+        numbers: [u8],
+    }
+}
+
+section! {
+    /// Format 1's collision, which a [`BucketSection`] indexes. Each shape is its own figure.
+    b"COLL" => pub struct FirstSection {
+        groups: [StoredGroup],
+        shapes: [StoredFigure],
+        /// Spans of the points.
+        outlines: [Span],
+        /// Spans of the points, whose first and last are the ghosts.
+        chains: [Span],
+        points: [Vec2],
+    }
+}
+
+/// What a shape or a figure reads as in a pack whose numbers lead nowhere.
+static NO_FIGURE: StoredFigure = StoredFigure {
+    bounds: Rect::new(0.0, 0.0, 0.0, 0.0),
+    group: u32::MAX,
+    form: StoredForm::Rect as u32,
+    points: NO_ROWS,
+};
+static NO_GROUP: StoredGroup = StoredGroup {
+    body: Body { layer: 0, mask: 0, friction: 0.0, restitution: 0.0 },
+    name: Text { start: 0, len: 0 },
+    layer: u32::MAX,
+    kind: CollisionKind::Area as u32,
+    separate: 0,
+    value: 0,
+    shapes: NO_ROWS,
+    outlines: NO_ROWS,
+    chains: NO_ROWS,
+};
+const NO_ROWS: Span = Span { start: 0, len: 0 };
+
+/// A level's collision, from a section of either format.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct CollisionTables<'a> {
+    groups: &'a [StoredGroup],
+    pub(super) level_groups: &'a [StoredGroup],
+    figures: &'a [StoredFigure],
+    pub(super) points: &'a [Vec2],
+    /// Empty in format 1.
+    boxes: &'a [[u16; 4]],
+    step: Vec2,
+    figure_numbers: Numbers<'a>,
+    pub(super) buckets: Buckets<'a>,
+    pub(super) paths: Paths<'a>,
+    pub(super) owners: OwnerSection<'a>,
+}
+
+impl<'a> CollisionTables<'a> {
+    /// A kind or a form that this runtime does not know is refused, as it could be a wall.
+    pub(crate) fn read(segment: &'a [u8]) -> Option<Self> {
+        let section: ShapeSection = read_section(segment)?;
+        let tables = match section.head.first() {
+            Some(head) => Self::new(head, section, read_section(segment)?)?,
+            None => Self::of_first_format(read_section(segment)?, read_section(segment)?),
+        };
+        let is_known = tables.groups.iter().all(|group| group.kind <= CollisionKind::Area as u32)
+            && tables.figures.iter().all(|figure| figure.form <= StoredForm::Top as u32);
+        (is_known && tables.buckets.are_apart()).then_some(tables)
+    }
+
+    fn new(head: &ShapeHead, section: ShapeSection<'a>, owners: OwnerSection<'a>) -> Option<Self> {
+        let ShapeSection { groups, figures, points, boxes, mut numbers, .. } = section;
+        let (numbers, last_figure) = (&mut numbers, figures.len().saturating_sub(1) as u32);
+        let figure_numbers = Numbers::take(numbers, boxes.len(), last_figure)?;
+        let mut buckets = Buckets::default();
+        // Lists of no width could claim any length, so an index with no items is not used.
+        if head.items > 0 && !boxes.is_empty() {
+            buckets = Buckets {
+                grid: head.grid,
+                starts: Numbers::take(numbers, head.grid.start_count()? as usize, head.items)?,
+                items: Numbers::take(numbers, head.items as usize, boxes.len() as u32)?,
+                item_count: head.items,
+            };
+        }
+        let ShapeSection { outlines, chains, path_bytes: bytes, .. } = section;
+        Some(Self {
+            groups,
+            level_groups: groups.get(..head.level_groups as usize)?,
+            figures,
+            points,
+            boxes,
+            step: head.step,
+            figure_numbers,
+            buckets,
+            paths: Paths { outlines, chains, bytes, ..Paths::default() },
+            owners,
+        })
+    }
+
+    fn of_first_format(section: FirstSection<'a>, index: BucketSection<'a>) -> Self {
+        let FirstSection { groups, shapes, outlines, chains, points } = section;
+        Self {
+            groups,
+            level_groups: groups,
+            figures: shapes,
+            points,
+            buckets: index.buckets(),
+            paths: Paths {
+                first_outlines: outlines,
+                first_chains: chains,
+                points,
+                ..<_>::default()
+            },
+            ..Self::default()
+        }
+    }
+
+    #[inline]
+    pub(super) fn piece(&self, number: u32) -> Option<Piece<'a>> {
+        let Some(&steps) = row(self.boxes, number) else {
+            let figure = row(self.figures, number)?;
+            return Some(Piece { number, figure, offset: Vec2::ZERO, bounds: figure.bounds });
+        };
+        let figure = row(self.figures, self.figure_numbers.get(number)?)?;
+        let bounds = figure.bounds_at(steps, self.step);
+        Some(Piece { number, figure, offset: bounds.min(), bounds })
+    }
+
+    pub(super) fn pieces(
+        &'a self,
+        numbers: Span,
+    ) -> impl ExactSizeIterator<Item = Piece<'a>> + Clone {
+        let count = numbers.of(self.boxes).len().max(numbers.of(self.figures).len());
+        (0..count as u32).map(move |at| {
+            let (number, bounds) = (numbers.start + at, NO_FIGURE.bounds);
+            let nothing = Piece { number, figure: &NO_FIGURE, offset: Vec2::ZERO, bounds };
+            self.piece(number).unwrap_or(nothing)
+        })
+    }
+
+    #[inline]
+    pub(super) fn group_of(&self, piece: Piece) -> &'a StoredGroup {
+        row(self.groups, piece.figure.group).unwrap_or(&NO_GROUP)
+    }
+}
