@@ -9,7 +9,7 @@ use std::time::Instant;
 use levelpack_compiler::Compiler;
 
 use crate::inputs::{Inputs, write};
-use crate::measure::{Board, Figure, Goal, Run, fresh, side_by_side, time};
+use crate::measure::{Board, Figure, Goal, Run, fresh, median, side_by_side, time};
 
 /// The corpus projects that are games, not samples or tests.
 const GAMES: [&str; 10] = [
@@ -25,12 +25,21 @@ const GAMES: [&str; 10] = [
     "wasteland/test",
 ];
 
+/// The folder of maps of each game in `shared/games`.
+const TILED_GAMES: [&str; 4] = [
+    "aaaaxy/assets/maps",
+    "sky-office/client/public/assets/map",
+    "source-of-tales/maps",
+    "tuxemon/mods/tuxemon/maps",
+];
+
 /// Runs in the fresh process. A peer's result is dropped off the clock.
 pub fn job(job: &str, arguments: &[String]) -> f64 {
     let (path, start) = (Path::new(&arguments[0]), Instant::now());
     match job {
-        "build" => {
-            drop(Compiler::new(path).build(Some(arguments[1].as_ref())).into_result().unwrap())
+        "build" | "compress" => {
+            let compiler = Compiler::new(path).allow_missing(true).compress(job == "compress");
+            drop(compiler.build(Some(arguments[1].as_ref())).into_result().unwrap());
         }
         "ldtk2" => {
             let project = ldtk2::Ldtk::from_path(path).unwrap();
@@ -42,7 +51,7 @@ pub fn job(job: &str, arguments: &[String]) -> f64 {
             let levels: Vec<ldtk2::Level> = files.map(parse).collect();
             std::mem::forget(black_box((levels, project)));
         }
-        "tiled" => std::mem::forget(black_box(load_with_tiled(path))),
+        "tiled" => std::mem::forget(black_box(load_with_tiled(path).unwrap())),
         "hash" => arguments.iter().for_each(|file| {
             black_box(xxhash_rust::xxh3::xxh3_64(&fs::read(file).unwrap()));
         }),
@@ -51,7 +60,9 @@ pub fn job(job: &str, arguments: &[String]) -> f64 {
     start.elapsed().as_secs_f64()
 }
 
-fn load_with_tiled(path: &Path) -> (Vec<tiled::Map>, Vec<image::RgbaImage>) {
+type Loaded = (Vec<tiled::Map>, Vec<image::RgbaImage>);
+
+fn load_with_tiled(path: &Path) -> Result<Loaded, Box<dyn std::error::Error>> {
     let files = if path.is_dir() {
         fs::read_dir(path).unwrap().map(|entry| entry.unwrap().path()).collect()
     } else {
@@ -60,7 +71,7 @@ fn load_with_tiled(path: &Path) -> (Vec<tiled::Map>, Vec<image::RgbaImage>) {
     let mut loader = tiled::Loader::new();
     let maps =
         files.iter().filter(|file| file.extension().is_some_and(|extension| extension == "tmx"));
-    let maps: Vec<_> = maps.map(|file| loader.load_tmx_map(file).unwrap()).collect();
+    let maps: Vec<_> = maps.map(|file| loader.load_tmx_map(file)).collect::<Result<_, _>>()?;
     let (mut seen, mut sources) = (BTreeSet::new(), BTreeSet::new());
     for tileset in maps
         .iter()
@@ -70,14 +81,21 @@ fn load_with_tiled(path: &Path) -> (Vec<tiled::Map>, Vec<image::RgbaImage>) {
         let own = tileset.tiles().filter_map(|(_, tile)| tile.image.clone());
         sources.extend(own.chain(tileset.image.clone()).map(|image| image.source));
     }
-    (maps, sources.iter().map(|source| image::open(source).unwrap().into_rgba8()).collect())
+    // Like ours, it passes over the images that are missing.
+    let images = sources.iter().filter(|source| source.exists());
+    let images = images.map(|source| image::open(source).map(image::DynamicImage::into_rgba8));
+    Ok((maps, images.collect::<Result<_, _>>()?))
 }
 
 /// A build with no previous pack.
 fn cold(inputs: &Inputs, project: &Path) -> Run {
+    cold_job("build", inputs, project)
+}
+
+fn cold_job(job: &str, inputs: &Inputs, project: &Path) -> Run {
     let _ = fs::remove_dir_all(inputs.path("cold"));
     fs::create_dir(inputs.path("cold")).unwrap();
-    fresh("build", &[&project, &inputs.path("cold")])
+    fresh(job, &[&project, &inputs.path("cold")])
 }
 
 fn against(inputs: &Inputs, project: &Path, peer: &str, rounds: usize) -> [f64; 2] {
@@ -121,6 +139,38 @@ pub fn tiled(inputs: &Inputs, board: &mut Board) {
             "tiled and image",
             Goal::Faster(1.0),
         );
+    }
+}
+
+fn tiled_games(inputs: &Inputs) -> [(&'static str, PathBuf); 4] {
+    let games = inputs.corpus.with_file_name("games");
+    TILED_GAMES.map(|maps| (maps.split('/').next().unwrap(), games.join(maps)))
+}
+
+pub fn games(inputs: &Inputs, board: &mut Board) {
+    let mut all = Vec::new();
+    for (game, maps) in tiled_games(inputs) {
+        if let Err(error) = load_with_tiled(&maps) {
+            println!("{:17}tiled cannot load {game}: {error}", board.key);
+            continue;
+        }
+        let times = against(inputs, &maps, "tiled", 15);
+        board.times(game, times, "tiled and image", Goal::Faster(1.0));
+        all.push(times);
+    }
+    let ratio = median(all.iter().map(|[ours, theirs]| ours / theirs).collect());
+    // Of an even number of games, this is the worse of the middle two.
+    let middle = all.into_iter().find(|[ours, theirs]| ours / theirs == ratio).unwrap();
+    board.times("the median game", middle, "tiled and image", Goal::Faster(2.0));
+}
+
+pub fn compress(inputs: &Inputs, board: &mut Board) {
+    for (name, project) in
+        [("GridVania", inputs.ldtk(1, false))].into_iter().chain(tiled_games(inputs))
+    {
+        let compressed = || cold_job("compress", inputs, &project).seconds;
+        let times = side_by_side(7, compressed, || cold(inputs, &project).seconds);
+        board.times(name, times, "a plain build", Goal::AtMost(4.0));
     }
 }
 

@@ -1,6 +1,7 @@
 //! What a game waits for: opening, culling and reloading.
 
 use std::hint::black_box;
+use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
@@ -109,28 +110,27 @@ pub fn cull_scale(inputs: &Inputs, board: &mut Board) {
 }
 
 /// From the start of the editor's save until a game that polls each millisecond has the level open.
-pub fn reload(inputs: &Inputs, board: &mut Board) {
-    let project = inputs.ldtk(1, false);
-    let (path, original) = (built(&project), std::fs::read_to_string(&project).unwrap());
-    let (mut pack, mut reloader) = (Pack::read(&path).unwrap(), Reloader::new(&path));
+/// The median time from saving `file` until a game that follows `levelpack watch` has the new level.
+/// `edited` gives the text of each save.
+fn reload_time(
+    project: &Path,
+    pack: &Path,
+    file: &Path,
+    edited: impl Fn(&str, u32) -> String,
+) -> f64 {
+    let original = std::fs::read_to_string(file).unwrap();
     let mut command = Command::new(env!("CARGO_BIN_EXE_levelpack"));
-    let mut watch = command
-        .arg("watch")
-        .arg(&project)
-        .stdout(Stdio::null())
-        .stderr(Stdio::null())
-        .spawn()
-        .unwrap();
+    command.arg("watch").arg(project).stdout(Stdio::piped()).stderr(Stdio::null());
+    let mut watch = command.spawn().unwrap();
+    let mut printed = BufReader::new(watch.stdout.take().unwrap());
+    printed.read_line(&mut String::new()).unwrap();
+    let (mut reloader, mut pack) = (Reloader::new(pack), Pack::read(pack).unwrap());
+    reloader.poll(&mut pack).unwrap();
     let save = |id: u32| {
-        std::thread::sleep(Duration::from_millis(if id == 100 { 1000 } else { 100 }));
-        let at = original.rfind("\"t\": ").unwrap() + 5;
-        let edited = format!(
-            "{}{id}{}",
-            &original[..at],
-            original[at..].trim_start_matches(|letter: char| letter.is_ascii_digit())
-        );
+        std::thread::sleep(Duration::from_millis(400));
+        let edited = edited(&original, id);
         time(|| {
-            write(&project, edited);
+            write(file, edited);
             let start = Instant::now();
             loop {
                 if let Some(changes) = reloader.poll(&mut pack).unwrap() {
@@ -143,6 +143,27 @@ pub fn reload(inputs: &Inputs, board: &mut Board) {
     };
     let seconds = median((100..115).map(save).collect());
     let _ = (watch.kill(), watch.wait());
-    write(&project, &original);
+    write(file, &original);
+    seconds
+}
+
+/// Replaces the number that starts at `at`.
+fn with_number(text: &str, at: usize, number: u32) -> String {
+    let rest = text[at..].trim_start_matches(|letter: char| letter.is_ascii_digit());
+    format!("{}{number}{rest}", &text[..at])
+}
+
+pub fn reload(inputs: &Inputs, board: &mut Board) {
+    let project = inputs.ldtk(1, false);
+    let edited = |text: &str, id| with_number(text, text.rfind("\"t\": ").unwrap() + 5, id);
+    let seconds = reload_time(&project, &project.with_extension("lpk"), &project, edited);
     board.times("", [seconds, 0.05], "allowed", Goal::AtMost(1.0));
+}
+
+pub fn reload_many(inputs: &Inputs, board: &mut Board) {
+    let maps = inputs.tiled(5000, [44, 28], 2);
+    let pack = maps.join(maps.file_name().unwrap()).with_extension("lpk");
+    let edited = |text: &str, id| with_number(text, text.find("csv\">\n").unwrap() + 6, id);
+    let seconds = reload_time(&maps, &pack, &maps.join("map2500.tmx"), edited);
+    board.times("", [seconds, 0.25], "allowed", Goal::AtMost(1.0));
 }

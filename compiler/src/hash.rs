@@ -1,6 +1,5 @@
 //! Hashes that tell whether anything changed since the last build.
 
-use std::fmt::Debug;
 use std::hash::{Hash, Hasher};
 
 use levelpack::format::{Plain, bytes_of};
@@ -38,9 +37,4 @@ pub(crate) fn plain_option<S: Serializer>(
     to: S,
 ) -> Result<S::Ok, S::Error> {
     plain_list(value.as_slice(), to)
-}
-
-/// For values with floats in them. The derived text covers every field, also those added later.
-pub(crate) fn of_debug(value: &impl Debug) -> u64 {
-    of_bytes(format!("{value:?}").as_bytes())
 }

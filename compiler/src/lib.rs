@@ -44,6 +44,7 @@ mod geometry;
 mod hash;
 mod images;
 mod limits;
+mod memos;
 mod model;
 mod output;
 mod parallel;

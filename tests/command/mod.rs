@@ -8,6 +8,7 @@ mod export_again;
 mod faults;
 mod files;
 mod incremental;
+mod incremental_maps;
 mod limits;
 mod maps;
 mod one_pack;

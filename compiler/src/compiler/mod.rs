@@ -189,10 +189,12 @@ impl Compiler {
         };
         let first = problems.ok(first_bytes(first, &found, &files));
         match first.and_then(|first| {
-            job.read(first, &ImageFiles::new(&files, job.format.flattening()), &mut problems)
+            let images = ImageFiles::new(&files, job.format.flattening());
+            job.read(first, &images, &Default::default(), &mut problems)
+                .map(|project| project.definitions)
         }) {
-            Some(project) => {
-                output::replace(&path, &[settings::template(&project.definitions).as_bytes()])
+            Some(definitions) => {
+                output::replace(&path, &[settings::template(&definitions).as_bytes()])
                     .map(|()| path)
                     .map_err(Error::from)
             }

@@ -5,10 +5,14 @@ use rustc_hash::FxHashSet;
 use super::{Context, Front, Source};
 use crate::diagnostic::{Place, Problems};
 use crate::model::merge::{Merger, Part};
-use crate::model::{LevelSource, Project};
-use crate::parallel;
+use crate::model::{LevelFile, LevelSource, Project};
+use crate::{hash, parallel};
 
-pub(super) fn read(front: &Front, context: &Context, problems: &mut Problems) -> Option<Project> {
+pub(super) fn read(
+    front: &Front,
+    context: &Context,
+    problems: &mut Problems,
+) -> Option<Project<'static>> {
     let sources = &context.source.parts;
     let parts = parallel::map_reporting(sources, problems, |source, problems| {
         read_part(front, &Context { source, ..*context }, problems)
@@ -38,10 +42,11 @@ fn read_part(front: &Front, context: &Context, problems: &mut Problems) -> Optio
         (front.read)(context, first, problems)?;
     // A level's file can be parsed only against its own project's definitions.
     let levels = parallel::map_reporting(levels, problems, |level, problems| match level {
-        LevelSource::Ready(level) => Some(*level),
+        LevelSource::Ready(level, key) => Some((*level, key)),
         LevelSource::File(level) => {
             let bytes = problems.ok(level.read(files, context.settings.allow_missing))?;
-            (level.parse)(&bytes, &definitions, problems)
+            let key = LevelFile::key_of(hash::of_bytes(&bytes), level.context);
+            Some(((level.parse)(&bytes, &definitions, problems)?, Some(key)))
         }
     });
     let is_partial = is_partial || levels.iter().any(Option::is_none);

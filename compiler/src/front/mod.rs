@@ -22,6 +22,7 @@ pub(crate) use detect::{Detected, Format, concerns_a_scan, detect, may_be_source
 use crate::diagnostic::{Code, Diagnostic, Place, Problems};
 use crate::files::{Files, SourcePath};
 use crate::images::{Flattening, ImageFiles};
+use crate::memos::Memos;
 use crate::model::Project;
 use crate::scan::SkipReason;
 use crate::settings::Settings;
@@ -57,11 +58,14 @@ pub(crate) struct Grouped {
 }
 
 /// What a front end reads through.
+#[derive(Clone, Copy)]
 pub(crate) struct Context<'a> {
     pub(crate) source: &'a Source,
     pub(crate) files: &'a Files<'a>,
     pub(crate) images: &'a ImageFiles<'a>,
     pub(crate) settings: &'a Settings,
+    #[cfg_attr(not(feature = "tiled"), allow(dead_code))]
+    pub(crate) memos: &'a Memos,
 }
 
 /// One editor's part in scanning and reading.
@@ -72,7 +76,7 @@ struct Front {
     /// revisions. Paths are relative to `root`.
     group: fn(root: &Path, found: Vec<SourcePath>, &mut Problems) -> Grouped,
     /// Reads a source, given the bytes of its first file. Gives `None` only after an error.
-    read: fn(&Context, first: Vec<u8>, &mut Problems) -> Option<Project>,
+    read: for<'a> fn(&Context<'a>, first: Vec<u8>, &mut Problems) -> Option<Project<'a>>,
 }
 
 impl Format {
@@ -120,12 +124,12 @@ impl Format {
         front.map_or_else(Grouped::default, |front| (front.group)(root, found, problems))
     }
 
-    pub(crate) fn read(
+    pub(crate) fn read<'a>(
         self,
-        context: &Context,
+        context: &Context<'a>,
         first: Vec<u8>,
         problems: &mut Problems,
-    ) -> Option<Project> {
+    ) -> Option<Project<'a>> {
         let front = problems.ok(self.front(&Place::file(&context.source.files[0])))?;
         // Tiled joins its own parts, since its worlds share maps' folders, tilesets and a project.
         if context.source.parts.is_empty() || self == Self::Tiled {

@@ -5,14 +5,14 @@ use levelpack::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::{CollisionRule, TileInfo, TileNumber, Tileset};
+use super::{CollisionRule, TileInfo, TileNumber, Tileset, as_bytes};
 use crate::diagnostic::Diagnostic;
 use crate::files::SourcePath;
-use crate::limits;
+use crate::{hash, limits};
 
 /// Every layer and entity has a definition here. Where the editor has none, the front end makes
 /// one for each name that it meets.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize)]
 pub(crate) struct Definitions {
     /// Whether the editor declares the layers and entity types. If not, they come and go with the
     /// content, and a running game must not depend on them.
@@ -22,7 +22,8 @@ pub(crate) struct Definitions {
     pub(crate) entities: Vec<EntityDef>,
     pub(crate) enums: Vec<EnumDef>,
     pub(crate) level_fields: Vec<FieldDef>,
-    /// Sorted by use, and then by name.
+    /// Sorted by use, and then by name. No level depends on them.
+    #[serde(skip)]
     pub(crate) classes: Vec<ClassDef>,
 }
 
@@ -112,12 +113,15 @@ impl Definitions {
     }
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize)]
 pub(crate) struct LayerDef {
     pub(crate) name: String,
     pub(crate) uid: i32,
+    #[serde(serialize_with = "hash::hashed")]
     pub(crate) kind: LayerKind,
+    #[serde(with = "as_bytes")]
     pub(crate) cell_size: Vec2,
+    #[serde(with = "as_bytes")]
     pub(crate) parallax_factor: Vec2,
     pub(crate) parallax_scales: bool,
     pub(crate) values: Vec<GridValue>,
@@ -128,34 +132,42 @@ pub(crate) struct LayerDef {
     pub(crate) undrawn: bool,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize)]
 pub(crate) struct GridValue {
     pub(crate) value: u32,
     /// Empty if it has none.
     pub(crate) name: String,
+    #[serde(with = "as_bytes")]
     pub(crate) color: Color,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize)]
 pub(crate) struct EntityDef {
     pub(crate) name: String,
     pub(crate) uid: i32,
+    #[serde(with = "as_bytes")]
     pub(crate) size: Vec2,
+    #[serde(with = "as_bytes")]
     pub(crate) pivot: Vec2,
+    #[serde(with = "as_bytes")]
     pub(crate) color: Color,
     pub(crate) tags: Vec<String>,
     /// The fields that every entity of the type is sure to have. Generated code has a method for each.
     pub(crate) fields: Vec<FieldDef>,
+    #[serde(serialize_with = "hash::hashed")]
     pub(crate) tile: Option<TileRect>,
+    #[serde(serialize_with = "hash::hashed")]
     pub(crate) tile_fit: TileFit,
     pub(crate) tile_opacity: f32,
     pub(crate) nine_slice: [u16; 4],
+    #[serde(serialize_with = "hash::hashed")]
     pub(crate) marker: MarkerShape,
     pub(crate) hollow: bool,
     pub(crate) fill_opacity: f32,
     pub(crate) line_opacity: f32,
     /// Whether it stands for all the objects that have no type in the editor.
     pub(crate) is_classless: bool,
+    #[serde(serialize_with = "hash::hashed")]
     pub(crate) make: Make,
     pub(crate) component: Option<SourcePath>,
     pub(crate) script: String,
@@ -189,7 +201,7 @@ impl EntityDef {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub(crate) struct FieldDef {
     pub(crate) name: String,
     /// The editor's own name for the type.
@@ -201,7 +213,7 @@ pub(crate) struct FieldDef {
     pub(crate) nullable: bool,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub(crate) enum FieldType {
     Bool,
     Int,
@@ -240,16 +252,18 @@ pub(crate) struct Member {
     pub(crate) is_ever_null: bool,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize)]
 pub(crate) struct EnumDef {
     pub(crate) name: String,
     pub(crate) uid: i32,
     pub(crate) values: Vec<EnumValue>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize)]
 pub(crate) struct EnumValue {
     pub(crate) name: String,
+    #[serde(with = "as_bytes")]
     pub(crate) color: Color,
+    #[serde(serialize_with = "hash::hashed")]
     pub(crate) tile: Option<TileRect>,
 }

@@ -1,13 +1,11 @@
 //! Joins several projects into one. Each keeps its worlds, and equal definitions are shared.
 
-use std::fmt::Debug;
-
 use levelpack::{TileRect, TilesetId};
 use rustc_hash::FxHashMap;
 
 use super::{
-    Art, Definitions, EntityDef, EntityDefId, EnumDef, Field, LayerDef, LayerDefId, Level, Project,
-    TileNumber, Tileset, Value, World,
+    Art, Definitions, EntityDef, EntityDefId, EnumDef, Field, LayerDef, LayerDefId, Level,
+    LevelSource, Project, TileNumber, Tileset, Value, World,
 };
 use crate::diagnostic::{Code, Diagnostic, Place, Problems};
 use crate::hash;
@@ -17,12 +15,13 @@ pub(crate) struct Part {
     pub(crate) place: Place,
     pub(crate) definitions: Definitions,
     pub(crate) worlds: Vec<World>,
-    pub(crate) levels: Vec<Level>,
+    /// Each with its key, as in [`LevelSource::Ready`].
+    pub(crate) levels: Vec<(Level, Option<u64>)>,
 }
 
 #[derive(Default)]
 pub(crate) struct Merger {
-    project: Project,
+    project: Project<'static>,
     /// By a hash of all but their numbers.
     tilesets: FxHashMap<u64, TilesetId>,
     layers: FxHashMap<u64, LayerDefId>,
@@ -32,7 +31,7 @@ pub(crate) struct Merger {
 }
 
 /// Takes one part's numbers to the joined project's.
-#[derive(Default)]
+#[derive(Default, Hash)]
 struct Renumbering {
     /// With the first tile number that it had, and the one that it has now.
     tilesets: Vec<(TilesetId, [TileNumber; 2])>,
@@ -40,21 +39,20 @@ struct Renumbering {
     entities: Vec<EntityDefId>,
 }
 
-fn likeness(definition: &impl Debug) -> u64 {
-    hash::of_debug(definition)
-}
-
 impl Merger {
     pub(crate) fn add(&mut self, part: Part, problems: &mut Problems) {
         let Part { place, definitions, worlds, levels } = part;
+        let own_definitions = hash::of_serialized(&definitions);
         let Some(numbers) = self.add_definitions(definitions, &place, problems) else {
             self.project.is_partial = true;
             return;
         };
-        for mut level in levels {
+        let context = hash::of(&(own_definitions, &numbers, self.project.worlds.len()));
+        for (mut level, key) in levels {
             level.head.world += self.project.worlds.len();
             numbers.level(&mut level);
-            self.project.levels.push(level.into());
+            let key = key.map(|key| hash::of(&(key, context)));
+            self.project.levels.push(LevelSource::Ready(level.into(), key));
         }
         for mut world in worlds {
             numbers.fields(&mut world.fields);
@@ -62,7 +60,7 @@ impl Merger {
         }
     }
 
-    pub(crate) fn finish(self) -> Project {
+    pub(crate) fn finish(self) -> Project<'static> {
         self.project
     }
 
@@ -104,7 +102,12 @@ impl Merger {
                 .for_each(|tile| numbers.rect(tile));
             self.add_enum(listed, place, problems);
         }
-        self.is_new("the list of level fields".into(), likeness(&level_fields), place, problems);
+        self.is_new(
+            "the list of level fields".into(),
+            hash::of_serialized(&level_fields),
+            place,
+            problems,
+        );
         self.project.definitions.level_fields = level_fields;
         self.project.definitions.are_declared = are_declared;
         Some(numbers)
@@ -130,7 +133,7 @@ impl Merger {
         problems: &mut Problems,
     ) -> LayerDefId {
         let uid = std::mem::take(&mut layer.uid);
-        let key = likeness(&layer);
+        let key = hash::of_serialized(&layer);
         if is_declared {
             self.is_new(format!("layer {:?}", layer.name), key, place, problems);
         }
@@ -147,7 +150,8 @@ impl Merger {
         problems: &mut Problems,
     ) -> EntityDefId {
         let uid = std::mem::take(&mut entity.uid);
-        let key = if is_declared { likeness(&entity) } else { likeness(&entity.tile_fit) };
+        let key =
+            if is_declared { hash::of_serialized(&entity) } else { hash::of(&entity.tile_fit) };
         self.is_new(format!("entity type {:?}", entity.name), key, place, problems);
         let definitions = &mut self.project.definitions;
         let slot = self.entities.entry(entity.name.clone());
@@ -155,8 +159,12 @@ impl Merger {
     }
 
     fn add_enum(&mut self, listed: EnumDef, place: &Place, problems: &mut Problems) {
-        if self.is_new(format!("enum {:?}", listed.name), likeness(&listed.values), place, problems)
-        {
+        if self.is_new(
+            format!("enum {:?}", listed.name),
+            hash::of_serialized(&listed.values),
+            place,
+            problems,
+        ) {
             self.project.definitions.enums.push(listed);
         }
     }

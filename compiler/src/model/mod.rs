@@ -32,11 +32,11 @@ use crate::diagnostic::{Diagnostic, Place, Problems};
 use crate::files::{Files, SourcePath};
 
 #[derive(Default)]
-pub(crate) struct Project {
+pub(crate) struct Project<'a> {
     pub(crate) definitions: Definitions,
     pub(crate) worlds: Vec<World>,
     /// World by world.
-    pub(crate) levels: Vec<LevelSource>,
+    pub(crate) levels: Vec<LevelSource<'a>>,
     /// Whether a file could not be used, so that levels or definitions may be absent.
     pub(crate) is_partial: bool,
 }
@@ -57,24 +57,33 @@ impl World {
     }
 }
 
-pub(crate) enum LevelSource {
-    Ready(Box<Level>),
+pub(crate) enum LevelSource<'a> {
+    /// With a hash of all that it was made from, if it has a file of its own.
+    Ready(Box<Level>, Option<u64>),
     /// A level in a file of its own, which is not parsed while the previous pack's copy is good.
-    File(LevelFile),
+    File(LevelFile<'a>),
 }
 
-pub(crate) struct LevelFile {
+pub(crate) struct LevelFile<'a> {
     pub(crate) path: SourcePath,
     /// Where the project names the file.
     pub(crate) named_at: Place,
-    /// A hash of everything but the file's bytes that `parse` depends on.
+    /// A hash of the file's bytes, if the front end has read them.
+    pub(crate) content: Option<u64>,
+    /// A hash of everything else that `parse` depends on.
     pub(crate) context: u64,
-    pub(crate) parse: Box<ParseLevel>,
+    pub(crate) parse: Box<ParseLevel<'a>>,
 }
 
-type ParseLevel = dyn Fn(&[u8], &Definitions, &mut Problems) -> Option<Level> + Send + Sync;
+type ParseLevel<'a> =
+    dyn Fn(&[u8], &Definitions, &mut Problems) -> Option<Level> + Send + Sync + 'a;
 
-impl LevelFile {
+impl LevelFile<'_> {
+    /// The key of the level that a file gives, from the two hashes above.
+    pub(crate) fn key_of(content: u64, context: u64) -> u64 {
+        crate::hash::of(&(content, context))
+    }
+
     /// With `allow_missing`, the problem of a missing file is a warning.
     pub(crate) fn read(&self, files: &Files, allow_missing: bool) -> Result<Vec<u8>, Diagnostic> {
         files.read(&self.path).map_err(|why| {
@@ -84,8 +93,8 @@ impl LevelFile {
     }
 }
 
-impl From<Level> for LevelSource {
+impl From<Level> for LevelSource<'_> {
     fn from(level: Level) -> Self {
-        Self::Ready(Box::new(level))
+        Self::Ready(Box::new(level), None)
     }
 }

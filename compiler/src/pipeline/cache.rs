@@ -12,16 +12,16 @@ use rustc_hash::FxHashMap;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::levels::Facts;
 use crate::hash;
+use crate::memos::Memos;
 use crate::passes::atlas::Atlas;
 use crate::write::segment::Segment;
 
 /// Whether a project is large enough to be worth a second file.
-pub(super) fn pays(level_files: usize, atlas: &Atlas) -> bool {
+pub(super) fn pays(level_files: usize, tiles: u64, atlas: &Atlas) -> bool {
     let packed = atlas.pages.iter().filter(|page| !page.blits().is_empty());
     let pixels: u64 = packed.map(|page| page.size().map(u64::from).iter().product::<u64>()).sum();
-    level_files >= 32 || pixels >= 1 << 21
+    level_files >= 32 || level_files > 0 && tiles >= 1 << 19 || pixels >= 1 << 21
 }
 
 /// `.world.lpk.cache`, for `world.lpk`.
@@ -42,6 +42,7 @@ pub(super) struct Keyed {
 /// A value that stays as the cache's bytes until it is needed, which in most rebuilds is never.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Lazy<T> {
+    #[serde(with = "in_bulk")]
     bytes: Vec<u8>,
     #[serde(skip)]
     value: OnceLock<T>,
@@ -70,24 +71,28 @@ pub(crate) enum CacheFile {
     Remove,
 }
 
-#[derive(Serialize, Deserialize)]
-struct Cache<F> {
-    facts: Vec<F>,
-    /// The key and the checksum of each level's segment, and then of each texture's.
-    segments: Vec<(Option<u64>, u64)>,
+/// Serde would otherwise take a list of bytes one at a time.
+mod in_bulk {
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    pub(super) fn serialize<S: Serializer>(bytes: &[u8], to: S) -> Result<S::Ok, S::Error> {
+        to.serialize_bytes(bytes)
+    }
+
+    pub(super) fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<u8>, D::Error> {
+        <&[u8]>::deserialize(from).map(Vec::from)
+    }
 }
 
-pub(super) fn encode(facts: &[Arc<Facts>], segments: &[Keyed]) -> Vec<u8> {
-    let cache = Cache {
-        facts: facts
-            .iter()
-            .map(|facts| &**facts)
-            .filter(|facts| facts.source_key.is_some())
-            .collect(),
-        segments: segments.iter().map(|keyed| (keyed.key, keyed.segment.entry.checksum)).collect(),
-    };
-    // A path that is not Unicode cannot be written. The empty cache is then never accepted.
-    let mut bytes = postcard::to_allocvec(&cache).unwrap_or_default();
+/// The key and the checksum of each level's segment, and then of each texture's.
+type Segments = Vec<(Option<u64>, u64)>;
+/// The key of the memo that holds them.
+const SEGMENTS: u64 = 0;
+
+pub(super) fn encode(memos: &Memos, segments: &[Keyed]) -> Vec<u8> {
+    let segments = segments.iter().map(|keyed| (keyed.key, keyed.segment.entry.checksum));
+    memos.keep(SEGMENTS, &Segments::from_iter(segments));
+    let mut bytes = memos.encode();
     bytes.extend(seal(&bytes));
     bytes
 }
@@ -99,40 +104,34 @@ fn seal(bytes: &[u8]) -> [u8; 8] {
     hash::of(&(hash::of_bytes(bytes), env!("CARGO_PKG_VERSION"), program)).to_le_bytes()
 }
 
+fn unsealed(file: &Path) -> Option<Vec<u8>> {
+    let mut bytes = crate::files::read_file(file).ok()?;
+    let (sealed, _) = bytes.split_last_chunk().filter(|(bytes, found)| seal(bytes) == **found)?;
+    bytes.truncate(sealed.len());
+    Some(bytes)
+}
+
 #[derive(Default)]
 pub(super) struct Previous {
     pack: Option<Arc<Pack<'static>>>,
     keys: Vec<Option<u64>>,
-    facts: FxHashMap<u64, Arc<Facts>>,
+    pub(super) memos: Memos,
     segments: FxHashMap<u64, (levelpack::Segment, u64)>,
 }
 
 impl Previous {
-    pub(super) fn load(pack: &Path) -> Self {
-        Self::try_load(pack).unwrap_or_default()
-    }
-
-    fn try_load(path: &Path) -> Option<Self> {
-        let bytes = crate::files::read_file(&cache_path(path)).ok()?;
-        let (bytes, _) =
-            bytes.split_last_chunk().filter(|(bytes, found)| seal(bytes) == **found)?;
-        let cache: Cache<Facts> = postcard::from_bytes(bytes).ok()?;
-        // Windows does not let a mapped file be replaced.
-        let pack = if cfg!(unix) { Pack::map(path) } else { Pack::read(path) }.ok()?;
-        let keys = cache.segments.iter().map(|&(key, _)| key).collect();
-        let stored = pack.directory().segments().skip(2).zip(cache.segments);
-        Some(Self {
-            keys,
-            segments: stored
-                .filter_map(|(which, (key, checksum))| Some((key?, (which, checksum))))
-                .collect(),
-            facts: cache
-                .facts
-                .into_iter()
-                .filter_map(|facts| Some((facts.source_key?, Arc::new(facts))))
-                .collect(),
-            pack: Some(Arc::new(pack)),
-        })
+    pub(super) fn load(path: &Path) -> Self {
+        let memos = Memos::new(unsealed(&cache_path(path)).unwrap_or_default());
+        let found = memos.recall(SEGMENTS, |segments: Segments| {
+            // Windows does not let a mapped file be replaced.
+            Some((if cfg!(unix) { Pack::map(path) } else { Pack::read(path) }.ok()?, segments))
+        });
+        let Some((pack, segments)) = found else { return Self { memos, ..Self::default() } };
+        let keys = segments.iter().map(|&(key, _)| key).collect();
+        let stored = pack.directory().segments().skip(2).zip(segments);
+        let segments =
+            stored.filter_map(|(which, (key, checksum))| Some((key?, (which, checksum))));
+        Self { keys, memos, segments: segments.collect(), pack: Some(Arc::new(pack)) }
     }
 
     pub(super) fn bytes(&self) -> Option<&[u8]> {
@@ -142,10 +141,6 @@ impl Previous {
     /// Whether the cache lists just these segments, in this order.
     pub(super) fn lists(&self, segments: &[Keyed]) -> bool {
         self.keys.iter().copied().eq(segments.iter().map(|keyed| keyed.key))
-    }
-
-    pub(super) fn facts(&self, source_key: u64) -> Option<&Arc<Facts>> {
-        self.facts.get(&source_key)
     }
 
     pub(super) fn segment(&self, key: u64) -> Option<Segment> {

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::Shared;
 use super::cache::{Keyed, Lazy};
 use super::link::Linked;
-use crate::diagnostic::{Code, Diagnostic, Problems};
+use crate::diagnostic::{Code, Diagnostic, Place, Problems};
 use crate::files::SourcePath;
 use crate::model::{Level, LevelFile, LevelSource, Listing};
 use crate::passes::collision::{self, Group, GroupRim};
@@ -36,10 +36,10 @@ pub(super) struct Facts {
 }
 
 /// The bulk of a level, between its two steps.
-pub(super) enum Body {
+pub(super) enum Body<'a> {
     Read(Box<Prepared>),
     /// Its facts came from the cache.
-    Unread(LevelFile),
+    Recalled(LevelSource<'a>),
 }
 
 /// A level, and what the passes that need no other level have made of it.
@@ -50,35 +50,72 @@ pub(super) struct Prepared {
     groups: Vec<Group>,
 }
 
-type Read = (Arc<Facts>, Body);
+type Read<'a> = (Arc<Facts>, Body<'a>);
 
 impl Shared<'_> {
-    pub(super) fn read_level(&self, source: LevelSource, problems: &mut Problems) -> Option<Read> {
-        let read = match source {
-            LevelSource::Ready(level) => self.prepare(*level, None, problems),
-            LevelSource::File(file) => self.read_file(file, problems),
-        };
+    pub(super) fn read_level<'a>(
+        &self,
+        source: LevelSource<'a>,
+        problems: &mut Problems,
+    ) -> Option<Read<'a>> {
         self.step();
-        read
-    }
-
-    fn read_file(&self, file: LevelFile, problems: &mut Problems) -> Option<Read> {
-        let (bytes, key) = problems.ok(self.bytes_of(&file))?;
-        let is_current = |facts: &&Arc<Facts>| {
-            facts.paths.iter().all(|(written, found)| self.job.files.locate(written) == *found)
+        let (key, bytes) = match &source {
+            LevelSource::Ready(_, key) => (*key, None),
+            &LevelSource::File(LevelFile { content: Some(content), context, .. }) => {
+                (Some(LevelFile::key_of(content, context)), None)
+            }
+            LevelSource::File(file) => {
+                let (bytes, key) = problems.ok(self.bytes_of(file))?;
+                (Some(key), Some(bytes))
+            }
         };
-        if let Some(facts) = self.previous.facts(key).filter(is_current) {
+        let source_key = self.source_key(key);
+        let memos = &self.previous.memos;
+        let if_current = |facts: Facts| {
+            let is_as_it_was = |(written, found): &(_, _)| self.job.files.locate(written) == *found;
+            facts.paths.iter().all(is_as_it_was).then_some(facts)
+        };
+        if let Some(facts) = source_key.and_then(|key| memos.recall(key, if_current)) {
             problems.extend(facts.warnings.clone());
-            return Some((facts.clone(), Body::Unread(file)));
+            return Some((Arc::new(facts), Body::Recalled(source)));
         }
-        let level = (file.parse)(&bytes, self.definitions, problems)?;
-        self.prepare(level, Some(key), problems)
+        let level = match (source, bytes) {
+            (LevelSource::File(file), Some(bytes)) => {
+                (file.parse)(&bytes, self.definitions, problems)?
+            }
+            (source, _) => problems.ok(self.read_again(source, source_key))?,
+        };
+        let read = self.prepare(level, source_key, problems)?;
+        source_key.inspect(|&key| memos.keep(key, &*read.0));
+        Some(read)
     }
 
+    /// With the key of the level that they give.
     fn bytes_of(&self, file: &LevelFile) -> Result<(Vec<u8>, u64), Diagnostic> {
         let bytes = file.read(self.job.files, self.job.settings.allow_missing)?;
-        let key = hash::of(&(hash::of_bytes(&bytes), file.context, self.context));
+        let key = LevelFile::key_of(hash::of_bytes(&bytes), file.context);
         Ok((bytes, key))
+    }
+
+    fn source_key(&self, level_key: Option<u64>) -> Option<u64> {
+        Some(hash::of(&(level_key?, self.context?)))
+    }
+
+    /// The level of a source that was known to be sound when it had this key.
+    fn read_again(
+        &self,
+        source: LevelSource,
+        source_key: Option<u64>,
+    ) -> Result<Level, Diagnostic> {
+        let file = match source {
+            LevelSource::Ready(level, _) => return Ok(*level),
+            LevelSource::File(file) => file,
+        };
+        let lost = |problem: Diagnostic| problem.with_severity(crate::Severity::Error);
+        let (bytes, key) = self.bytes_of(&file).map_err(lost)?;
+        let level = (self.source_key(Some(key)) == source_key)
+            .then(|| (file.parse)(&bytes, self.definitions, &mut Problems::default()));
+        level.flatten().ok_or_else(|| changed(&Place::file(&file.path)))
     }
 
     fn prepare(
@@ -86,7 +123,7 @@ impl Shared<'_> {
         mut level: Level,
         source_key: Option<u64>,
         problems: &mut Problems,
-    ) -> Option<Read> {
+    ) -> Option<Read<'static>> {
         self.backdrops.add_to(&mut level);
         let mut paths = Vec::new();
         level.for_each_path(&mut |path| {
@@ -116,7 +153,11 @@ impl Shared<'_> {
     }
 
     /// Gives new ids to the levels and entities whose ids are taken.
-    pub(super) fn part_twins(&self, levels: Vec<Read>, problems: &mut Problems) -> Vec<Read> {
+    pub(super) fn part_twins<'a>(
+        &self,
+        levels: Vec<Read<'a>>,
+        problems: &mut Problems,
+    ) -> Vec<Read<'a>> {
         let listings = levels.iter().map(|(facts, _)| &facts.listing);
         let renames = find_twins(listings, self.definitions, problems);
         let parted = levels.into_iter().enumerate().filter_map(|(number, read)| {
@@ -184,24 +225,17 @@ impl Shared<'_> {
 
     /// Reads a level after all if it was not read, because something around it has changed.
     fn read_fully(&self, (facts, body): Read) -> Result<(Arc<Facts>, Box<Prepared>), Diagnostic> {
-        let file = match body {
+        let source = match body {
             Body::Read(prepared) => return Ok((facts, prepared)),
-            Body::Unread(file) => file,
+            Body::Recalled(source) => source,
         };
-        let lost = |problem: Diagnostic| problem.with_severity(crate::Severity::Error);
-        let (bytes, key) = self.bytes_of(&file).map_err(lost)?;
-        let repeated = &mut Problems::default();
-        let level = (Some(key) == facts.source_key)
-            .then(|| (file.parse)(&bytes, self.definitions, repeated));
-        let place = &facts.listing.head.place;
-        match level.flatten().and_then(|level| self.prepare(level, None, repeated)) {
-            Some(read) => self.read_fully(read),
-            None => Err(Diagnostic::error(
-                Code::ChangedDuringBuild,
-                place,
-                "the file changed during the build",
-            )
-            .help("build again")),
-        }
+        let level = self.read_again(source, facts.source_key)?;
+        let read = self.prepare(level, None, &mut Problems::default());
+        self.read_fully(read.ok_or_else(|| changed(&facts.listing.head.place))?)
     }
+}
+
+fn changed(level: &Place) -> Diagnostic {
+    Diagnostic::error(Code::ChangedDuringBuild, level, "the file changed during the build")
+        .help("build again")
 }

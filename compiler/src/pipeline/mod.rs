@@ -19,6 +19,7 @@ use crate::diagnostic::{Place, Problems};
 use crate::files::{Files, SourcePath};
 use crate::front::{Context, Format, Source};
 use crate::images::ImageFiles;
+use crate::memos::Memos;
 use crate::model::{Definitions, LevelSource, Project, World, paths};
 use crate::passes::tiles::TileIndex;
 use crate::settings::{Backdrops, Settings, Unmatched};
@@ -68,22 +69,22 @@ struct Shared<'a> {
     worlds: &'a [World],
     backdrops: &'a Backdrops,
     previous: &'a Previous,
-    /// A hash of the definitions and the settings, if any level has a file of its own.
+    /// A hash of the definitions and the settings, if any level is bound for the cache.
     context: Option<u64>,
     steps_done: AtomicUsize,
     steps: usize,
 }
 
 impl Job<'_> {
-    pub(crate) fn read(
-        &self,
+    pub(crate) fn read<'a>(
+        &'a self,
         first: Vec<u8>,
-        images: &ImageFiles,
+        images: &'a ImageFiles,
+        memos: &'a Memos,
         problems: &mut Problems,
-    ) -> Option<Project> {
-        let context =
-            Context { source: self.source, files: self.files, images, settings: self.settings };
-        self.format.read(&context, first, problems)
+    ) -> Option<Project<'a>> {
+        let Self { source, files, settings, .. } = self;
+        self.format.read(&Context { source, files, images, settings, memos }, first, problems)
     }
 
     /// Gives no pack if there is an error, but goes on as far as it can to find them all.
@@ -94,15 +95,12 @@ impl Job<'_> {
         problems: &mut Problems,
     ) -> Option<Built> {
         let images = ImageFiles::new(self.files, self.format.flattening());
-        let read = || self.read(first, &images, problems);
-        let (previous, project) = match self.previous.filter(|pack| cache_path(pack).exists()) {
-            Some(pack) => parallel::join(|| Previous::load(pack), read),
-            None => (Previous::default(), read()),
-        };
+        let previous = self.previous.map(Previous::load).unwrap_or_default();
+        let project = self.read(first, &images, &previous.memos, problems);
         let (Project { definitions, worlds, levels, is_partial }, backdrops) =
             self.settle(project?, unmatched, problems)?;
         let level_files =
-            levels.iter().filter(|level| matches!(level, LevelSource::File(_))).count();
+            levels.iter().filter(|level| !matches!(level, LevelSource::Ready(_, None))).count();
         let shared = Shared {
             job: self,
             project: Place::file(&self.source.files[0]),
@@ -111,8 +109,10 @@ impl Job<'_> {
             worlds: &worlds,
             backdrops: &backdrops,
             previous: &previous,
-            context: (level_files > 0)
-                .then(|| hash::of_debug(&(&definitions, &backdrops, self.settings.compress))),
+            context: (level_files > 0 && previous.memos.are_kept()).then(|| {
+                let settings = (self.settings.hash_of_backdrops(), self.settings.compress);
+                hash::of(&(hash::of_serialized(&definitions), settings))
+            }),
             steps_done: AtomicUsize::new(0),
             steps: 2 * levels.len() + 1,
         };
@@ -128,9 +128,11 @@ impl Job<'_> {
 
         let atlas = &linked.textures.atlas;
         let reused = keyed.iter().filter(|keyed| keyed.segment.is_reused()).count();
-        let cache = match self.previous.is_some() && cache::pays(level_files, atlas) {
-            true if reused == keyed.len() && previous.lists(&keyed) => CacheFile::Keep,
-            true => CacheFile::Write(cache::encode(&facts, &keyed)),
+        let tiles = facts.iter().map(|level| level.tiles).sum();
+        let is_same = reused == keyed.len() && previous.lists(&keyed) && !previous.memos.has_new();
+        let cache = match self.previous.is_some() && cache::pays(level_files, tiles, atlas) {
+            true if is_same => CacheFile::Keep,
+            true => CacheFile::Write(cache::encode(&previous.memos, &keyed)),
             false => CacheFile::Remove,
         };
         let heads: Vec<_> = linked.listings.iter().map(|level| &level.head).collect();
@@ -155,12 +157,12 @@ impl Job<'_> {
     }
 
     /// Applies the settings, and spells the definitions' paths as the disk does.
-    fn settle(
+    fn settle<'p>(
         &self,
-        mut project: Project,
+        mut project: Project<'p>,
         unmatched: &mut Unmatched,
         problems: &mut Problems,
-    ) -> Option<(Project, Backdrops)> {
+    ) -> Option<(Project<'p>, Backdrops)> {
         let Project { definitions, worlds, levels, is_partial } = &mut project;
         problems
             .ok(limits::LEVELS.check(levels.len() as u64, &Place::file(&self.source.files[0])))?;

@@ -1,10 +1,11 @@
 //! `[[backdrops]]`: pictures with parallax that the settings add to levels.
 
 use levelpack::{LayerKind, Parallax, Rect, Vec2};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Name, Settings, Unmatched};
 use crate::files::SourcePath;
+use crate::hash;
 use crate::model::{Definitions, ImageSource, Layer, LayerDef, Level, Picture};
 
 /// Where each band of layers starts, in the order that levels drawn together share. 0 is the background.
@@ -12,12 +13,13 @@ const BEHIND: u32 = 1;
 const EDITOR_LAYERS: u32 = 1 << 16;
 const IN_FRONT: u32 = 1 << 30;
 
-#[derive(Deserialize)]
+#[derive(Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct BackdropSettings {
     image: String,
     name: Option<String>,
     /// All of them by default.
+    #[serde(serialize_with = "hash::hashed")]
     levels: Option<Vec<Name>>,
     #[serde(default)]
     parallax: [Finite; 2],
@@ -32,7 +34,7 @@ pub(super) struct BackdropSettings {
     front: bool,
 }
 
-#[derive(Clone, Copy, Default, Deserialize)]
+#[derive(Clone, Copy, Default, Deserialize, Serialize)]
 #[serde(try_from = "f32")]
 struct Finite(f32);
 
@@ -44,7 +46,7 @@ impl TryFrom<f32> for Finite {
     }
 }
 
-#[derive(Clone, Copy, Deserialize)]
+#[derive(Clone, Copy, Deserialize, Serialize)]
 #[serde(try_from = "f32")]
 struct Opacity(f32);
 
@@ -65,7 +67,6 @@ fn along_x() -> [bool; 2] {
 }
 
 /// The backdrops as layers, with the names or ids of the levels that have each.
-#[derive(Debug)]
 pub(crate) struct Backdrops(Vec<(Layer, Option<Vec<String>>)>);
 
 impl Settings {
@@ -92,6 +93,10 @@ impl Settings {
             (layer, wanted.levels.as_ref().map(names))
         };
         Backdrops(self.backdrops.iter().zip(0..).map(layer).collect())
+    }
+
+    pub(crate) fn hash_of_backdrops(&self) -> u64 {
+        hash::of_serialized(&self.backdrops)
     }
 
     pub(crate) fn check_level_names<'a>(

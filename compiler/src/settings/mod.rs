@@ -157,7 +157,7 @@ pub(crate) struct StudioSettings {
     pub(crate) textures: Option<String>,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Hash, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[cfg_attr(not(feature = "tile-map"), allow(dead_code))]
 pub(crate) struct TileMapSettings {

@@ -3,15 +3,17 @@
 use std::collections::BTreeMap;
 
 use levelpack::{Color, LayerKind, MarkerShape, PixelRect, TileFit, TileRect, TilesetId, Vec2};
+use serde::Serialize;
 
 use super::lost::TileEnds;
 use super::{choice, color, field, json, pair};
 use crate::diagnostic::{Code, Diagnostic, Place, Problems};
 use crate::files::SourcePath;
 use crate::front::Context;
+use crate::hash;
 use crate::model::{
     Definitions, EntityDef, EntityDefId, EnumDef, EnumValue, GridValue, ImageSource, LayerDef,
-    LayerDefId, Sheet, Tileset,
+    LayerDefId, Sheet, Tileset, as_bytes,
 };
 
 const ICONS_FILE: &str = "finalbossblues-icons_full_16.png";
@@ -21,20 +23,23 @@ const NO_ICONS: (&str, &str) = (
 );
 
 /// What levels refer to by LDtk's numbers.
-#[derive(Debug, Default)]
+#[derive(Default, Serialize)]
 pub(super) struct Uids {
+    #[serde(serialize_with = "hash::hashed")]
     pub(super) tilesets: BTreeMap<i32, TilesetId>,
     pub(super) layers: BTreeMap<i32, LayerExtras>,
     pub(super) entities: BTreeMap<i32, EntityDefId>,
+    #[serde(with = "as_bytes")]
     pub(super) level_color: Color,
     /// The project's file, which every path is written from.
     pub(super) project: SourcePath,
 }
 
 /// The parts of a layer definition that only LDtk has.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Serialize)]
 pub(super) struct LayerExtras {
     pub(super) id: LayerDefId,
+    #[serde(with = "as_bytes")]
     pub(super) tile_pivot: Vec2,
     pub(super) tileset_uid: Option<i32>,
 }

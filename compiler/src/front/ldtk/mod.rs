@@ -31,7 +31,7 @@ struct Lowering<'a> {
     problems: &'a mut Problems,
 }
 
-fn read(context: &Context, bytes: Vec<u8>, problems: &mut Problems) -> Option<Project> {
+fn read<'a>(context: &Context<'a>, bytes: Vec<u8>, problems: &mut Problems) -> Option<Project<'a>> {
     let file = &context.source.files[0];
     let place = Place::file(file);
     let mut root = problems.ok(parse(&bytes, &place))?;
@@ -46,7 +46,7 @@ fn read(context: &Context, bytes: Vec<u8>, problems: &mut Problems) -> Option<Pr
         definitions::lower(defs, &tile_ends, level_color, context, &place, problems);
 
     let uids = Arc::new(uids);
-    let uids_hash = crate::hash::of_debug(&uids);
+    let uids_hash = crate::hash::of_serialized(&*uids);
     let levels = parallel::map_reporting(placed, problems, |(level, placement), problems| {
         match &level.external_rel_path {
             Some(written) if level.layer_instances.is_none() => {
@@ -61,6 +61,7 @@ fn read(context: &Context, bytes: Vec<u8>, problems: &mut Problems) -> Option<Pr
                         &path,
                     )),
                     path,
+                    content: None,
                     parse: Box::new(move |bytes, definitions, problems| {
                         let text = problems.ok(files::decode(bytes, &level_place))?;
                         let level = problems.ok(files::parse_json(&text, &level_place))?;

@@ -8,11 +8,13 @@ use serde::Deserialize;
 use super::{ids, json, limits, nesting, properties};
 use crate::diagnostic::{Code, Diagnostic, Place, Problems};
 use crate::front::Context;
-use crate::{files, parallel};
+use crate::{files, hash, parallel};
 
 pub(super) struct Document {
     pub(super) place: Place,
     pub(super) map: json::Map,
+    /// A hash of the file, if it is one of several.
+    pub(super) key: Option<u64>,
     groups: FxHashMap<String, Group>,
 }
 
@@ -48,7 +50,8 @@ pub(super) fn read_all(
     }
     let documents = parallel::map_reporting(contents, problems, |(place, bytes), problems| {
         let map = problems.ok(parse(&bytes, &place))?;
-        Some(Document::new(map, place, problems))
+        let key = (paths.len() > 1).then(|| hash::of(&(hash::of_bytes(&bytes), &place)));
+        Some(Document { key, ..Document::new(map, place, problems) })
     });
     let mut documents: Vec<_> = documents.into_iter().flatten().collect();
     ids::check(&mut documents, problems);
@@ -112,7 +115,7 @@ impl Document {
         }
         properties::check(&map.properties, || place.clone(), problems);
         let groups = resolve_groups(map.layer_groups(), &place, problems);
-        Self { place, map, groups }
+        Self { place, map, key: None, groups }
     }
 
     /// A room's name may be blank or repeated, so its id comes with it.

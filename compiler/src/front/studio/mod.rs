@@ -25,7 +25,7 @@ mod world;
 use super::{Context, Front};
 use crate::diagnostic::{Diagnostic, Problems};
 use crate::model::{Definitions, LevelSource, Project};
-use crate::parallel;
+use crate::{hash, parallel};
 use catalog::Catalog;
 use document::Document;
 use layers::Layers;
@@ -40,7 +40,7 @@ pub(super) const FRONT: Front = Front { pack_name: scan::pack_name, group: scan:
 /// Pixels along a side of a tile.
 const TILE: f32 = 16.0;
 
-fn read(context: &Context, first: Vec<u8>, problems: &mut Problems) -> Option<Project> {
+fn read<'a>(context: &Context<'a>, first: Vec<u8>, problems: &mut Problems) -> Option<Project<'a>> {
     let documents = document::read_all(context, first, problems);
     let workspace = Workspace::find(context, problems);
     let catalog = Catalog::read(context, &workspace, problems);
@@ -57,15 +57,18 @@ fn read(context: &Context, first: Vec<u8>, problems: &mut Problems) -> Option<Pr
     let stylegrounds = Stylegrounds::define(&documents, &workspace, &mut definitions, problems);
     let world = world::lower(&documents, &catalog, problems);
 
+    // What a room takes from other files. The world has the stylegrounds, and the definitions the rest.
+    let shared = hash::of(&(hash::of_serialized(&world.fields), &workspace));
     let rooms: Vec<_> =
         documents.iter_mut().map(|own| std::mem::take(&mut own.map.rooms)).collect();
     let rooms = std::iter::zip(&documents, rooms)
         .flat_map(|(document, rooms)| rooms.into_iter().map(move |room| (document, room)));
     let (layers, materials, types, stylegrounds) = (&layers, &materials, &types, &stylegrounds);
     let levels = parallel::map_reporting(rooms, problems, |(document, room), problems| {
+        let key = document.key.map(|file| hash::of(&(file, &room.id, shared)));
         let level =
             Lowering { document, layers, materials, types, stylegrounds, problems }.room(room);
-        level.map(LevelSource::from)
+        Some(LevelSource::Ready(level?.into(), key))
     });
     let levels = levels.into_iter().flatten().collect();
     Some(Project { definitions, worlds: vec![world], levels, is_partial })

@@ -15,6 +15,7 @@ const DEEPEST: usize = 8;
 const OWN_FOLDER: &str = ".studio";
 const TEXTURES: &str = "Textures";
 
+#[derive(Hash)]
 pub(super) struct Workspace {
     root: SourcePath,
     pub(super) catalog: Option<SourcePath>,

@@ -17,11 +17,11 @@ use levelpack::{Color, LayerKind, Rect, Vec2};
 use super::{Context, Front};
 use crate::diagnostic::{Code, Diagnostic, Place, Problems};
 use crate::files;
-use crate::limits;
 use crate::model::{
-    CollisionRule, Definitions, Field, GridValue, Layer, LayerDef, Level, LevelHead, Project, Role,
-    Selector, Value, World,
+    CollisionRule, Definitions, Field, GridValue, Layer, LayerDef, Level, LevelHead, LevelSource,
+    Project, Role, Selector, Value, World,
 };
+use crate::{hash, limits};
 use cells::Cells;
 use items::Items;
 use marks::MarkBits;
@@ -81,7 +81,7 @@ impl Extent {
     }
 }
 
-fn read(context: &Context, bytes: Vec<u8>, problems: &mut Problems) -> Option<Project> {
+fn read<'a>(context: &Context<'a>, bytes: Vec<u8>, problems: &mut Problems) -> Option<Project<'a>> {
     let place = Place::file(&context.source.files[0]);
     let text = problems.ok(files::decode(&bytes, &place))?;
     let mut map = problems.ok(parse(&text, &place))?;
@@ -89,6 +89,8 @@ fn read(context: &Context, bytes: Vec<u8>, problems: &mut Problems) -> Option<Pr
     let bits = MarkBits::new(&map.mark_bits, &place, problems);
     let cells = Cells::read(&mut map, &text, extent, &bits, &place, problems)?;
     drop(text);
+    let origin = (&place, &context.source.name, &context.settings.tile_map);
+    let key = hash::of(&(hash::of_bytes(&bytes), origin));
     drop(bytes);
     counts::check(&map, &cells, &bits, &place, problems);
 
@@ -114,7 +116,7 @@ fn read(context: &Context, bytes: Vec<u8>, problems: &mut Problems) -> Option<Pr
     Some(Project {
         definitions,
         worlds: vec![world],
-        levels: vec![level.into()],
+        levels: vec![LevelSource::Ready(level.into(), Some(key))],
         is_partial: false,
     })
 }

@@ -12,7 +12,7 @@ use crate::diagnostic::{Code, Diagnostic, Place, Problems};
 use crate::front::choice;
 
 /// A rectangle of cells.
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq, Hash, serde::Serialize, serde::Deserialize)]
 pub(super) struct Block {
     pub(super) min: [i64; 2],
     pub(super) size: [i64; 2],

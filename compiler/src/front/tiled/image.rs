@@ -17,6 +17,10 @@ pub(super) struct Named<'a> {
     pub(super) transparent: &'a str,
 }
 
+pub(super) fn is_map(image: &SourcePath) -> bool {
+    MAP_EXTENSIONS.contains(&&*image.extension())
+}
+
 impl Library<'_> {
     /// The image that `file` names, if it names one. A file is opened later.
     pub(super) fn image(
@@ -35,9 +39,8 @@ impl Library<'_> {
             self.embedded(named.base64, place)?
         } else {
             let path = self.context.files.locate(&file.sibling(named.path));
-            let is_map = MAP_EXTENSIONS.contains(&&*path.extension());
             // A map that cannot be read is reported with the images that cannot.
-            match is_map.then(|| self.context.files.read(&path)) {
+            match is_map(&path).then(|| self.context.files.read(&path)) {
                 Some(Ok(bytes)) => self.draw_map(&path, &bytes, place, problems)?,
                 _ => return Ok(Some(ImageSource::File { path, color_key })),
             }

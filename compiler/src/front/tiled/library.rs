@@ -14,7 +14,7 @@ use crate::files::{SourcePath, Unreadable};
 use crate::front::Context;
 use crate::limits::{self, Limit};
 use crate::model::ImageSource;
-use crate::parallel;
+use crate::{hash, parallel};
 
 const IMAGE_DEPTH: Limit =
     Limit::new(8, "maps that are each other's images", "export one as an image, and use that");
@@ -25,8 +25,8 @@ const DRAWING_PIXELS: Limit = Limit::new(
 );
 
 pub(super) struct Library<'a> {
-    pub(super) context: &'a Context<'a>,
-    pub(super) types: &'a Types,
+    pub(super) context: Context<'a>,
+    pub(super) types: Arc<Types>,
     tilesets: Shelf<LoadedTileset>,
     templates: Shelf<Template>,
     /// Tilesets by their keys, so that memory holds one of those that are the same.
@@ -42,6 +42,8 @@ pub(super) struct Library<'a> {
 /// A template is only parsed. Were its tileset loaded with it, the two could wait for each other.
 pub(super) struct Template {
     pub(super) file: SourcePath,
+    /// A hash of its path and its bytes.
+    pub(super) fingerprint: u64,
     pub(super) object: Object,
     /// The first gid and the file of the tileset that its own gid counts in.
     pub(super) tileset: Option<(u32, SourcePath)>,
@@ -58,7 +60,7 @@ type Loaded<T> = Result<Arc<T>, Unusable>;
 type Shelf<T> = Mutex<FxHashMap<SourcePath, Arc<OnceLock<Loaded<T>>>>>;
 
 impl<'a> Library<'a> {
-    pub(super) fn new(context: &'a Context<'a>, types: &'a Types) -> Self {
+    pub(super) fn new(context: Context<'a>, types: Arc<Types>) -> Self {
         let (tilesets, templates, contents, made, drawing, drawing_pixels) = <_>::default();
         Self { context, types, tilesets, templates, contents, made, drawing, drawing_pixels }
     }
@@ -73,7 +75,7 @@ impl<'a> Library<'a> {
             );
         }
         IMAGE_DEPTH.check(self.drawing.len() as u64 + 1, named_at)?;
-        let mut inner = Self::new(self.context, self.types);
+        let mut inner = Self::new(self.context, self.types.clone());
         inner.drawing = self.drawing.iter().chain([map]).cloned().collect();
         if !self.drawing.is_empty() {
             inner.drawing_pixels = self.drawing_pixels.clone();
@@ -149,6 +151,16 @@ impl<'a> Library<'a> {
         })
     }
 
+    /// A tileset that is written inside a map.
+    pub(super) fn embedded_tileset(
+        &self,
+        parsed: document::Tileset,
+        map: &SourcePath,
+    ) -> Loaded<LoadedTileset> {
+        let place = Place::file(map).named("tileset", &parsed.name);
+        tileset::load(parsed, map.clone(), place, self).map(Arc::new).map_err(Unusable::Invalid)
+    }
+
     pub(super) fn template(&self, path: &SourcePath) -> Loaded<Template> {
         self.load(&self.templates, path, |bytes, file| {
             Template::parse(bytes, file).map_err(|error| vec![error])
@@ -219,7 +231,8 @@ impl Template {
         }
         let external = tileset.filter(|tileset| !tileset.source.is_empty());
         let tileset = external.map(|tileset| (tileset.firstgid, file.sibling(&tileset.source)));
-        Ok(Self { file, object, tileset })
+        let fingerprint = hash::of(&(hash::of_bytes(bytes), &file));
+        Ok(Self { file, fingerprint, object, tileset })
     }
 
     pub(super) fn owner(&self) -> Owner<'_> {

@@ -5,31 +5,43 @@
 use std::collections::hash_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 
-use levelpack::ClassUse;
+use levelpack::{ClassUse, Rect, Vec2};
 use rustc_hash::{FxHashMap, FxHashSet};
+use serde::Serialize;
 
-use super::lower::{LoweredMap, UNCLASSED, UsedTileset};
+use super::lower::{LoweredMap, UNCLASSED};
+use super::outline::{LayerOutline, TilesetOutline};
 use super::survey::Survey;
+use super::tileset::LoadedTileset;
 use super::types::{Types, Usage};
 use crate::diagnostic::Diagnostic;
-use crate::model::{Art, Definitions, EntityDef, EntityDefId, Level, TileNumber};
-use crate::parallel;
+use crate::model::{
+    Art, CollisionRule, Definitions, EntityDef, EntityDefId, LayerDefId, Level, TileNumber,
+    as_bytes,
+};
 
-/// Takes a map's own numbers to the pack's.
-struct Renumbering {
+/// Puts a map's level in its world, and takes its own numbers to the pack's.
+#[derive(Serialize)]
+pub(super) struct Placement {
+    world: usize,
+    #[serde(with = "as_bytes")]
+    rect: Rect,
     /// The first number of each tileset in the map and in the pack, sorted by the former.
     tilesets: Vec<[u32; 2]>,
     entity_types: Vec<EntityDefId>,
+    layers: Vec<LayerDefId>,
+    layer_orders: Vec<u32>,
 }
 
 pub(super) fn link(
-    maps: Vec<LoweredMap>,
+    maps: &[&LoweredMap],
     types: &Types,
-) -> Result<(Definitions, Vec<Level>), Diagnostic> {
-    let classes = super::classes::define(types, survey(&maps));
+) -> Result<(Definitions, Vec<Placement>), Diagnostic> {
+    let classes = super::classes::define(types, survey(maps));
     let declared = classes.iter().filter(|class| class.used_for == ClassUse::Entity);
-    let placed = maps.iter().flat_map(|map| map.entity_types.keys());
-    let names: BTreeSet<&String> = placed.chain(declared.map(|class| &class.name)).collect();
+    let placed = maps.iter().flat_map(|map| &map.outline.entity_types);
+    let mut names = BTreeSet::new();
+    names.extend(placed.chain(declared.map(|class| &class.name)));
     let names: Vec<String> = names.into_iter().cloned().collect();
     let mut definitions =
         Definitions { enums: types.enum_definitions(), classes, ..Definitions::default() };
@@ -42,69 +54,88 @@ pub(super) fn link(
     let entity_ids: BTreeMap<_, _> = names.into_iter().map(define).collect();
 
     let mut lost_ends = FxHashMap::<u64, u32>::default();
-    for used in maps.iter().flat_map(|map| &map.tilesets) {
-        let end = lost_ends.entry(used.loaded.content.likeness).or_default();
-        *end = used.lost_end().max(*end);
+    for (used, loaded) in maps.iter().flat_map(|map| tilesets_of(map)) {
+        let end = lost_ends.entry(loaded.content.likeness).or_default();
+        *end = used.lost_end.max(*end);
     }
     let (mut first_numbers, mut layer_ids) = (FxHashMap::default(), FxHashMap::default());
-    let mut levels = Vec::with_capacity(maps.len());
-    for LoweredMap { mut level, tilesets, layers, entity_types, .. } in maps {
-        for (layer, mut def) in level.layers.iter_mut().zip(layers) {
-            let collision = def.collision.take();
-            let id = layer_ids.entry((def.name.clone(), def.kind as u32));
-            layer.definition = *id.or_insert_with(|| definitions.add_layer(def));
-            let shared = &mut definitions.layers[layer.definition.0 as usize].collision;
-            *shared = shared.take().or(collision);
-        }
-        let firsts = |used: &UsedTileset| {
-            let lost_end = lost_ends[&used.loaded.content.likeness];
+    let mut placements = Vec::with_capacity(maps.len());
+    for map in maps {
+        let layers = map.outline.layers.iter().map(|layer| {
+            let id = layer_ids.entry((&layer.name, layer.content));
+            let id = *id.or_insert_with(|| definitions.add_layer(layer.definition()));
+            let rule = &mut definitions.layers[id.0 as usize].collision;
+            *rule = rule.take().or_else(|| editor_shapes(layer));
+            id
+        });
+        let layers = layers.collect();
+        let tilesets = tilesets_of(map).map(|(used, loaded)| {
+            let lost_end = lost_ends[&loaded.content.likeness];
             Ok([
                 used.first_number,
-                first_number(used, lost_end, &mut first_numbers, &mut definitions)?,
+                first_number(loaded, lost_end, &mut first_numbers, &mut definitions)?,
             ])
-        };
-        let tilesets = tilesets.iter().map(firsts).collect::<Result<_, Diagnostic>>()?;
-        let mut ids = vec![EntityDefId::default(); entity_types.len()];
-        entity_types.iter().for_each(|(name, own)| ids[own.0 as usize] = entity_ids[name]);
-        levels.push((level, Renumbering { tilesets, entity_types: ids }));
+        });
+        placements.push(Placement {
+            world: map.world,
+            rect: map.outline.rect,
+            tilesets: tilesets.collect::<Result<_, Diagnostic>>()?,
+            entity_types: map.outline.entity_types.iter().map(|name| entity_ids[name]).collect(),
+            layers,
+            layer_orders: Vec::new(),
+        });
     }
-    super::order::assign(&mut Vec::from_iter(levels.iter_mut().map(|(level, _)| level)));
-    let levels = parallel::map(levels, |(level, renumbering)| renumbering.apply(level));
-    Ok((definitions, levels))
+    let layers =
+        std::iter::zip(maps, &placements).map(|(map, own)| (&*map.outline.layers, &*own.layers));
+    let orders = super::order::assign(layers);
+    placements.iter_mut().zip(orders).for_each(|(own, orders)| own.layer_orders = orders);
+    Ok((definitions, placements))
 }
 
-fn survey(maps: &[LoweredMap]) -> Survey {
+fn tilesets_of(map: &LoweredMap) -> impl Iterator<Item = (&TilesetOutline, &LoadedTileset)> {
+    map.outline.tilesets.iter().zip(map.tilesets.iter().map(|loaded| &**loaded))
+}
+
+/// What collides with no setting. A layer with parallax is not where its shapes would be.
+fn editor_shapes(layer: &LayerOutline) -> Option<CollisionRule> {
+    let collides = layer.has_shapes && layer.parallax_factor == Vec2::ZERO;
+    collides.then(|| CollisionRule { with_parallax: false, ..CollisionRule::default() })
+}
+
+fn survey(maps: &[&LoweredMap]) -> Survey {
     let (mut all, mut seen) = (Survey::default(), FxHashSet::default());
-    let tilesets = maps.iter().flat_map(|map| &map.tilesets).map(|used| &used.loaded);
+    let tilesets = maps.iter().flat_map(|map| &map.tilesets);
     let tilesets = tilesets.filter(|loaded| seen.insert(loaded.content.likeness));
     tilesets.for_each(|loaded| all.merge(&loaded.survey));
-    maps.iter().for_each(|map| all.merge(&map.survey));
+    maps.iter().for_each(|map| all.merge(&map.outline.survey));
     all
 }
 
 /// Adds a tileset to the definitions, unless it or its equal is there.
 fn first_number(
-    used: &UsedTileset,
+    loaded: &LoadedTileset,
     lost_end: u32,
     known: &mut FxHashMap<u64, u32>,
     definitions: &mut Definitions,
 ) -> Result<u32, Diagnostic> {
-    match known.entry(used.loaded.content.likeness) {
+    match known.entry(loaded.content.likeness) {
         Entry::Occupied(known) => Ok(*known.get()),
         Entry::Vacant(vacant) => {
-            let mut tileset = used.loaded.content.model(lost_end);
+            let mut tileset = loaded.content.model(lost_end);
             (tileset.uid, tileset.place) =
-                (definitions.tilesets.len() as i32, used.loaded.place.clone());
+                (definitions.tilesets.len() as i32, loaded.place.clone());
             let (id, excess) = definitions.add_tileset(tileset);
             excess.map_or(Ok(*vacant.insert(definitions.tileset(id).first_number.0)), Err)
         }
     }
 }
 
-impl Renumbering {
-    fn apply(&self, mut level: Level) -> Level {
+impl Placement {
+    pub(super) fn apply(&self, mut level: Level) -> Level {
+        (level.head.world, level.head.rect) = (self.world, self.rect);
         let moves_tiles = self.tilesets.iter().any(|[own, shared]| own != shared);
-        for layer in &mut level.layers {
+        for (place, layer) in level.layers.iter_mut().enumerate() {
+            (layer.definition, layer.order) = (self.layers[place], Some(self.layer_orders[place]));
             if moves_tiles {
                 layer.tiles.iter_mut().for_each(|tile| self.renumber(&mut tile.number));
             }

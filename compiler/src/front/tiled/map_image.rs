@@ -32,8 +32,8 @@ impl Library<'_> {
         let (library, member) = (self.for_image(path, named_at)?, Member::loose(path.clone()));
         let place = Place::file(path);
         let open = lower::open(document::parse(bytes, &place)?, &member, &library)?;
-        let map = lower::map(open, &member, &library, problems);
-        let map = map.filter(|_| !problems.has_errors()).ok_or_else(|| {
+        let map = lower::map(open, None, &member, &library, problems);
+        let (map, level) = map.filter(|_| !problems.has_errors()).ok_or_else(|| {
             Diagnostic::error(
                 Code::UnreadableFile,
                 named_at,
@@ -41,7 +41,8 @@ impl Library<'_> {
             )
             .help("mend that map first")
         })?;
-        let (definitions, levels) = link::link(vec![map], self.types)?;
+        let (definitions, placements) = link::link(&[&map], &self.types)?;
+        let level = placements[0].apply(level);
         let mut painter = Painter {
             library: &library,
             definitions: &definitions,
@@ -52,7 +53,7 @@ impl Library<'_> {
             place,
             problems,
         };
-        painter.level(&levels[0])?;
+        painter.level(&level)?;
         Ok(painter.canvas)
     }
 }

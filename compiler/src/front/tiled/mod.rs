@@ -9,11 +9,14 @@ mod document;
 mod fields;
 mod grid;
 mod image;
+mod inputs;
 mod library;
 mod link;
 mod lower;
 mod map_image;
+mod maps;
 mod order;
+mod outline;
 mod packs;
 mod rooms;
 mod roster;
@@ -23,111 +26,58 @@ mod tileset;
 mod types;
 mod world;
 
+use std::sync::Arc;
+
 use levelpack::{Color, Layout, Vec2};
 
 use super::{Context, Front, hex_color};
 use crate::diagnostic::{Code, Diagnostic, Place, Problems};
-use crate::model::{LevelSource, Project, World};
+use crate::model::{Project, World};
 use crate::{limits, parallel};
 use fields::{FieldMaker, Owner};
 use library::Library;
-use lower::{LoweredMap, OpenMap};
+use maps::{MapReader, ReadMap};
 use roster::Roster;
 use types::Types;
-use world::Member;
 
 pub(super) const FRONT: Front = Front { pack_name: super::stem, group: packs::group, read };
 
-fn read(context: &Context, first: Vec<u8>, problems: &mut Problems) -> Option<Project> {
-    let (files, file) = (context.files, &context.source.files[0]);
+fn read<'a>(context: &Context<'a>, first: Vec<u8>, problems: &mut Problems) -> Option<Project<'a>> {
+    let file = &context.source.files[0];
     let rosters = Roster::of_each_world(context, &first, problems)?;
     let listed = rosters.iter().map(|roster| roster.members.len()).sum::<usize>();
     problems.ok(limits::LEVELS.check(listed as u64, &Place::file(file)))?;
-    let types = Types::load(context, problems);
-    let library = Library::new(context, &types);
+    let library = Arc::new(Library::new(*context, Types::load(context, problems).into()));
 
-    let open = |member: &Member, place: &Place| {
-        let path = &member.path;
-        let parse = |bytes: &[u8]| document::parse(bytes, &Place::file(path));
-        let map = if path == file {
-            parse(&first)
-        } else {
-            let bytes = files.read(path).map_err(|why| {
-                let subject = format_args!("map {path}");
-                why.unless_allowed(
-                    context.settings.allow_missing,
-                    place,
-                    subject,
-                    "the level is left out",
-                )
-            });
-            parse(&bytes?)
-        };
-        lower::open(map?, member, &library)
-    };
     let (mut maps, mut worlds) = (Vec::new(), Vec::new());
     for roster in rosters {
-        let place = Place::file(roster.file);
-        let mut own =
-            lower_maps(&roster.members, |member| open(member, &place), &library, problems);
-        own.iter_mut().for_each(|map| map.level.head.world = worlds.len());
+        let reader =
+            MapReader { library: &library, first: &first, named_at: Place::file(roster.file) };
+        let mut own = reader.read_all(&roster.members, problems);
+        own.iter_mut().for_each(|read| read.map.world = worlds.len());
         if roster.listed.is_none() && own.len() > 1 {
             lay_end_to_end(&mut own);
         }
         maps.append(&mut own);
-        worlds.push(lower_world(roster, &types, problems));
+        worlds.push(lower_world(roster, &library.types, problems));
     }
-    let is_partial = maps.len() < listed || maps.iter().any(|map| map.is_partial);
+    let is_partial = maps.len() < listed || maps.iter().any(|read| read.map.is_partial);
     if maps.is_empty() && problems.has_errors() {
         return None;
     }
-    let (definitions, levels) = problems.ok(link::link(maps, &types))?;
-    let levels = levels.into_iter().map(LevelSource::from).collect();
+    let lowered: Vec<_> = maps.iter().map(|read| &read.map).collect();
+    let (definitions, placements) = problems.ok(link::link(&lowered, &library.types))?;
+    let placed = maps.into_iter().zip(placements);
+    let levels = parallel::map(placed, |(map, placement)| map.into_level(placement, &library));
     Some(Project { definitions, worlds, levels, is_partial })
 }
 
-fn lay_end_to_end(maps: &mut [LoweredMap]) {
+fn lay_end_to_end(maps: &mut [ReadMap]) {
     let mut next = Vec2::ZERO;
-    for rect in maps.iter_mut().map(|map| &mut map.level.head.rect) {
+    for rect in maps.iter_mut().map(|read| &mut read.map.outline.rect) {
         (rect.x, rect.y) = (next.x, next.y);
         next.x += rect.width;
     }
-}
-
-/// Each map is lowered as soon as it is open, but for those whose size depends on the others.
-fn lower_maps(
-    members: &[Member],
-    open: impl Fn(&Member) -> Result<OpenMap, Diagnostic> + Sync,
-    library: &Library,
-    problems: &mut Problems,
-) -> Vec<LoweredMap> {
-    let lower = |map: Result<OpenMap, Diagnostic>, member: &Member| {
-        let mut problems = Problems::default();
-        let map = problems.ok(map);
-        (map.and_then(|map| lower::map(map, member, library, &mut problems)), problems)
-    };
-    let start = |member: &Member| match open(member) {
-        Ok(map) if map.room.is_some() => (Some(map), Default::default()),
-        map => (None, lower(map, member)),
-    };
-    let (mut waiting, mut lowered): (Vec<_>, Vec<_>) =
-        parallel::map(members, start).into_iter().unzip();
-    let mut rooms: Vec<_> = waiting.iter_mut().flatten().flat_map(|map| &mut map.room).collect();
-    if !rooms.is_empty() {
-        let fixed = lowered.iter().flat_map(|(map, _)| map).map(|map| map.level.head.rect);
-        rooms::grow(&mut rooms, fixed);
-        parallel::map(
-            waiting.into_iter().zip(members).zip(&mut lowered),
-            |((map, member), lowered)| {
-                if let Some(map) = map {
-                    *lowered = lower(Ok(map), member);
-                }
-            },
-        );
-    }
-    let (maps, found): (Vec<_>, Vec<_>) = lowered.into_iter().unzip();
-    problems.extend(found.into_iter().flatten());
-    maps.into_iter().flatten().collect()
 }
 
 fn lower_world(

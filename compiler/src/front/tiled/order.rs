@@ -6,20 +6,25 @@
 use levelpack::Vec2;
 use rustc_hash::FxHashMap;
 
-use crate::model::{Layer, Level};
+use super::outline::LayerOutline;
+use crate::model::LayerDefId;
 
 const NEAREST_BAND: f32 = 64.0;
 const BAND_PLACES: u32 = 1 << 20;
 /// Maps that disagree about the order of two layers would push them forward for ever.
 const MOST_ROUNDS: usize = 16;
 
-pub(super) fn assign(levels: &mut [&mut Level]) {
+/// Takes the layers of each map with their definitions, and gives their places.
+pub(super) fn assign<'a>(
+    maps: impl Iterator<Item = (&'a [LayerOutline], &'a [LayerDefId])>,
+) -> Vec<Vec<u32>> {
+    let maps: Vec<_> = maps.map(|(layers, definitions)| keys(layers, definitions)).collect();
     let mut places = FxHashMap::default();
     for _ in 0..MOST_ROUNDS {
         let mut has_moved = false;
-        for level in &*levels {
+        for keys in &maps {
             let mut next = 0;
-            for key in keys(level) {
+            for &key in keys {
                 let band = key.band * BAND_PLACES;
                 let place = places.entry(key).or_insert(band);
                 let wanted = next.clamp(*place, band + BAND_PLACES / 2);
@@ -31,13 +36,15 @@ pub(super) fn assign(levels: &mut [&mut Level]) {
             break;
         }
     }
-    for level in levels {
+    let orders = |keys: &Vec<Key>| {
         let mut next = 0;
-        for (key, layer) in keys(level).into_iter().zip(&mut level.layers) {
-            let order = next.max(places[&key]);
-            (layer.order, next) = (Some(order), order + 1);
-        }
-    }
+        let order = |key| {
+            next = next.max(places[key]) + 1;
+            next - 1
+        };
+        keys.iter().map(order).collect()
+    };
+    maps.iter().map(orders).collect()
 }
 
 /// What makes layers of different maps the same one.
@@ -50,14 +57,13 @@ struct Key {
 }
 
 /// A layer that is in front of a nearer one counts as that near.
-fn keys(level: &Level) -> Vec<Key> {
+fn keys(layers: &[LayerOutline], definitions: &[LayerDefId]) -> Vec<Key> {
     let (mut band, mut seen) = (0, FxHashMap::default());
-    let key = |layer: &Layer| {
-        let nearness = 1.0 - layer.parallax.factor.dot(Vec2::ONE) * 0.5;
+    let key = |(layer, &LayerDefId(definition)): (&LayerOutline, _)| {
+        let nearness = 1.0 - layer.parallax_factor.dot(Vec2::ONE) * 0.5;
         band = band.max((nearness * NEAREST_BAND * 0.5).floor().clamp(0.0, NEAREST_BAND) as u32);
-        let definition = layer.definition.0;
         let namesakes = *seen.entry(definition).and_modify(|count| *count += 1).or_insert(0);
         Key { band, definition, namesakes }
     };
-    level.layers.iter().map(key).collect()
+    layers.iter().zip(definitions).map(key).collect()
 }

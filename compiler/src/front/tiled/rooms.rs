@@ -4,12 +4,17 @@
 //! starts as the box around its tiles, and grows towards the edge of its chunks until it meets another.
 
 use levelpack::{Rect, Vec2};
+use serde::{Deserialize, Serialize};
 
 use super::grid::Block;
+use crate::model::as_bytes;
 
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Room {
     /// Where its cell 0, 0 lies in the world.
+    #[serde(with = "as_bytes")]
     pub(super) origin: Vec2,
+    #[serde(with = "as_bytes")]
     pub(super) cell_size: Vec2,
     pub(super) cells: Block,
     pub(super) chunks: Block,

@@ -5,6 +5,8 @@
 
 use std::collections::BTreeMap;
 
+use serde::{Deserialize, Serialize};
+
 use super::document::{Property, Written};
 use super::types::Usage;
 
@@ -29,7 +31,7 @@ impl<'a> StatedType<'a> {
 }
 
 /// The one type that several values have, if they have one.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) enum Agreed {
     #[default]
     NoValues,
@@ -74,7 +76,7 @@ impl Agreed {
 }
 
 /// What is known of one property of one class.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Carried {
     pub(super) own: Agreed,
     pub(super) items: Agreed,
@@ -83,13 +85,13 @@ pub(super) struct Carried {
 }
 
 /// The things of one class.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct Carriers {
     pub(super) count: u64,
     pub(super) properties: BTreeMap<String, Carried>,
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct Survey(BTreeMap<Usage, BTreeMap<String, Carriers>>);
 
 impl Survey {

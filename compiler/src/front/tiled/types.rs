@@ -2,7 +2,7 @@
 
 use levelpack::Color;
 use rustc_hash::FxHashMap;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::document::{self, CustomType, ObjectTypes, Property};
 use super::fields::Owner;
@@ -10,11 +10,14 @@ use super::parse_color;
 use crate::diagnostic::{Code, Diagnostic, Place, Problems, Severity};
 use crate::files::{self, Files, SourcePath};
 use crate::front::{Context, Source};
+use crate::hash;
 use crate::model::{EnumDef, EnumValue};
 
 /// Empty if there is no project.
 #[derive(Default)]
 pub(super) struct Types {
+    /// A hash of the files that they were read from.
+    pub(super) fingerprint: u64,
     file: SourcePath,
     properties: Vec<Property>,
     /// Classes may share a name if different things use them. The first that fits counts.
@@ -23,7 +26,7 @@ pub(super) struct Types {
 }
 
 /// What a class is used as.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(super) enum Usage {
     Property,
     Map,
@@ -85,15 +88,21 @@ impl Types {
                 "its types are left out",
             )
         });
+        let fingerprint = hash::of(&(bytes.as_deref().ok().map(hash::of_bytes), file));
         let project =
             bytes.and_then(|bytes| files::parse_json(&files::decode(&bytes, &place)?, &place));
         let project: ProjectFile = problems.ok(project).unwrap_or_default();
 
-        let mut types =
-            Self { file: file.clone(), properties: project.properties, ..Self::default() };
+        let mut types = Self {
+            fingerprint,
+            file: file.clone(),
+            properties: project.properties,
+            ..Self::default()
+        };
         if !project.object_types_file.is_empty() {
             let path = files.locate(&file.sibling(&project.object_types_file));
-            let listed = problems.ok(object_types(&path, files, &place));
+            let (listed, content) = problems.ok(object_types(&path, files, &place)).unzip();
+            types.fingerprint = hash::of(&(fingerprint, content, &path));
             // Added first, because the editor lets them replace the project's classes.
             types.add(listed.unwrap_or_default(), &[Usage::Object, Usage::Tile], &path);
         }
@@ -164,15 +173,17 @@ fn project_files(context: &Context, problems: &mut Problems) -> Vec<SourcePath> 
     first
 }
 
+/// Also gives a hash of the file.
 fn object_types(
     path: &SourcePath,
     files: &Files,
     named_at: &Place,
-) -> Result<Vec<CustomType>, Diagnostic> {
+) -> Result<(Vec<CustomType>, u64), Diagnostic> {
     let bytes = files.read(path).map_err(|why| {
         // The editor opens the project without them.
         let severity = if why.is_missing() { Severity::Warning } else { Severity::Error };
         why.at(named_at, format_args!("object types file {path}")).with_severity(severity)
     })?;
-    document::parse(&bytes, &Place::file(path)).map(|ObjectTypes(listed)| listed)
+    document::parse(&bytes, &Place::file(path))
+        .map(|ObjectTypes(listed)| (listed, hash::of_bytes(&bytes)))
 }

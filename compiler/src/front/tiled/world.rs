@@ -40,6 +40,7 @@ struct Pattern {
 }
 
 /// A map of a pack.
+#[derive(Clone)]
 pub(super) struct Member {
     /// As the disk spells it.
     pub(super) path: SourcePath,

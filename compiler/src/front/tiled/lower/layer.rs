@@ -1,14 +1,15 @@
 //! Flattens the tree of layers, handing each group's settings down to what is in it.
 
-use levelpack::{Color, LayerKind, Parallax, Vec2};
+use levelpack::{Color, Parallax, Vec2};
 
 use super::Lowering;
 use crate::diagnostic::{Code, Diagnostic, Place};
 use crate::front::tiled::fields::{Owner, add_built_in_text};
 use crate::front::tiled::image::Named;
+use crate::front::tiled::outline::{Content, LayerOutline};
 use crate::front::tiled::types::Usage;
 use crate::front::tiled::{color, document};
-use crate::model::{Layer, LayerDef, LayerDefId, Picture};
+use crate::model::{Layer, LayerDefId, Picture};
 
 /// Visits each layer that is not a group, in the order in which they are lowered.
 pub(super) fn for_each_leaf(
@@ -129,21 +130,21 @@ impl Lowering<'_> {
         };
         self.add_fields(&mut layer, &total.chain, place);
 
-        let mut def = LayerDef {
+        let mut def = LayerOutline {
             name: own.name.clone(),
             uid: own.id.cast_signed(),
             cell_size: grid.cell_size,
             parallax_factor: factor,
-            ..LayerDef::default()
+            ..LayerOutline::default()
         };
         match &*own.kind {
-            "tilelayer" => def.kind = LayerKind::Tiles,
+            "tilelayer" => def.content = Content::Tiles,
             "objectgroup" => {
-                def.kind = LayerKind::Entities;
+                def.content = Content::Objects;
                 self.add_objects(own, &mut layer, &mut def, place);
             }
             "imagelayer" => {
-                def.kind = LayerKind::Image;
+                def.content = Content::Image;
                 layer.picture = self.picture(own, total.offset, place);
             }
             other => {
@@ -193,6 +194,9 @@ impl Lowering<'_> {
     fn picture(&mut self, own: &document::Layer, offset: Vec2, place: &Place) -> Option<Picture> {
         let named =
             Named { path: &own.image, base64: &own.imagedata, transparent: &own.transparentcolor };
+        if !own.image.is_empty() {
+            self.inputs.add_picture(self.file.sibling(&own.image), self.library);
+        }
         let image = self.library.image(self.file, named, place, self.problems);
         let (image, position) = (self.problems.ok(image)??, offset - self.grid.bounds.min());
         Some(Picture { repeat: [own.repeatx, own.repeaty], ..Picture::new(image, position) })

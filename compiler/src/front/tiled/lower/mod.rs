@@ -5,37 +5,39 @@ mod object;
 mod palette;
 mod tiles;
 
+use std::sync::Arc;
+
 use levelpack::Vec2;
 use rustc_hash::FxHashMap;
 
 pub(super) use object::UNCLASSED;
-pub(super) use palette::UsedTileset;
 
 use super::document::Map;
 use super::fields::{FieldMaker, Owner, add_built_in_text};
 use super::grid::{Block, Grid};
+use super::inputs::Inputs;
 use super::library::Library;
+use super::outline::{LayerOutline, Outline};
 use super::packs::without_extension;
 use super::rooms::Room;
-use super::survey::Survey;
+use super::tileset::LoadedTileset;
 use super::types::Usage;
 use super::world::Member;
 use crate::diagnostic::{Code, Diagnostic, Place, Problems};
 use crate::files::SourcePath;
 use crate::limits;
 use crate::model::Twins;
-use crate::model::{CollisionRule, EntityDefId, LayerDef, Level, LevelHead};
+use crate::model::{EntityDefId, Level, LevelHead};
 use object::ObjectSpot;
 use palette::Palette;
 use tiles::{Decoded, Painted};
 
 pub(super) struct LoweredMap {
-    pub(super) level: Level,
-    pub(super) tilesets: Vec<UsedTileset>,
-    /// One for each layer.
-    pub(super) layers: Vec<LayerDef>,
-    pub(super) entity_types: FxHashMap<String, EntityDefId>,
-    pub(super) survey: Survey,
+    pub(super) outline: Outline,
+    /// One for each of the outline's.
+    pub(super) tilesets: Vec<Arc<LoadedTileset>>,
+    /// An index into the project's worlds.
+    pub(super) world: usize,
     /// Whether a tileset or a template could not be used.
     pub(super) is_partial: bool,
 }
@@ -50,7 +52,8 @@ struct Lowering<'a> {
     parallax_origin: Vec2,
     palette: Palette,
     fields: FieldMaker<'a>,
-    layers: Vec<LayerDef>,
+    layers: Vec<LayerOutline>,
+    inputs: Inputs,
     entity_types: FxHashMap<String, EntityDefId>,
     twins: Twins<u32, ObjectSpot>,
     lacks_template: bool,
@@ -104,14 +107,16 @@ pub(super) fn open(
     Ok(OpenMap { map, layers, cells, room })
 }
 
+/// `room_cells` are those that its room has grown to, if it has one.
 pub(super) fn map(
     OpenMap { mut map, layers: decoded, cells, room }: OpenMap,
+    room_cells: Option<Block>,
     member: &Member,
     library: &Library,
     problems: &mut Problems,
-) -> Option<LoweredMap> {
+) -> Option<(LoweredMap, Level)> {
     let (file, place) = (&member.path, Place::file(&member.path));
-    let cells = room.map_or(cells, |room| room.cells);
+    let cells = room_cells.unwrap_or(cells);
     let grid = Grid::new(&map, cells, &place, problems);
     let grid = problems.ok(grid)?;
     let tilesets = std::mem::take(&mut map.tilesets);
@@ -126,8 +131,9 @@ pub(super) fn map(
         grid: &grid,
         parallax_origin: Vec2::new(map.parallaxoriginx, map.parallaxoriginy) - grid.bounds.min(),
         palette,
-        fields: FieldMaker::new(library.types, Some(level_id)),
+        fields: FieldMaker::new(&library.types, Some(level_id)),
         layers: Vec::new(),
+        inputs: Inputs::default(),
         entity_types: FxHashMap::default(),
         twins: Twins::default(),
         lacks_template: false,
@@ -138,18 +144,32 @@ pub(super) fn map(
     drop(map);
     lowering.paint(decoded, &mut layers, &head.place);
 
-    let Lowering { palette, layers: definitions, entity_types, lacks_template, fields, .. } =
-        lowering;
+    let Lowering {
+        palette,
+        layers: outlines,
+        mut inputs,
+        entity_types,
+        lacks_template,
+        fields,
+        ..
+    } = lowering;
     let survey = fields.survey;
     let is_partial = lacks_template || palette.is_partial();
-    let tilesets = palette.finish(library, problems);
+    let (used, tilesets) = palette.finish(&mut inputs, library, problems);
+    let mut entity_types = Vec::from_iter(entity_types);
+    entity_types.sort_unstable_by_key(|&(_, number)| number);
+    let outline = Outline {
+        rect: head.rect,
+        cells,
+        room,
+        tilesets: used,
+        layers: outlines,
+        entity_types: entity_types.into_iter().map(|(name, _)| name).collect(),
+        survey,
+        inputs,
+    };
     let level = Level { head, background: None, layers };
-    Some(LoweredMap { level, tilesets, layers: definitions, entity_types, survey, is_partial })
-}
-
-/// What collides with no setting. A layer with parallax is not where its shapes would be.
-fn editor_shapes() -> CollisionRule {
-    CollisionRule { with_parallax: false, ..CollisionRule::default() }
+    Some((LoweredMap { outline, tilesets, world: 0, is_partial }, level))
 }
 
 impl Lowering<'_> {

@@ -11,11 +11,13 @@ use crate::front::choice;
 use crate::front::tiled::document::{self, Object, Text};
 use crate::front::tiled::fields::{Owner, add_built_in, entity_id};
 use crate::front::tiled::grid::{Grid, Projection, Slant};
+use crate::front::tiled::inputs::Input;
+use crate::front::tiled::outline::LayerOutline;
 use crate::front::tiled::shape::Completed;
 use crate::front::tiled::tileset::Gid;
 use crate::front::tiled::types::Usage;
 use crate::front::tiled::{color, parse_color};
-use crate::model::{Art, Entity, EntityDefId, Field, Layer, LayerDef, Value};
+use crate::model::{Art, Entity, EntityDefId, Field, Layer, Value};
 
 /// The type of an object that has no class.
 pub(crate) const UNCLASSED: &str = "Object";
@@ -52,7 +54,7 @@ impl Lowering<'_> {
         &mut self,
         own: &'o document::Layer,
         layer: &mut Layer,
-        def: &mut LayerDef,
+        def: &mut LayerOutline,
         place: &Place,
     ) {
         let origin = self.grid.projection.origin + layer.offset;
@@ -88,12 +90,16 @@ impl Lowering<'_> {
         own: &Object,
         id: String,
         layer: &Shared,
-        def: &mut LayerDef,
+        def: &mut LayerOutline,
     ) -> Result<Option<Entity>, Diagnostic> {
         let place = || ObjectSpot::new(own, layer.place).place();
         let template = self.library.template_of(own, self.file, layer.place, self.problems);
-        self.lacks_template |= template.is_none() && !own.template.is_empty();
         let template = template.as_deref();
+        if !own.template.is_empty() {
+            self.lacks_template |= template.is_none();
+            let input = Input::Template(self.file.sibling(&own.template));
+            self.inputs.add(input, template.map(|template| template.fingerprint));
+        }
         let object = Completed::new(own, template.map(|template| &template.object));
         if !self.spend(object.bytes(), layer.place) {
             return Ok(None);
@@ -165,9 +171,7 @@ impl Lowering<'_> {
                             .help("rotate the object instead"),
                     );
                 }
-                if tile.facts.collides && def.parallax_factor == Vec2::ZERO {
-                    def.collision.get_or_insert_with(super::editor_shapes);
-                }
+                def.has_shapes |= tile.facts.collides;
             }
             None => give_shape(&mut entity, &object, layer.projection),
         }

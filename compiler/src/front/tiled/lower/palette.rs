@@ -10,7 +10,9 @@ use crate::diagnostic::{Code, Diagnostic, Place, Problems, Severity};
 use crate::files::{SourcePath, Unreadable};
 use crate::front::lost::lost_tile;
 use crate::front::tiled::document::Tileset;
+use crate::front::tiled::inputs::{Input, Inputs};
 use crate::front::tiled::library::{Library, Template, Unusable};
+use crate::front::tiled::outline::TilesetOutline;
 use crate::front::tiled::tileset::{self, Gid, LoadedTileset, TileFacts};
 use crate::limits::{self, Limit};
 use crate::model::TileNumber;
@@ -24,6 +26,7 @@ pub(super) struct Palette {
     /// The first gid of each tileset that the map lists, sorted, and its index among the used ones.
     listed: Vec<(u32, usize)>,
     by_key: FxHashMap<u64, usize>,
+    inputs: Inputs,
     /// What the tiles of a tileset that did not load are taken to measure.
     map_tile_size: Vec2,
     tile_count: u32,
@@ -32,9 +35,10 @@ pub(super) struct Palette {
 }
 
 /// Its tiles and sizes are numbered after those of the map's other tilesets.
-pub(crate) struct UsedTileset {
-    pub(crate) loaded: Arc<LoadedTileset>,
-    pub(crate) first_number: u32,
+pub(super) struct UsedTileset {
+    pub(super) loaded: Arc<LoadedTileset>,
+    input: Input,
+    pub(super) first_number: u32,
     first_size: usize,
     /// One more than the greatest id of the lost tiles that the map places, or 0.
     lost_end: AtomicU32,
@@ -100,7 +104,7 @@ impl UsedTileset {
         is_kept.then(|| self.loaded.content.facts_past_end(id))
     }
 
-    pub(crate) fn lost_end(&self) -> u32 {
+    pub(super) fn lost_end(&self) -> u32 {
         self.lost_end.load(Ordering::Relaxed)
     }
 
@@ -136,19 +140,22 @@ impl Palette {
         problems: &mut Problems,
     ) -> Result<Self, Diagnostic> {
         let (mut palette, place) = (Self { map_tile_size, ..Self::default() }, Place::file(file));
-        for tileset in tilesets {
+        for (number, tileset) in tilesets.into_iter().enumerate() {
             let first_gid = tileset.firstgid.max(1);
-            let (loaded, path) = if tileset.source.is_empty() {
-                let place = place.named("tileset", &tileset.name);
-                let loaded = tileset::load(tileset, file.clone(), place, library);
-                (Some(loaded.map(Arc::new).map_err(Unusable::Invalid)), file.clone())
+            let (loaded, path, input) = if tileset.source.is_empty() {
+                (
+                    Some(library.embedded_tileset(tileset, file)),
+                    file.clone(),
+                    Input::Embedded(number),
+                )
             } else if is_built_in(&tileset.source) {
-                (None, SourcePath::new(&tileset.source))
+                let path = SourcePath::new(&tileset.source);
+                (None, path.clone(), Input::Tileset(path))
             } else {
                 let path = file.sibling(&tileset.source);
-                (Some(library.tileset(&path)), path)
+                (Some(library.tileset(&path)), path.clone(), Input::Tileset(path))
             };
-            let index = palette.add(loaded, &path, &place, library, problems)?;
+            let index = palette.add(loaded, input, &path, &place, library, problems)?;
             palette.listed.push((first_gid, index));
         }
         palette.listed.sort_by_key(|&(first_gid, _)| first_gid);
@@ -159,6 +166,7 @@ impl Palette {
     fn add(
         &mut self,
         loaded: Option<Result<Arc<LoadedTileset>, Unusable>>,
+        input: Input,
         path: &SourcePath,
         named_at: &Place,
         library: &Library,
@@ -176,6 +184,7 @@ impl Palette {
                 (stand_in(), Some(Fault::Reported))
             }
         };
+        self.inputs.add(input.clone(), fault.is_none().then_some(loaded.fingerprint));
         if let Some(&index) = self.by_key.get(&loaded.content.key) {
             return Ok(index);
         }
@@ -189,7 +198,14 @@ impl Palette {
         self.tile_count = tile_count as u32;
         self.size_count += loaded.content.sizes.len();
         self.by_key.insert(loaded.content.key, index);
-        self.used.push(UsedTileset { loaded, first_number, first_size, lost_end: 0.into(), fault });
+        self.used.push(UsedTileset {
+            loaded,
+            input,
+            first_number,
+            first_size,
+            lost_end: 0.into(),
+            fault,
+        });
         Ok(index)
     }
 
@@ -239,7 +255,8 @@ impl Palette {
                 format_args!("tile {number} is in no external tileset"),
             )
         })?;
-        let index = self.add(Some(library.tileset(path)), path, &place, library, problems)?;
+        let (loaded, input) = (Some(library.tileset(path)), Input::Tileset(path.clone()));
+        let index = self.add(loaded, input, path, &place, library, problems)?;
         let (tileset, id) = (&self.used[index], number - first_gid.max(&1));
         let tile = tileset.tile(id);
         if tile.is_none_or(FoundTile::is_lost) {
@@ -253,7 +270,12 @@ impl Palette {
     }
 
     /// The tilesets for the pack. One that cannot be read is only a warning if no tile needs it.
-    pub(super) fn finish(mut self, library: &Library, problems: &mut Problems) -> Vec<UsedTileset> {
+    pub(super) fn finish(
+        mut self,
+        inputs: &mut Inputs,
+        library: &Library,
+        problems: &mut Problems,
+    ) -> (Vec<TilesetOutline>, Vec<Arc<LoadedTileset>>) {
         for used in &self.used {
             let Some(Fault::Unreadable { why, named_at }) = &used.fault else { continue };
             let subject = format_args!("tileset {}", used.loaded.content.file);
@@ -273,6 +295,11 @@ impl Palette {
             });
         }
         self.used.retain(|used| used.fault.is_none() || used.lost_end() > 0);
-        self.used
+        inputs.merge(self.inputs);
+        let part = |used: UsedTileset| {
+            let (first_number, lost_end) = (used.first_number, used.lost_end());
+            (TilesetOutline { input: used.input, first_number, lost_end }, used.loaded)
+        };
+        self.used.into_iter().map(part).unzip()
     }
 }

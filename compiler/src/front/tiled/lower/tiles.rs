@@ -235,9 +235,7 @@ impl Lowering<'_> {
         let placed = self.library.map(decoded.into_iter().zip(layers), place);
         for ((collides, found), def) in placed.into_iter().zip(&mut self.layers) {
             self.problems.extend(found);
-            if collides == Some(true) && def.parallax_factor == Vec2::ZERO {
-                def.collision = Some(super::editor_shapes());
-            }
+            def.has_shapes |= collides == Some(true);
         }
     }
 }

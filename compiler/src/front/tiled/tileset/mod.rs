@@ -29,6 +29,8 @@ pub(super) struct LoadedTileset {
     pub(super) place: Place,
     pub(super) problems: Problems,
     pub(super) survey: Survey,
+    /// A hash of all that it gives to the maps that use it.
+    pub(super) fingerprint: u64,
 }
 
 /// What lowering the parts of a tileset needs.
@@ -49,7 +51,7 @@ pub(super) fn stand_in(file: &SourcePath, tile_size: Vec2, library: &Library) ->
     let lowered = Lowered { model, look, is_open_ended: false, tiles: Vec::new() };
     let key = crate::hash::of(&(lowered.key(), file));
     let content = lowered.finish(key, file.clone(), library.context.images).into();
-    LoadedTileset { content, place, problems, survey: Survey::default() }
+    LoadedTileset { content, place, problems, survey: Survey::default(), fingerprint: key }
 }
 
 pub(super) fn load(
@@ -58,7 +60,7 @@ pub(super) fn load(
     place: Place,
     library: &Library,
 ) -> Result<LoadedTileset, Vec<Diagnostic>> {
-    let (fields, problems) = (FieldMaker::new(library.types, None), Problems::default());
+    let (fields, problems) = (FieldMaker::new(&library.types, None), Problems::default());
     let mut lowering = Lowering { library, file: &file, fields, problems, is_open_ended: false };
     let model = lowering.tileset(&parsed, &place);
     let Lowering { mut problems, is_open_ended, fields: FieldMaker { survey, .. }, .. } = lowering;
@@ -67,7 +69,8 @@ pub(super) fn load(
     let lowered = Lowered { model, look, is_open_ended, tiles: parsed.tiles };
     let key = lowered.key();
     let content = library.share_tileset(key, || lowered.finish(key, file, library.context.images));
-    Ok(LoadedTileset { content, place, problems, survey })
+    let fingerprint = crate::hash::of_serialized(&(key, &problems));
+    Ok(LoadedTileset { content, place, problems, survey, fingerprint })
 }
 
 fn picture_size(tileset: &Tileset, tile: &TileInfo) -> [u16; 2] {
