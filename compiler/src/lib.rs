@@ -63,5 +63,5 @@ pub use compiler::Compiler;
 #[doc(hidden)]
 pub use diagnostic::Printable;
 pub use diagnostic::{Code, Diagnostic, Error, Severity};
-pub use report::{Compiled, Report, Summary};
+pub use report::{Compiled, Report, Summary, UnusedCollision};
 pub use scan::{SkipReason, Skipped};

@@ -176,4 +176,16 @@ pub struct Summary {
     pub reused: usize,
     /// Layers of values that could collide, but that the settings do not name.
     pub grids_without_collision: Vec<String>,
+    /// Other layers that look as if something in them should collide, and that the settings do not name.
+    pub unused_collision: Vec<UnusedCollision>,
+}
+
+/// Something that could collide, and does not.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct UnusedCollision {
+    /// The layer's name.
+    pub layer: String,
+    /// The classes, names and properties to list. If there are none, it is the whole layer.
+    pub marks: Vec<String>,
 }

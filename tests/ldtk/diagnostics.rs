@@ -156,7 +156,7 @@ fn settings_suggest_the_nearest_name() {
         ),
         ("[collision.Layer]\nareas = [77]", ["line 2", "no value 77", "init"]),
         (
-            "[collision.Layer]\nareas = [3]\none_way = [\"water\"]",
+            "[collision.Layer]\nseparate = [3]\none_way = [\"water\"]",
             ["line 2", "in two lists", "keep one"],
         ),
         ("[entities.coin]", ["line 1", "no entity type \"coin\"", "did you mean \"Coin\""]),

@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod collision;
+mod collision_picks;
 mod collision_seams;
 mod comparison;
 mod corpus;

@@ -44,18 +44,7 @@ pub(crate) fn print_built(
                 contents(pack),
                 count(pack.summary().bytes, "byte")
             )?;
-            if let layers @ [first, ..] = &*pack.summary().grids_without_collision {
-                let names: Vec<_> = layers.iter().map(|name| format!("{name:?}")).collect();
-                let hint = format!(
-                    "name a layer in levelpack.toml (see `levelpack init`), or pass --collision {first:?}"
-                );
-                writeln!(
-                    out,
-                    "  no collision from {}: {}",
-                    Printable(names.join(", ")),
-                    Printable(hint)
-                )?;
-            }
+            print_unused_collision(pack.summary(), out)?;
         }
         print_skipped(report, out)?;
         if let images @ 1.. = report.repeated_images() {
@@ -68,6 +57,29 @@ pub(crate) fn print_built(
         Ok(())
     })();
     outcome.and(printed)
+}
+
+fn print_unused_collision(
+    summary: &levelpack_compiler::Summary,
+    out: &mut impl Write,
+) -> std::io::Result<()> {
+    let quoted =
+        |names: &[&String]| Vec::from_iter(names.iter().map(|name| format!("{name:?}"))).join(", ");
+    let (whole, marked): (Vec<_>, Vec<_>) =
+        summary.unused_collision.iter().partition(|own| own.marks.is_empty());
+    let layers = summary.grids_without_collision.iter().chain(whole.iter().map(|own| &own.layer));
+    if let layers @ [first, ..] = &*Vec::from_iter(layers) {
+        let hint = format!(
+            "name a layer in levelpack.toml (see `levelpack init`), or pass --collision {first:?}"
+        );
+        writeln!(out, "  no collision from {}: {}", Printable(quoted(layers)), Printable(hint))?;
+    }
+    marked.iter().try_for_each(|own| {
+        let (marks, layer) = (quoted(&Vec::from_iter(&own.marks)), &own.layer);
+        let line =
+            format!("{marks} in layer {layer:?}: list what should collide in levelpack.toml");
+        writeln!(out, "  no collision from {}", Printable(line))
+    })
 }
 
 pub(crate) fn check(input: &Input, out: &mut impl Write) -> Result<(), Failure> {

@@ -191,12 +191,10 @@ impl Compiler {
         match first.and_then(|first| {
             let images = ImageFiles::new(&files, job.format.flattening());
             job.read(first, &images, &Default::default(), &mut problems)
-                .map(|project| project.definitions)
+                .map(|project| settings::template(&project.definitions, &job.marks_in(&project)))
         }) {
-            Some(definitions) => {
-                output::replace(&path, &[settings::template(&definitions).as_bytes()])
-                    .map(|()| path)
-                    .map_err(Error::from)
+            Some(text) => {
+                output::replace(&path, &[text.as_bytes()]).map(|()| path).map_err(Error::from)
             }
             None => Err(Error(
                 problems.into_iter().map(|problem| problem.rooted(&found.root)).collect(),

@@ -264,11 +264,15 @@ impl IntoIterator for Problems {
 
 /// Advice for a name that matches none of `known`.
 pub(crate) fn suggest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
-    let distance = |other: &&str| strsim::osa_distance(&name.to_lowercase(), &other.to_lowercase());
-    match known.into_iter().min_by_key(distance) {
+    match nearest(name, known) {
         Some(nearest) => format!("did you mean {nearest:?}?"),
         None => "there are none to choose from".into(),
     }
+}
+
+pub(crate) fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let name = name.to_lowercase();
+    known.into_iter().min_by_key(|other| strsim::osa_distance(&name, &other.to_lowercase()))
 }
 
 /// Why a build failed: every problem that it found, warnings included.

@@ -3,7 +3,7 @@
 use levelpack::{Body, CollisionKind, EntityShape, Rect, Vec2};
 use serde::Serialize;
 
-use super::{Art, Definitions, Entity, Field, TileNumber, Value, rotation_axes};
+use super::{Field, Marks, Selector, rotation_axes};
 use crate::geometry::Fill;
 use crate::hash;
 
@@ -24,6 +24,10 @@ pub(crate) struct CollisionRule {
     pub(crate) whole_tiles: bool,
     /// Whether it also holds for those layers of its name that have parallax.
     pub(crate) with_parallax: bool,
+    /// Whether the settings have chosen what collides.
+    pub(crate) is_chosen: bool,
+    /// Listed names and properties that no definition has, so that some object must.
+    pub(crate) sought: Vec<String>,
     #[serde(with = "super::as_bytes")]
     pub(crate) body: Body,
 }
@@ -39,6 +43,8 @@ impl Default for CollisionRule {
             editor_slopes: Vec::new(),
             whole_tiles: false,
             with_parallax: true,
+            is_chosen: false,
+            sought: Vec::new(),
             body: Body { layer: 1, mask: u64::MAX, friction: 0.5, restitution: 0.0 },
         }
     }
@@ -76,77 +82,6 @@ impl CollisionRule {
             _ => role.clone(),
         });
         strongest.into_iter().chain(areas.into_iter().cloned()).collect()
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[expect(dead_code, reason = "the settings do not make all of these yet")]
-pub(crate) enum Selector {
-    /// Cells that hold this value. 0 selects the empty ones.
-    Value(u32),
-    /// Cells whose value has one of these bits.
-    Bits(u32),
-    /// Tiles with this id in their tileset.
-    TileId(u32),
-    /// This very tile.
-    Tile(TileNumber),
-    /// Whatever has this tag, class, type or name.
-    Name(String),
-    /// Whatever has a field of this name, whose value reads as this text.
-    Property { name: String, value: String },
-}
-
-/// All by which a list can pick a tile, a shape or an entity.
-#[derive(Default)]
-pub(crate) struct Marks<'a> {
-    pub(crate) names: Vec<&'a str>,
-    pub(crate) fields: &'a [Field],
-    /// Its number, and its id in its tileset.
-    pub(crate) tile: Option<(TileNumber, u32)>,
-}
-
-impl<'a> Marks<'a> {
-    pub(crate) fn of_tile(number: TileNumber, definitions: &'a Definitions) -> Self {
-        let info = definitions.tile_info(number);
-        Self {
-            names: info.iter().flat_map(|info| &info.tags).map(|tag| &**tag).collect(),
-            fields: info.map_or(&[], |info| &info.fields),
-            tile: Some((number, definitions.tile(number).1)),
-        }
-    }
-
-    pub(crate) fn of_entity(entity: &'a Entity, definitions: &'a Definitions) -> Self {
-        let tile = match entity.art {
-            Some(Art::Tile(number)) => Some((number, definitions.tile(number).1)),
-            _ => None,
-        };
-        let names = [&*definitions.entity(entity.definition).name, &entity.label];
-        let names = names.into_iter().filter(|name| !name.is_empty()).collect();
-        Self { names, fields: &entity.fields, tile }
-    }
-
-    pub(crate) fn match_with(&self, selector: &Selector) -> bool {
-        match selector {
-            Selector::Value(_) | Selector::Bits(_) => false,
-            Selector::TileId(wanted) => self.tile.is_some_and(|(_, id)| id == *wanted),
-            Selector::Tile(wanted) => self.tile.is_some_and(|(number, _)| number == *wanted),
-            Selector::Name(wanted) => self.names.contains(&&**wanted),
-            Selector::Property { name, value } => {
-                self.fields.iter().any(|field| field.name == *name && reads_as(&field.value, value))
-            }
-        }
-    }
-}
-
-/// A list reads as each of its elements.
-fn reads_as(value: &Value, text: &str) -> bool {
-    match value {
-        Value::Bool(own) => text.parse() == Ok(*own),
-        Value::Int(own) => text.parse() == Ok(*own),
-        Value::Float(own) => text.parse() == Ok(*own),
-        Value::String(own) | Value::Enum(own) => own == text,
-        Value::Array(elements) => elements.iter().any(|element| reads_as(element, text)),
-        _ => false,
     }
 }
 

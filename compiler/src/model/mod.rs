@@ -10,13 +10,14 @@ mod definitions;
 mod field;
 mod level;
 mod listing;
+mod marks;
 pub(crate) mod merge;
 pub(crate) mod paths;
 mod pixels;
 mod twins;
 
 pub(crate) use art::{Art, ImageSource, Picture, Sheet, TileInfo, TileNumber, Tileset};
-pub(crate) use collision::{Collider, CollisionRule, Marks, Role, SOLID, Selector, round_outline};
+pub(crate) use collision::{Collider, CollisionRule, Role, SOLID, round_outline};
 pub(crate) use definitions::{
     ClassDef, Definitions, EntityDef, EntityDefId, EnumDef, EnumValue, FieldDef, FieldType,
     GridValue, LayerDef, LayerDefId, Member,
@@ -24,6 +25,7 @@ pub(crate) use definitions::{
 pub(crate) use field::{Field, Value, as_bytes};
 pub(crate) use level::{Entity, Layer, Level, LevelHead, Tile, TileStyle, rotation_axes};
 pub(crate) use listing::Listing;
+pub(crate) use marks::{Marks, Selector};
 pub(crate) use twins::Twins;
 
 use levelpack::{Color, Layout, Vec2};

@@ -11,7 +11,7 @@ use super::link::Linked;
 use crate::diagnostic::{Code, Diagnostic, Place, Problems};
 use crate::files::SourcePath;
 use crate::model::{Level, LevelFile, LevelSource, Listing};
-use crate::passes::collision::{self, Group, GroupRim};
+use crate::passes::collision::{self, Group, GroupRim, Survey};
 use crate::passes::picture::LevelPicture;
 use crate::passes::tiles::{Codes, LevelTiles};
 use crate::validate::{Needs, ValidLevel, find_twins, validate_level};
@@ -30,6 +30,7 @@ pub(super) struct Facts {
     pub(super) listing: Listing,
     pub(super) needs: Needs,
     rims: Lazy<Vec<GroupRim>>,
+    pub(super) survey: Survey,
     pub(super) tiles: u64,
     pub(super) collision_cells: u64,
     pub(super) collision_shapes: u64,
@@ -143,6 +144,7 @@ impl Shared<'_> {
             warnings: problems.clone(),
             listing: Listing::of(&level),
             needs: Needs::of_level(&level, self.definitions),
+            survey: Survey::new(&level, &groups, &self.telling_tiles, self.definitions),
             rims: Lazy::new(rims, self.context.is_some()),
             tiles: level.layers.iter().map(|layer| layer.tiles.len() as u64).sum(),
             collision_cells: groups.iter().map(|group| group.merged_cells).sum(),

@@ -46,6 +46,8 @@ impl Shared<'_> {
         // With a level missing, a name or a reference would only repeat that in other words.
         if is_complete {
             self.job.settings.check_level_names(names, unmatched);
+            let found: Vec<_> = levels.iter().flat_map(|level| &level.survey.sought).collect();
+            self.job.settings.check_object_picks(self.definitions, &found, unmatched);
         }
         for needs in &needs {
             validate::check_links(needs, is_complete.then_some(&targets), self.job.files, problems);

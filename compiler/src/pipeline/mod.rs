@@ -20,13 +20,14 @@ use crate::files::{Files, SourcePath};
 use crate::front::{Context, Format, Source};
 use crate::images::ImageFiles;
 use crate::memos::Memos;
-use crate::model::{Definitions, LevelSource, Project, World, paths};
+use crate::model::{Definitions, Level, LevelSource, Project, World, paths};
+use crate::passes::collision::{self, TellingTiles};
 use crate::passes::tiles::TileIndex;
 use crate::settings::{Backdrops, Settings, Unmatched};
 use crate::validate::{self, NullFields};
 use crate::write::pack::PackBytes;
 use crate::write::segment::Segment;
-use crate::{Summary, hash, limits, parallel, write};
+use crate::{Summary, UnusedCollision, hash, limits, parallel, write};
 use cache::{Keyed, Previous};
 use levels::{Body, Facts};
 use link::Linked;
@@ -66,6 +67,7 @@ struct Shared<'a> {
     project: Place,
     definitions: &'a Definitions,
     tile_index: TileIndex,
+    telling_tiles: TellingTiles,
     worlds: &'a [World],
     backdrops: &'a Backdrops,
     previous: &'a Previous,
@@ -87,6 +89,31 @@ impl Job<'_> {
         self.format.read(&Context { source, files, images, settings, memos }, first, problems)
     }
 
+    /// The marks that the layers of each definition really hold. A level that cannot be read adds none.
+    pub(crate) fn marks_in(&self, project: &Project) -> Vec<BTreeSet<String>> {
+        let definitions = &project.definitions;
+        let mut marks = vec![BTreeSet::new(); definitions.layers.len()];
+        let mut add = |level: &Level| {
+            for layer in &level.layers {
+                marks[layer.definition.0 as usize].extend(collision::marks_in(layer, definitions));
+            }
+        };
+        for source in &project.levels {
+            match source {
+                LevelSource::Ready(level, _) => add(level),
+                LevelSource::File(file) => {
+                    let (bytes, ignored) =
+                        (file.read(self.files, true).ok(), &mut Problems::default());
+                    bytes
+                        .and_then(|bytes| (file.parse)(&bytes, definitions, ignored))
+                        .iter()
+                        .for_each(&mut add);
+                }
+            }
+        }
+        marks
+    }
+
     /// Gives no pack if there is an error, but goes on as far as it can to find them all.
     pub(crate) fn run(
         &self,
@@ -106,6 +133,7 @@ impl Job<'_> {
             project: Place::file(&self.source.files[0]),
             definitions: &definitions,
             tile_index: TileIndex::new(&definitions),
+            telling_tiles: TellingTiles::new(&definitions),
             worlds: &worlds,
             backdrops: &backdrops,
             previous: &previous,
@@ -227,7 +255,16 @@ fn summarise(
     let unset = definitions.layers.iter().filter(|layer| {
         layer.kind == LayerKind::Grid && !layer.values.is_empty() && layer.collision.is_none()
     });
+    let mut unused = BTreeMap::<&str, BTreeSet<&String>>::new();
+    for (layer, mark) in levels.iter().flat_map(|level| &level.survey.unused) {
+        unused.entry(&definitions.layer(*layer).name).or_default().extend(mark);
+    }
+    let unused = unused.into_iter().map(|(layer, marks)| UnusedCollision {
+        layer: layer.into(),
+        marks: marks.into_iter().cloned().collect(),
+    });
     Summary {
+        unused_collision: unused.collect(),
         levels: levels.len(),
         tiles: total(|level| level.tiles),
         entities: total(|level| level.listing.entities.len() as u64),

@@ -3,7 +3,7 @@
 use levelpack::Make;
 use rustc_hash::FxHashSet;
 
-use super::{AnimationSettings, Durations, EntitySettings, Name, Settings};
+use super::{AnimationSettings, Durations, EntitySettings, Name, Settings, patterns};
 use crate::diagnostic::{Code, Diagnostic, Place, Problems, suggest};
 use crate::files::SourcePath;
 use crate::model::{CollisionRule, Definitions, EntityDef, Tileset};
@@ -25,7 +25,7 @@ impl Unmatched {
         name: &str,
         known: impl Iterator<Item = &'a str> + Clone,
     ) -> bool {
-        let found = known.clone().any(|known| known == name);
+        let found = known.clone().any(|known| patterns::matches(name, known));
         if found {
             self.matched.push(place);
         } else {
@@ -47,12 +47,14 @@ impl Unmatched {
     }
 }
 
-/// The definitions that a name matches.
+/// The definitions that a name matches. With `among`, only those for which no other table decides.
 macro_rules! named {
-    ($unmatched:expr, $place:expr, $noun:literal, $name:expr, $all:expr) => {{
+    ($unmatched:expr, $place:expr, $noun:literal, $name:expr, $all:expr $(, among = $tables:expr)?) => {{
         let name: &str = $name;
         $unmatched.check($place, $noun, name, $all.iter().map(|def| &*def.name));
-        $all.iter_mut().filter(move |def| def.name == name)
+        $all.iter_mut().filter(move |def| {
+            patterns::matches(name, &def.name) $(&& patterns::decides($tables, name, &def.name))?
+        })
     }};
 }
 
@@ -63,16 +65,18 @@ impl Settings {
         unmatched: &mut Unmatched,
         problems: &mut Problems,
     ) {
+        self.set_collision(definitions, unmatched, problems);
         let Definitions { tilesets, layers, entities, .. } = definitions;
         for (name, wanted) in &self.layers {
-            for layer in named!(unmatched, self.place(name), "layer", name.get_ref(), layers) {
+            for layer in named!(
+                unmatched,
+                self.place(name),
+                "layer",
+                name.get_ref(),
+                layers,
+                among = &self.layers
+            ) {
                 layer.undrawn = wanted.draw == Some(false);
-            }
-        }
-        for (name, wanted) in &self.collision {
-            for layer in named!(unmatched, self.place(name), "layer", name.get_ref(), layers) {
-                layer.collision =
-                    Some(wanted.rule(self, name, layer, tilesets, entities, problems));
             }
         }
         for name in &self.solid_layers {
@@ -87,6 +91,7 @@ impl Settings {
                 let solid = CollisionRule {
                     others_are_solid: true,
                     whole_tiles: true,
+                    is_chosen: true,
                     body,
                     ..<_>::default()
                 };
@@ -94,9 +99,14 @@ impl Settings {
             }
         }
         for (name, wanted) in &self.entities {
-            for entity in
-                named!(unmatched, self.place(name), "entity type", name.get_ref(), entities)
-            {
+            for entity in named!(
+                unmatched,
+                self.place(name),
+                "entity type",
+                name.get_ref(),
+                entities,
+                among = &self.entities
+            ) {
                 problems.ok(self.set_rule(entity, name, wanted));
             }
         }

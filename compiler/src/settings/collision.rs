@@ -1,15 +1,17 @@
 //! A `[collision.Layer]` table, and the rule that it makes.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use levelpack::{Body, CollisionKind, LayerKind};
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::{Name, Settings};
-use crate::diagnostic::{Problems, suggest};
+use super::picks::Pick;
+use super::slope::Slope;
+use super::{Name, Settings, Unmatched, patterns};
+use crate::diagnostic::{Code, Diagnostic, Problems};
 use crate::geometry::Fill;
-use crate::model::{CollisionRule, EntityDef, LayerDef, Role, Selector, Tileset};
+use crate::model::{CollisionRule, Definitions, LayerDef, LayerDefId, Role, Selector};
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -18,7 +20,7 @@ pub(super) struct CollisionSettings {
     one_way: Vec<Spanned<Pick>>,
     areas: Vec<Spanned<Pick>>,
     separate: Vec<Spanned<Pick>>,
-    slopes: BTreeMap<Name, Corner>,
+    slopes: BTreeMap<Name, Slope>,
     whole_tiles: bool,
     friction: Option<f32>,
     restitution: Option<f32>,
@@ -26,86 +28,135 @@ pub(super) struct CollisionSettings {
     mask: Option<u64>,
 }
 
-#[derive(Clone, Deserialize)]
-#[serde(untagged, expecting = "expected a value's number or name")]
-enum Pick {
-    Number(u32),
-    Name(String),
-}
+impl Settings {
+    pub(super) fn set_collision(
+        &self,
+        definitions: &mut Definitions,
+        unmatched: &mut Unmatched,
+        problems: &mut Problems,
+    ) {
+        for (name, table) in &self.collision {
+            let known = definitions.layers.iter().map(|layer| &*layer.name);
+            unmatched.check(self.place(name), "layer", name.get_ref(), known);
+            if ![table.friction, table.restitution]
+                .iter()
+                .flatten()
+                .all(|own| (0.0..=f32::MAX).contains(own))
+            {
+                problems.push(self.error(name, "`friction` and `restitution` must be 0 or more"));
+            }
+            let mut clashes = BTreeMap::new();
+            for number in self.layers_of(name, definitions) {
+                let layer = &definitions.layers[number];
+                let mut rule = table.rule(layer, definitions, &mut |pick| {
+                    let error =
+                        self.error(pick, "this value is in two lists that exclude each other");
+                    clashes.insert(pick.span().start, error.help("keep one"));
+                });
+                // A layer with parallax is not where its shapes would be, so it has to be named.
+                rule.with_parallax = layer.name == *name.get_ref();
+                definitions.layers[number].collision = Some(rule);
+            }
+            problems.extend(clashes.into_values());
+            self.check_table(name, definitions, None, unmatched);
+        }
+    }
 
-/// The filled corner of a slope.
-#[derive(Clone, Copy, Deserialize)]
-#[serde(rename_all = "snake_case")]
-enum Corner {
-    BottomLeft,
-    BottomRight,
-    TopLeft,
-    TopRight,
+    /// Checks the entries that only objects can match. `found` has, for each of a layer's
+    /// [`CollisionRule::sought`], that very text if an object matches it, or else the nearest.
+    pub(crate) fn check_object_picks(
+        &self,
+        definitions: &Definitions,
+        found: &[&(LayerDefId, String)],
+        unmatched: &mut Unmatched,
+    ) {
+        self.collision
+            .keys()
+            .for_each(|name| self.check_table(name, definitions, Some(found), unmatched));
+    }
+
+    /// An entry needs to match in only one of its table's layers.
+    fn check_table(
+        &self,
+        name: &Name,
+        definitions: &Definitions,
+        found: Option<&[&(LayerDefId, String)]>,
+        unmatched: &mut Unmatched,
+    ) {
+        let numbers = self.layers_of(name, definitions);
+        let layers = || numbers.iter().map(|&number| &definitions.layers[number]);
+        let Some(first) = layers().next() else { return };
+        let own =
+            found.into_iter().flatten().filter(|(layer, _)| numbers.contains(&(layer.0 as usize)));
+        let of_objects: Vec<&str> = own.map(|(_, mark)| &**mark).collect();
+        for (pick, _) in self.collision[name].picks() {
+            let (place, text) = (self.place(&pick), pick.get_ref().to_string());
+            let is_sought =
+                layers().flat_map(|layer| &layer.collision).any(|rule| rule.sought.contains(&text));
+            if is_sought != found.is_some() {
+                continue;
+            }
+            if of_objects.contains(&&*text)
+                || layers().any(|layer| !pick.get_ref().select(layer, definitions).0.is_empty())
+            {
+                unmatched.matched.push(place);
+                continue;
+            }
+            let written =
+                if let Pick::Name(_) = pick.get_ref() { format!("{text:?}") } else { text };
+            let message = format!("layer {:?} has no value {written}", name.get_ref());
+            let help = pick.get_ref().help(first, definitions, &of_objects);
+            unmatched.missed.push((
+                place.clone(),
+                Diagnostic::error(Code::UnmatchedName, &place, message).help(help),
+            ));
+        }
+    }
+
+    /// The layers that a table decides for.
+    fn layers_of(&self, name: &Name, definitions: &Definitions) -> Vec<usize> {
+        let decides = |&number: &usize| {
+            patterns::decides(&self.collision, name.get_ref(), &definitions.layers[number].name)
+        };
+        (0..definitions.layers.len()).filter(decides).collect()
+    }
 }
 
 impl CollisionSettings {
-    pub(super) fn rule(
+    fn rule(
         &self,
-        settings: &Settings,
-        name: &Name,
         layer: &LayerDef,
-        tilesets: &[Tileset],
-        entities: &[EntityDef],
-        problems: &mut Problems,
+        definitions: &Definitions,
+        on_clash: &mut dyn FnMut(&Spanned<Pick>),
     ) -> CollisionRule {
         let mut rule = layer.collision.clone().unwrap_or_default();
-        (rule.body, rule.with_parallax) = (self.body(rule.body), true);
-        if ![rule.body.friction, rule.body.restitution]
-            .iter()
-            .all(|value| (0.0..=f32::MAX).contains(value))
-        {
-            problems.push(settings.error(name, "`friction` and `restitution` must be 0 or more"));
-        }
+        rule.body = self.body(rule.body);
         let picks = self.picks();
         let tunes_body =
             self.friction.or(self.restitution).is_some() || self.layer.or(self.mask).is_some();
-        if layer.collision.is_some()
-            && tunes_body
-            && picks.is_empty()
-            && self.solid.is_none()
-            && !self.whole_tiles
-        {
+        let chooses = !picks.is_empty() || self.solid.is_some() || self.whole_tiles;
+        if layer.collision.is_some() && tunes_body && !chooses {
             return rule;
         }
 
         let mut roles: Vec<(Selector, Role)> = Vec::new();
-        let tags = tags(layer, tilesets, entities);
         for (pick, mut role) in picks {
-            let Some((selector, label)) = select(pick.get_ref(), layer, &tags, tilesets) else {
-                let known =
-                    layer.values.iter().map(|value| &*value.name).filter(|name| !name.is_empty());
-                let (written, help) = match pick.get_ref() {
-                    Pick::Name(name) => {
-                        (format!("{name:?}"), suggest(name, known.chain(tags.iter().copied())))
-                    }
-                    Pick::Number(number) => {
-                        (number.to_string(), "`levelpack init` lists them".into())
-                    }
-                };
-                let message = format!("layer {:?} has no value {written}", layer.name);
-                problems.push(settings.error(&pick, message).help(help));
-                continue;
-            };
+            let (mut selectors, label) = pick.get_ref().select(layer, definitions);
+            if let (Pick::Name(name), [], LayerKind::Entities) =
+                (pick.get_ref(), &*selectors, layer.kind)
+            {
+                selectors.push(Selector::of_mark(name));
+                rule.sought.push(name.clone());
+            }
             if role.separate || role.kind == CollisionKind::Area {
                 role.name = label;
             }
-            match roles.iter_mut().find(|(listed, _)| *listed == selector) {
-                None => roles.push((selector, role)),
-                // Slopes come last, and give a shape to whatever the value already is.
-                Some((_, listed)) if role.fill != Fill::Full && !listed.separate => {
-                    listed.fill = role.fill
-                }
-                // As in the order of `picks`, a list that says more wins over `solid`.
-                Some((_, listed)) if *listed == Role::SOLID || *listed == role => *listed = role,
-                Some(_) => problems
-                    .push(settings.error(&pick, "this value is in two lists").help("keep one")),
+            if !selectors.into_iter().all(|selector| add_role(&mut roles, selector, role.clone())) {
+                on_clash(&pick);
             }
         }
+        // Of a value's roles, the one that blocks is the first.
+        roles.sort_by_key(|(_, role)| role.kind == CollisionKind::Area);
         let editor_slopes = rule.roles.iter().filter_map(|(selector, role)| match selector {
             Selector::Value(value) if role.fill != Fill::Full => Some((*value, role.fill)),
             _ => None,
@@ -113,7 +164,8 @@ impl CollisionSettings {
         let editor_slopes = editor_slopes.collect();
         // What the editor says of the values that the settings do not list still holds. A list of
         // solids replaces only its solids, and an empty one all of it.
-        if self.solid.as_ref().is_none_or(|list| !list.is_empty()) {
+        let keeps_stated = self.solid.as_ref().is_none_or(|list| !list.is_empty());
+        if keeps_stated {
             let stated = std::mem::take(&mut rule.roles).into_iter();
             let stated = stated
                 .filter(|(_, role)| self.solid.is_none() || role.kind != CollisionKind::Solid);
@@ -127,9 +179,10 @@ impl CollisionSettings {
             roles,
             others_are_solid: self.solid.is_none() && (rule.others_are_solid || !editor_decides),
             keeps_editor_shapes: self.solid.is_none(),
-            keeps_layer_shapes: self.solid.as_ref().is_none_or(|list| !list.is_empty()),
+            keeps_layer_shapes: keeps_stated,
             editor_slopes,
             whole_tiles: self.whole_tiles,
+            is_chosen: true,
             ..rule
         }
     }
@@ -143,75 +196,40 @@ impl CollisionSettings {
         }
     }
 
+    /// Every entry with its role. Solids come first and slopes last.
     fn picks(&self) -> Vec<(Spanned<Pick>, Role)> {
         let lists = [
             (self.solid.as_deref().unwrap_or_default(), Role::SOLID),
             (&self.one_way, Role::one_way()),
-            (&self.areas, Role::area("")),
             (&self.separate, Role { separate: true, ..Role::SOLID }),
+            (&self.areas, Role::area("")),
         ];
         let listed = lists
             .iter()
             .flat_map(|(picks, role)| picks.iter().map(|pick| (pick.clone(), role.clone())));
-        let slopes = self.slopes.iter().map(|(name, corner)| {
-            // A key is always text, even when it is a number.
-            let pick = name
-                .get_ref()
-                .parse()
-                .map_or_else(|_| Pick::Name(name.get_ref().clone()), Pick::Number);
-            let fill = match corner {
-                Corner::BottomLeft => Fill::BottomLeft,
-                Corner::BottomRight => Fill::BottomRight,
-                Corner::TopLeft => Fill::TopLeft,
-                Corner::TopRight => Fill::TopRight,
-            };
-            (Spanned::new(name.span(), pick), Role::slope(fill))
+        let slopes = self.slopes.iter().map(|(name, Slope(role))| {
+            (Spanned::new(name.span(), Pick::of_key(name.get_ref())), role.clone())
         });
         listed.chain(slopes).collect()
     }
 }
 
-/// The names, other than those of its values, by which a layer's content can be picked.
-pub(super) fn tags<'a>(
-    layer: &LayerDef,
-    tilesets: &'a [Tileset],
-    entities: &'a [EntityDef],
-) -> BTreeSet<&'a str> {
-    if layer.kind == LayerKind::Entities {
-        return entities.iter().map(|entity| &*entity.name).collect();
+/// Adds a role to those that a selector has already. Returns whether they go together.
+fn add_role(roles: &mut Vec<(Selector, Role)>, selector: Selector, role: Role) -> bool {
+    let mut listed =
+        roles.iter_mut().filter(|(own, _)| *own == selector).map(|(_, role)| role).peekable();
+    let is_area = |role: &Role| role.kind == CollisionKind::Area;
+    if listed.peek().is_some() && role.is_slope() {
+        return listed.all(|own| {
+            *own = own.shaped_like(&role);
+            !own.separate
+        });
     }
-    let tiles = tilesets.iter().flat_map(|tileset| tileset.tiles.values());
-    tiles.flat_map(|tile| &tile.tags).map(String::as_str).collect()
-}
-
-/// What a pick selects, and the name for a group of it.
-fn select(
-    pick: &Pick,
-    layer: &LayerDef,
-    tags: &BTreeSet<&str>,
-    tilesets: &[Tileset],
-) -> Option<(Selector, String)> {
-    let value = layer.values.iter().find(|value| match pick {
-        Pick::Number(number) => value.value == *number,
-        Pick::Name(name) => value.name == *name && !name.is_empty(),
-    });
-    let (selector, label) = match (value, pick) {
-        (Some(value), _) if !value.name.is_empty() => {
-            let selector = if layer.values_are_flags { Selector::Bits } else { Selector::Value };
-            (selector(value.value), value.name.clone())
-        }
-        (_, Pick::Name(name)) => (Selector::Name(tags.get(&**name)?.to_string()), name.clone()),
-        (_, Pick::Number(number)) => match layer.kind {
-            LayerKind::Grid if value.is_some() || layer.values.is_empty() && *number != 0 => {
-                (Selector::Value(*number), number.to_string())
-            }
-            LayerKind::Tiles | LayerKind::AutoTiles
-                if tilesets.iter().any(|tileset| tileset.number(*number).is_some()) =>
-            {
-                (Selector::TileId(*number), number.to_string())
-            }
-            _ => return None,
-        },
-    };
-    Some((selector, label))
+    // `solid` gives way to any other list. Otherwise a thing may have one area, and block one way.
+    match listed.find(|own| **own == Role::SOLID || is_area(own) == is_area(&role)) {
+        Some(own) if *own == Role::SOLID => *own = role,
+        Some(own) => return *own == role,
+        None => roles.push((selector, role)),
+    }
+    true
 }

@@ -6,6 +6,9 @@ mod collision;
 mod compression;
 mod exclude;
 mod parse;
+mod patterns;
+mod picks;
+mod slope;
 mod template;
 
 use std::collections::BTreeMap;

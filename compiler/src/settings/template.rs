@@ -1,11 +1,10 @@
 //! The levelpack.toml that `levelpack init` writes.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Write};
 
 use levelpack::LayerKind;
 
-use super::collision;
 use crate::model::{Definitions, LayerDef};
 
 const HEAD: &str = r#"## Settings for levelpack. Remove the `# ` from the lines that you want.
@@ -23,18 +22,25 @@ const HEAD: &str = r#"## Settings for levelpack. Remove the `# ` from the lines 
 # allow_warnings = ["built-in-art"]
 "#;
 
-/// Lines that start with one `#` are settings, which work once that is removed.
-pub(crate) fn template(definitions: &Definitions) -> String {
+/// Lines that start with one `#` are settings, which work once that is removed. `marks` has
+/// those that each layer definition holds.
+pub(crate) fn template(definitions: &Definitions, marks: &[BTreeSet<String>]) -> String {
     let mut text = HEAD.to_owned();
-    write_tables(&mut text, definitions).expect("strings grow");
+    write_tables(&mut text, definitions, marks).expect("strings grow");
     text
 }
 
-fn write_tables(text: &mut String, definitions: &Definitions) -> fmt::Result {
+fn write_tables(
+    text: &mut String,
+    definitions: &Definitions,
+    marks: &[BTreeSet<String>],
+) -> fmt::Result {
     let mut seen = BTreeSet::new();
     for layer in definitions.layers.iter().filter(|layer| seen.insert(&layer.name)) {
         writeln!(text, "\n# [layers.{}]\n# draw = true", key(&layer.name))?;
-        write_collision(text, layer, definitions)?;
+        let namesakes =
+            definitions.layers.iter().zip(marks).filter(|(own, _)| own.name == layer.name);
+        write_collision(text, layer, namesakes.flat_map(|(_, marks)| marks).collect())?;
     }
     if !definitions.entities.is_empty() {
         text.push_str("\n## `make` is auto, component, code, rectangle or skip.\n");
@@ -47,43 +53,67 @@ fn write_tables(text: &mut String, definitions: &Definitions) -> fmt::Result {
     Ok(())
 }
 
-fn write_collision(text: &mut String, layer: &LayerDef, definitions: &Definitions) -> fmt::Result {
-    let tags = collision::tags(layer, &definitions.tilesets, &definitions.entities);
-    let tags: Vec<_> = tags.into_iter().map(quoted).collect();
+fn write_collision(text: &mut String, layer: &LayerDef, marks: BTreeSet<&String>) -> fmt::Result {
+    let things = match layer.kind {
+        LayerKind::Entities => "objects",
+        LayerKind::Grid | LayerKind::Tiles | LayerKind::AutoTiles => "tiles",
+        _ => return Ok(()),
+    };
+    writeln!(text)?;
+    write_marks(text, things, marks)?;
     let values = layer.values.iter().map(|value| match &*value.name {
         "" => value.value.to_string(),
         name => quoted(name),
     });
-    let values: Vec<_> = values.collect();
-    let has_tiles = matches!(layer.kind, LayerKind::Tiles | LayerKind::AutoTiles);
-    if layer.kind == LayerKind::Entities && !tags.is_empty() {
-        writeln!(text, "\n## Entities can be listed by their types: {}", tags.join(", "))?;
-        let solid = if layer.collision.is_some() { "friction = 0.5" } else { "solid = []" };
-        return writeln!(text, "# [collision.{}]\n# {solid}", key(&layer.name));
-    }
-    if layer.kind != LayerKind::Grid && (!has_tiles || tags.is_empty()) {
-        return Ok(());
-    }
-    writeln!(text)?;
-    if !tags.is_empty() {
-        writeln!(text, "## Tiles can be listed by their tags: {}", tags.join(", "))?;
-    }
+    let (values, table) = (Vec::from_iter(values).join(", "), key(&layer.name));
     if layer.collision.is_some() {
-        writeln!(text, "## The editor already says what collides here.")?;
+        writeln!(
+            text,
+            "## The editor already says what collides here. A list of `solid` would replace that."
+        )?;
         if !values.is_empty() {
-            writeln!(text, "## Values: {}", values.join(", "))?;
+            writeln!(text, "## Values: {values}")?;
         }
-        return writeln!(text, "# [collision.{}]\n# friction = 0.5", key(&layer.name));
+        return writeln!(text, "# [collision.{table}]\n# friction = 0.5");
+    }
+    if layer.kind != LayerKind::Grid {
+        writeln!(
+            text,
+            "## List what is solid, or leave the list out to make all its {things} solid."
+        )?;
+        return writeln!(text, "# [collision.{table}]\n# solid = []");
     }
     writeln!(
         text,
         "## Move each value to its list. A slope is `name = \"bottom_right\"`, or another corner."
     )?;
-    writeln!(text, "# [collision.{}]\n# solid = [{}]", key(&layer.name), values.join(", "))?;
+    writeln!(text, "# [collision.{table}]\n# solid = [{values}]")?;
     writeln!(
         text,
         "# one_way = []\n# areas = []\n# separate = []\n# slopes = {{}}\n# friction = 0.5"
     )
+}
+
+/// One line for the names, and one for each property.
+fn write_marks(text: &mut String, things: &str, marks: BTreeSet<&String>) -> fmt::Result {
+    let mut lines = BTreeMap::<Option<&str>, Vec<String>>::new();
+    for mark in marks {
+        lines.entry(mark.split_once('=').map(|(name, _)| name)).or_default().push(quoted(mark));
+    }
+    if !lines.is_empty() {
+        writeln!(
+            text,
+            "## `solid`, `one_way`, `areas`, `separate` and `slopes` can pick its {things} by:"
+        )?;
+    }
+    lines.into_iter().try_for_each(|(property, mut all)| {
+        let most = if property.is_some() { 8 } else { 40 };
+        if all.len() > most {
+            let more = all.drain(most..).len();
+            all.push(format!("and {more} more"));
+        }
+        writeln!(text, "##   {}", all.join(", "))
+    })
 }
 
 fn key(name: &str) -> String {

@@ -62,14 +62,15 @@ impl Gatherer<'_> {
                     let source = self.sources.find_or_add(role, 0)?;
                     found.push(EntityShape { source, stamp: stamp.clone(), is_owned: true });
                 }
-                let source = match (roles.is_empty(), is_scenery) {
-                    (true, false) => self.sources.unlisted(&def.name)?,
-                    (true, true) if rule.keeps_editor_shapes => {
+                if roles.is_empty() {
+                    let is_wall = is_scenery && rule.keeps_editor_shapes;
+                    let source = if is_wall {
                         self.sources.find_or_add(&collider.role, 0)?
-                    }
-                    _ => continue,
-                };
-                found.push(EntityShape { source, stamp, is_owned: !is_scenery });
+                    } else {
+                        self.sources.unlisted(&def.name)?
+                    };
+                    found.push(EntityShape { source, stamp, is_owned: !is_wall });
+                }
             }
             return Ok(found);
         }

@@ -8,12 +8,14 @@ mod seams;
 mod shapes;
 mod sources;
 mod stamps;
+mod survey;
 mod tiles;
 mod trace;
 
 use levelpack::{Body, CollisionKind, Vec2};
 
 pub(crate) use seams::{GroupRim, JoinedGroup, join};
+pub(crate) use survey::{Survey, TellingTiles, marks_in};
 
 use crate::diagnostic::{Diagnostic, Problems};
 use crate::geometry::{self, Bounds, PIXEL, Placed, Point};

@@ -31,9 +31,7 @@ impl<'a> Gatherer<'a> {
     pub(super) fn add_tiles(&mut self) -> Result<FxHashSet<[u32; 2]>, Diagnostic> {
         let (layer, mut replaced) = (self.layer, FxHashSet::default());
         // In a layer with a grid, the values say what is solid and tiles only make exceptions.
-        let is_of_values = |(selector, _): &(Selector, Role)| {
-            matches!(selector, Selector::Value(_) | Selector::Bits(_))
-        };
+        let is_of_values = |(selector, _): &(Selector, Role)| selector.is_of_values();
         if layer.grid.is_some() && self.rule.roles.iter().all(is_of_values) {
             return Ok(replaced);
         }

@@ -1,0 +1,177 @@
+//! What a level's layers hold that the settings could pick, or have failed to.
+
+use std::collections::BTreeSet;
+
+use levelpack::{LayerKind, Vec2};
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::{Deserialize, Serialize};
+
+use super::Group;
+use crate::model::{
+    Art, Definitions, Layer, LayerDefId, Level, Marks, Selector, TileNumber, Value,
+};
+
+/// Parts of the names by which authors mark what collides.
+const TELLING: [&str; 10] = [
+    "collid",
+    "collis",
+    "solid",
+    "wall",
+    "obstacle",
+    "blocked",
+    "impassable",
+    "oneway",
+    "one_way",
+    "ladder",
+];
+
+/// The marks of the tiles that look as if they were meant to collide, and that no list has.
+pub(crate) struct TellingTiles(FxHashMap<TileNumber, Vec<String>>);
+
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Survey {
+    /// For each entry that a layer's rule seeks: itself if an object has it, or else the nearest.
+    pub(crate) sought: Vec<(LayerDefId, String)>,
+    /// What could collide and does not: something with a mark, or else the whole layer.
+    pub(crate) unused: BTreeSet<(LayerDefId, Option<String>)>,
+}
+
+impl TellingTiles {
+    pub(crate) fn new(definitions: &Definitions) -> Self {
+        let tiles = definitions.tilesets.iter().flat_map(|tileset| {
+            tileset.tiles.iter().filter_map(|(&id, info)| Some((tileset.number(id)?, info)))
+        });
+        // A tile with shapes of its own collides already.
+        let marked = tiles.filter(|(_, info)| info.colliders.is_empty()).map(|(number, _)| {
+            (number, telling(&Marks::of_tile(number, definitions), definitions, &mut is_telling))
+        });
+        Self(marked.filter(|(_, marks)| !marks.is_empty()).collect())
+    }
+}
+
+impl Survey {
+    pub(crate) fn new(
+        level: &Level,
+        groups: &[Group],
+        tiles: &TellingTiles,
+        definitions: &Definitions,
+    ) -> Self {
+        let mut survey = Self::default();
+        for (index, layer) in level.layers.iter().enumerate() {
+            let (id, def) = (layer.definition, definitions.layer(layer.definition));
+            let sought = def.collision.iter().flat_map(|rule| &rule.sought);
+            survey
+                .sought
+                .extend(sought.filter_map(|text| Some((id, nearest(text, layer, definitions)?))));
+            if def.collision.as_ref().is_some_and(|rule| rule.is_chosen)
+                || def.kind == LayerKind::Grid
+            {
+                continue;
+            }
+            let own = || groups.iter().filter(|group| group.layer == index);
+            let mut marks = tiles.marks_in(layer);
+            marks.extend(own().filter(|group| !group.is_listed).map(|group| group.name.clone()));
+            marks.extend(marks_of_objects(layer, definitions));
+            // Tiles that rules place only dress a grid, which has its own say.
+            let is_named = def.kind != LayerKind::AutoTiles
+                && layer.tiles.len() + layer.entities.len() > 0
+                && is_telling(&def.name);
+            if own().next().is_none()
+                && marks.is_empty()
+                && (is_named || has_idle_shapes(layer, definitions))
+            {
+                survey.unused.insert((id, None));
+            }
+            survey.unused.extend(marks.into_iter().map(|mark| (id, Some(mark))));
+        }
+        survey
+    }
+}
+
+impl TellingTiles {
+    fn marks_in(&self, layer: &Layer) -> BTreeSet<String> {
+        let placed = if self.0.is_empty() { &[][..] } else { &layer.tiles };
+        let numbers: FxHashSet<_> =
+            placed.chunk_by(|a, b| a.number == b.number).map(|run| run[0].number).collect();
+        numbers.iter().filter_map(|number| self.0.get(number)).flatten().cloned().collect()
+    }
+}
+
+/// Every mark that something in a layer has.
+pub(crate) fn marks_in(layer: &Layer, definitions: &Definitions) -> BTreeSet<String> {
+    let of_objects = layer.entities.iter().filter_map(|entity| match entity.art {
+        Some(Art::Tile(number)) => Some(number),
+        _ => None,
+    });
+    let numbers: FxHashSet<_> =
+        layer.tiles.iter().map(|tile| tile.number).chain(of_objects).collect();
+    let tiles =
+        numbers.iter().filter_map(|&number| definitions.tile_info(number)).flat_map(Marks::within);
+    let objects = layer.entities.iter().map(|entity| Marks::of_entity(entity, definitions));
+    tiles.chain(objects).flat_map(|marks| marks.spellings()).collect()
+}
+
+fn marks_of_objects(layer: &Layer, definitions: &Definitions) -> BTreeSet<String> {
+    // Objects repeat their names, so each is searched once.
+    let mut known = FxHashMap::default();
+    let mut is_telling = |name| *known.entry(name).or_insert_with(|| is_telling(name));
+    let mut found = BTreeSet::new();
+    for entity in &layer.entities {
+        let has_shapes =
+            matches!(entity.art, Some(Art::Tile(number)) if has_shapes(number, definitions));
+        if !has_shapes && layer.colliders.is_empty() {
+            found.extend(telling(
+                &Marks::of_entity(entity, definitions),
+                definitions,
+                &mut is_telling,
+            ));
+        }
+    }
+    found
+}
+
+/// The telling names and ticked boxes that no layer's settings list.
+fn telling<'a>(
+    marks: &Marks<'a>,
+    definitions: &Definitions,
+    is_telling: &mut impl FnMut(&'a str) -> bool,
+) -> Vec<String> {
+    let mut found: Vec<String> =
+        marks.names.iter().filter(|name| is_telling(name)).map(|&name| name.into()).collect();
+    let ticked = marks
+        .fields
+        .iter()
+        .filter(|field| field.value == Value::Bool(true) && is_telling(&field.name));
+    found.extend(ticked.map(|field| format!("{}=true", field.name)));
+    found.retain(|mark| {
+        let (selector, rules) =
+            (Selector::of_mark(mark), definitions.layers.iter().flat_map(|own| &own.collision));
+        rules.flat_map(|rule| &rule.roles).all(|(listed, _)| *listed != selector)
+    });
+    found
+}
+
+fn is_telling(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    TELLING.iter().any(|part| name.contains(part))
+}
+
+fn has_shapes(number: TileNumber, definitions: &Definitions) -> bool {
+    definitions.tile_info(number).is_some_and(|info| !info.colliders.is_empty())
+}
+
+/// Whether a layer's parallax keeps the shapes of its tiles from colliding.
+fn has_idle_shapes(layer: &Layer, definitions: &Definitions) -> bool {
+    let mut runs = layer.tiles.chunk_by(|a, b| a.number == b.number);
+    layer.parallax.factor != Vec2::ZERO && runs.any(|run| has_shapes(run[0].number, definitions))
+}
+
+fn nearest(text: &str, layer: &Layer, definitions: &Definitions) -> Option<String> {
+    let all = || layer.entities.iter().map(|entity| Marks::of_entity(entity, definitions));
+    let selector = Selector::of_mark(text);
+    if all().any(|marks| marks.bear_out(&selector)) {
+        return Some(text.into());
+    }
+    let spelled: BTreeSet<String> = all().flat_map(|marks| marks.spellings()).collect();
+    crate::diagnostic::nearest(text, spelled.iter().map(|own| &**own)).map(str::to_owned)
+}
