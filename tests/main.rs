@@ -7,6 +7,7 @@ mod command;
 mod drawing;
 mod formats;
 mod ldtk;
+mod rules;
 mod runtime;
 mod studio;
 mod tile_map;

@@ -7,6 +7,7 @@ mod collision;
 mod compile;
 mod inputs;
 mod measure;
+mod rules;
 mod runtime;
 
 use std::process::ExitCode;
@@ -24,6 +25,7 @@ const ROWS: &[(&str, Measure)] = &[
     ("cull-scale", runtime::cull_scale),
     ("merge-scale", collision::merge_scale),
     ("query", collision::query),
+    ("retile", rules::retile),
     ("reload", runtime::reload),
     ("reload-many", runtime::reload_many),
     ("compile", compile::one_file),

@@ -74,6 +74,9 @@ mod math;
 mod pack;
 #[cfg(feature = "reload")]
 pub mod reload;
+#[cfg(feature = "edit")]
+#[doc(hidden)]
+pub mod rules;
 #[cfg(feature = "scene")]
 pub mod scene;
 mod stage;

@@ -73,6 +73,8 @@ codes! {
     LostTile = "lost-tile",
     /// An image has changed size since the project was saved.
     ImageResized = "image-resized",
+    /// A rule or terrain set cannot be read, so edits at run time do not apply it.
+    UnreadableRule = "unreadable-rule",
     /// A field's value does not fit its type.
     InvalidField = "invalid-field",
     /// A required field is null.

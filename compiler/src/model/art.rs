@@ -56,6 +56,9 @@ pub(crate) struct Tileset {
     /// Why a tileset with no picture has none, if the editor itself can draw it.
     pub(crate) excuse: Option<(&'static str, &'static str)>,
     pub(crate) tiles: BTreeMap<u32, TileInfo>,
+    /// By id, whether each tile hides what rules would draw under it.
+    pub(crate) opaque_tiles: Vec<bool>,
+    pub(crate) terrains: Vec<super::rules::TerrainSet>,
     pub(crate) tags: Vec<String>,
     pub(crate) fields: Vec<Field>,
 }

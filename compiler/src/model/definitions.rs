@@ -128,6 +128,7 @@ pub(crate) struct LayerDef {
     /// Whether a cell holds the bitwise or of several values.
     pub(crate) values_are_flags: bool,
     pub(crate) collision: Option<CollisionRule>,
+    pub(crate) rules: Option<super::rules::Rules>,
     /// Whether the settings drop its picture.
     pub(crate) undrawn: bool,
 }

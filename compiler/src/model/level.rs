@@ -59,6 +59,7 @@ pub(crate) struct Layer {
     pub(crate) shows_grid: bool,
     pub(crate) tiles: Vec<Tile>,
     pub(crate) styles: Vec<TileStyle>,
+    pub(crate) pattern_seed: super::rules::PatternSeed,
     pub(crate) entities: Vec<Entity>,
     pub(crate) picture: Option<Picture>,
     /// Shapes that belong to no tile or entity.
@@ -91,6 +92,7 @@ impl Layer {
             shows_grid: false,
             tiles: Vec::new(),
             styles: Vec::new(),
+            pattern_seed: Default::default(),
             entities: Vec::new(),
             picture: None,
             colliders: Vec::new(),

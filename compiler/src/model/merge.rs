@@ -3,6 +3,7 @@
 use levelpack::{TileRect, TilesetId};
 use rustc_hash::FxHashMap;
 
+use super::rules::Rules;
 use super::{
     Art, Definitions, EntityDef, EntityDefId, EnumDef, Field, LayerDef, LayerDefId, Level,
     LevelSource, Project, TileNumber, Tileset, Value, World,
@@ -87,7 +88,8 @@ impl Merger {
             let id = problems.ok(self.add_tileset(tileset))?;
             numbers.tilesets.push((id, [first, self.project.definitions.tileset(id).first_number]));
         }
-        for layer in layers {
+        for mut layer in layers {
+            layer.rules.iter_mut().flat_map(Rules::tilesets_mut).for_each(|id| numbers.tileset(id));
             numbers.layers.push(self.add_layer(layer, are_declared, place, problems));
         }
         for mut entity in entities {
@@ -124,7 +126,7 @@ impl Merger {
         excess.map_or(Ok(*self.tilesets.entry(key).or_insert(id)), Err)
     }
 
-    /// Layers of one name may differ, unless generated code relies on them.
+    /// Layers of one name may differ, unless generated code relies on them. Their rules always may.
     fn add_layer(
         &mut self,
         mut layer: LayerDef,
@@ -133,10 +135,17 @@ impl Merger {
         problems: &mut Problems,
     ) -> LayerDefId {
         let uid = std::mem::take(&mut layer.uid);
-        let key = hash::of_serialized(&layer);
+        let rules = layer.rules.take();
         if is_declared {
-            self.is_new(format!("layer {:?}", layer.name), key, place, problems);
+            self.is_new(
+                format!("layer {:?}", layer.name),
+                hash::of_serialized(&layer),
+                place,
+                problems,
+            );
         }
+        layer.rules = rules;
+        let key = hash::of_serialized(&layer);
         let definitions = &mut self.project.definitions;
         *self.layers.entry(key).or_insert_with(|| definitions.add_layer(LayerDef { uid, ..layer }))
     }

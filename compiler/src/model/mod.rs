@@ -14,6 +14,7 @@ mod marks;
 pub(crate) mod merge;
 pub(crate) mod paths;
 mod pixels;
+pub(crate) mod rules;
 mod twins;
 
 pub(crate) use art::{Art, ImageSource, Picture, Sheet, TileInfo, TileNumber, Tileset};

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::level::entity_place;
 use crate::diagnostic::Place;
 use crate::files::SourcePath;
+use crate::model::rules::Rules;
 use crate::model::{
     Art, Definitions, EntityDef, EntityDefId, Field, FieldDef, ImageSource, Level, TileNumber,
     Value, World,
@@ -71,6 +72,11 @@ impl Needs {
             needs.add_fields(&layer.fields, || place.clone());
             if let Some(picture) = &layer.picture {
                 needs.draw(&Art::Image(picture.image.clone()), definitions, || place.clone());
+            }
+            if let Some(Rules::Patterns(patterns)) = &definitions.layer(layer.definition).rules
+                && let Some(own) = layer.tileset.filter(|&own| own != patterns.tileset)
+            {
+                needs.arts.extend(patterns.tiles(definitions.tileset(own)).map(Art::Tile));
             }
             // A plain sheet is one need, however many of its tiles are placed.
             let mut settled = 0..0;

@@ -24,6 +24,7 @@ pub(crate) fn write(
     let (mut writer, mut pool) = (SegmentWriter::default(), Pool::new(definitions, targets));
     write_schema(definitions, nulls, &mut pool, &mut writer);
     write_tilesets(definitions, atlas, &mut pool, &mut writer);
+    super::rules::write(definitions, &mut pool, &mut writer);
     pool.write(&mut writer);
     writer
 }

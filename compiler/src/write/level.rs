@@ -96,6 +96,7 @@ pub(crate) fn write(
         runs: &picture.entity_runs,
     });
     collision::write(groups, &mut pool, &mut writer);
+    super::rules::write_seeds(&level.layers, &mut writer);
     pool.write(&mut writer);
     let (quads, sprites) = picture.sections();
     writer.add(&tiles.section());

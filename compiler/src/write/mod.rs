@@ -10,6 +10,7 @@ pub(crate) mod index;
 pub(crate) mod level;
 pub(crate) mod pack;
 mod pool;
+mod rules;
 pub(crate) mod segment;
 pub(crate) mod texture;
 

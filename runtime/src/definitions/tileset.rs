@@ -170,7 +170,7 @@ impl<'a> TileData<'a> {
         self.tileset.tables.pool.fields(self.stored().fields)
     }
 
-    fn number(self) -> u32 {
+    pub(crate) fn number(self) -> u32 {
         self.tileset.stored.first_number.saturating_add(self.id)
     }
 

@@ -10,6 +10,7 @@ mod directory;
 #[cfg(feature = "zstd")]
 pub mod filter;
 mod numbers;
+pub mod rules;
 mod table;
 
 pub use directory::{

@@ -74,6 +74,7 @@ macro_rules! coded {
 
         impl $name {
             #[inline]
+            #[allow(dead_code, reason = "some codes are read only with a feature")]
             pub(crate) fn from_code(code: u32) -> Self {
                 match code {
                     0 => Self::$first,

@@ -55,6 +55,9 @@ section! {
 #[derive(Clone, Copy)]
 pub(crate) struct LevelTables<'a> {
     pub(crate) stored: &'a StoredLevel,
+    /// For the sections that only edits read, which are checked when they are needed.
+    #[cfg(feature = "edit")]
+    pub(crate) segment: &'a [u8],
     pub(crate) pool: Pool<'a>,
     pub(crate) section: LevelSection<'a>,
     pub(crate) entities: EntitySection<'a>,
@@ -73,6 +76,8 @@ impl Tables for LevelTables<'static> {
         let section: LevelSection = read_section(segment)?;
         let tables = LevelTables {
             stored: section.level.first()?,
+            #[cfg(feature = "edit")]
+            segment,
             pool: Pool::read(segment)?,
             section,
             entities: read_section(segment)?,

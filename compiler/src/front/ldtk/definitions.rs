@@ -6,7 +6,7 @@ use levelpack::{Color, LayerKind, MarkerShape, PixelRect, TileFit, TileRect, Til
 use serde::Serialize;
 
 use super::lost::TileEnds;
-use super::{choice, color, field, json, pair};
+use super::{choice, color, field, json, pair, rules};
 use crate::diagnostic::{Code, Diagnostic, Place, Problems};
 use crate::files::SourcePath;
 use crate::front::Context;
@@ -29,6 +29,8 @@ pub(super) struct Uids {
     pub(super) tilesets: BTreeMap<i32, TilesetId>,
     pub(super) layers: BTreeMap<i32, LayerExtras>,
     pub(super) entities: BTreeMap<i32, EntityDefId>,
+    /// By the uid of each layer that has rules.
+    pub(super) rule_groups: BTreeMap<i32, rules::Groups>,
     #[serde(with = "as_bytes")]
     pub(super) level_color: Color,
     /// The project's file, which every path is written from.
@@ -63,14 +65,21 @@ pub(super) fn lower(
         problems.extend(excess);
         uids.tilesets.insert(uid, id);
     }
-    for layer in defs.layers {
+    let lower_rules = |layer| {
+        let tileset = *uids.tilesets.get(&json::LayerDef::tileset_uid(layer)?)?;
+        rules::lower(layer, &defs.layers, &defs.level_fields, tileset, place, problems)
+    };
+    let all_rules: Vec<_> = defs.layers.iter().map(lower_rules).collect();
+    for (layer, own_rules) in defs.layers.into_iter().zip(all_rules) {
+        let (rules, groups) = own_rules.unzip();
+        uids.rule_groups.extend(groups.map(|groups| (layer.uid, groups)));
         let extras = LayerExtras {
             tile_pivot: pair(layer.tile_pivot_x, layer.tile_pivot_y),
             tileset_uid: layer.tileset_uid(),
             id: LayerDefId(all.layers.len() as u32),
         };
         uids.layers.insert(layer.uid, extras);
-        all.add_layer(lower_layer(layer, place, problems));
+        all.add_layer(LayerDef { rules, ..lower_layer(layer, place, problems) });
     }
     for entity in defs.entities {
         let tile = uids.icon(&all, entity.tile_rect.as_ref(), entity.tileset_id, entity.tile_id);
@@ -156,6 +165,7 @@ fn lower_tileset(
     let [columns, rows] =
         [def.px_wid, def.px_hei].map(|side| side.saturating_sub(2 * padding).div_ceil(pitch));
 
+    let opaque_tiles = def.cached_pixel_data["opaqueTiles"].as_str().unwrap_or_default();
     let mut tileset = Tileset {
         place,
         name: def.identifier,
@@ -171,6 +181,7 @@ fn lower_tileset(
             padding,
         }),
         tags: def.tags,
+        opaque_tiles: opaque_tiles.bytes().map(|digit| digit == b'1').collect(),
         ..Tileset::default()
     };
     for custom in def.custom_data {

@@ -1,11 +1,12 @@
 //! The keys of an LDtk file that a game needs, from version 0.6 on.
 //!
 //! A key that some version lacks is optional. Editor-only keys are not declared, so that nothing in
-//! them can fail a build.
+//! them can fail a build. The keys of rules take any JSON, for the same reason.
 
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
+use serde_json::value::RawValue;
 
 /// Reads null as the default.
 fn or_default<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(
@@ -72,11 +73,20 @@ pub(super) struct LayerDef {
     pub(super) tile_pivot_y: Option<f32>,
     pub(super) tileset_def_uid: Option<i32>,
     pub(super) auto_tileset_def_uid: Option<i32>,
+    pub(super) auto_rule_groups: Option<Box<RawValue>>,
+    #[serde(default)]
+    pub(super) auto_source_layer_def_uid: Value,
+    #[serde(default)]
+    pub(super) auto_tiles_killed_by_other_layer_uid: Value,
+    #[serde(default)]
+    pub(super) biome_field_uid: Value,
 }
 
 #[derive(Deserialize)]
 pub(super) struct IntGridValue {
     pub(super) value: Option<u32>,
+    #[serde(default, rename = "groupUid")]
+    pub(super) group_uid: Value,
     pub(super) identifier: Option<String>,
     pub(super) color: Option<String>,
 }
@@ -103,6 +113,8 @@ pub(super) struct TilesetDef {
     pub(super) custom_data: Vec<CustomData>,
     #[serde(default, deserialize_with = "or_default")]
     pub(super) enum_tags: Vec<EnumTag>,
+    #[serde(default)]
+    pub(super) cached_pixel_data: Value,
 }
 
 #[derive(Deserialize)]
@@ -165,6 +177,8 @@ pub(super) struct FieldDef {
     #[serde(rename = "__type")]
     pub(super) type_name: String,
     pub(super) can_be_null: Option<bool>,
+    #[serde(default)]
+    pub(super) uid: Value,
 }
 
 #[derive(Deserialize)]
@@ -244,6 +258,10 @@ pub(super) struct Layer {
     pub(super) px_offset_x: Option<f32>,
     pub(super) px_offset_y: Option<f32>,
     pub(super) visible: Option<bool>,
+    #[serde(default)]
+    pub(super) seed: Value,
+    #[serde(default)]
+    pub(super) optional_rules: Value,
     pub(super) int_grid_csv: Option<Vec<i32>>,
     pub(super) int_grid: Option<Vec<SparseCell>>,
     #[serde(default, deserialize_with = "or_default")]

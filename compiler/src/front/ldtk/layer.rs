@@ -39,6 +39,10 @@ impl Lowering<'_> {
             ..Layer::new(extras.id, offset, Vec2::ONE * json.grid_size, [json.columns, json.rows])
         };
 
+        if let Some(groups) = self.uids.rule_groups.get(&json.layer_def_uid) {
+            layer.pattern_seed = groups.seed_of(&json, level);
+        }
+
         let tileset = layer.tileset.map(|id| self.definitions.tileset(id)).filter(|tileset| {
             tileset.excuse.is_some() || tileset.sheet.iter().any(|sheet| sheet.image.is_some())
         });

@@ -7,6 +7,7 @@ mod json;
 mod layer;
 mod level;
 mod lost;
+mod rules;
 pub(super) mod scan;
 
 use std::sync::Arc;

@@ -3,9 +3,10 @@
 //! A mask has a bit for each direction in which a block joins its neighbour, clockwise from north.
 //! Tiles are numbered as in the editor's standard atlas: the 47 masks in order, then the slopes.
 
-/// The step in columns and rows for each bit of a mask.
-const STEPS: [[isize; 2]; 8] =
-    [[0, -1], [1, -1], [1, 0], [1, 1], [0, 1], [-1, 1], [-1, 0], [-1, -1]];
+use levelpack::format::rules::{StoredCellShape, joined_sides};
+
+use crate::model::rules::{Masks, Material, Rules};
+
 /// The directions in which each shape reaches the edge of its cell.
 const REACH: [u8; 5] = [0xff, 0b1111_1000, 0b0011_1110, 0b1110_0011, 0b1000_1111];
 const BLOCK_TILES: u8 = 47;
@@ -48,12 +49,21 @@ pub(super) fn tile(
     if shape != 0 {
         return (BLOCK_TILES - 1 + shape).into();
     }
-    let mut mask = 0;
-    for (bit, [right, down]) in (0..).zip(STEPS) {
-        let (x, y) = (column.wrapping_add_signed(right), row.wrapping_add_signed(down));
-        let reaches_back = |shape: u8| REACH[usize::from(shape)] >> (bit ^ 4) & 1 != 0;
-        let joins = x >= columns || y >= rows || kin(y * columns + x).is_some_and(reaches_back);
-        mask |= usize::from(joins) << bit;
-    }
-    TILE_OF_MASK[mask].into()
+    let sides_of = |[right, down]: [i32; 2]| {
+        let (x, y) =
+            (column.wrapping_add_signed(right as isize), row.wrapping_add_signed(down as isize));
+        let shape = if x >= columns || y >= rows { Some(0) } else { kin(y * columns + x) };
+        shape.map_or(0, |shape| REACH[usize::from(shape)])
+    };
+    TILE_OF_MASK[usize::from(joined_sides(sides_of))].into()
+}
+
+/// The same choice, for a game to make.
+pub(super) fn rules(materials: Vec<Material>) -> Rules {
+    let shapes = (0..).zip(REACH).map(|(shape, sides): (u8, u8)| StoredCellShape {
+        value: u32::from(shape) + 1,
+        first_tile: if shape == 0 { 0 } else { (BLOCK_TILES - 1 + shape).into() },
+        sides: sides.into(),
+    });
+    Rules::Masks(Masks { materials, shapes: shapes.collect(), tile_of_mask: &TILE_OF_MASK })
 }

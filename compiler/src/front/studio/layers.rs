@@ -1,12 +1,13 @@
 //! The six layers that every room has, and what collides in each.
 
-use levelpack::{Color, LayerKind, Vec2};
+use levelpack::{Color, LayerKind, TilesetId, Vec2};
 
-use super::TILE;
 use super::objects::ObjectTypes;
+use super::{TILE, autotile};
 use crate::geometry::Fill;
+use crate::model::rules::Material;
 use crate::model::{
-    CollisionRule, Definitions, GridValue, Layer, LayerDef, LayerDefId, Role, Selector,
+    CollisionRule, Definitions, GridValue, Layer, LayerDef, LayerDefId, Role, Selector, Tileset,
 };
 
 // The editor's numbers.
@@ -36,6 +37,9 @@ const FLAT_BACKGROUND_OPACITY: f32 = 0.62;
 
 const LADDER: u32 = 6;
 const FLOOR: u32 = 7;
+/// From here on, each value is a block of one material. Only edits put these in a cell.
+const FIRST_MATERIAL: u32 = 8;
+const SOLID_COLOR: Color = Color::new(0x80, 0x80, 0x80, 255);
 
 /// What the foreground's grid holds for a cell.
 pub(super) fn grid_value(material: &str, shape: u8) -> u32 {
@@ -68,6 +72,34 @@ impl Layers {
         Self { ids, has_catalog }
     }
 
+    /// Lets edits paint both layers of tiles. The tilesets so far must be those of the materials.
+    pub(super) fn add_materials(&self, definitions: &mut Definitions) {
+        for number in [FOREGROUND, BACKGROUND] {
+            let def = &mut definitions.layers[self.ids[number as usize].0 as usize];
+            let mut materials = Vec::new();
+            for (Tileset { name, .. }, id) in definitions.tilesets.iter().zip(0..) {
+                let own_value = Some(grid_value(name, 0)).filter(|&value| value >= LADDER);
+                let value = own_value.unwrap_or(FIRST_MATERIAL + id);
+                materials.push(Material {
+                    tileset: TilesetId(id),
+                    value,
+                    is_special: own_value.is_some(),
+                });
+                if own_value.is_none() {
+                    def.values.push(GridValue {
+                        value,
+                        name: format!("block_of_{name}"),
+                        color: SOLID_COLOR,
+                    });
+                    def.collision
+                        .iter_mut()
+                        .for_each(|rule| rule.roles.push((Selector::Value(value), Role::SOLID)));
+                }
+            }
+            def.rules = Some(autotile::rules(materials));
+        }
+    }
+
     /// A portal is an area on whichever layer it is.
     pub(super) fn make_portals_areas(&self, definitions: &mut Definitions, types: &ObjectTypes) {
         let portal = Selector::Name(definitions.entity(types.portal()).name.clone());
@@ -93,7 +125,7 @@ impl Layers {
 }
 
 fn with_terrain_values(mut def: LayerDef) -> LayerDef {
-    let solid = Color::new(0x80, 0x80, 0x80, 255);
+    let solid = SOLID_COLOR;
     let values = [
         (1, "block", solid, Role::SOLID),
         (2, "slope_bottom_left", solid, Role::slope(Fill::BottomLeft)),

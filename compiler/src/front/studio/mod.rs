@@ -52,6 +52,7 @@ fn read<'a>(context: &Context<'a>, first: Vec<u8>, problems: &mut Problems) -> O
     let layers = Layers::define(&mut definitions, catalog.is_some());
     let catalog = catalog.unwrap_or_default();
     let materials = Materials::define(&documents, &catalog, context, &mut definitions, problems)?;
+    layers.add_materials(&mut definitions);
     let types = ObjectTypes::define(&documents, &catalog, context, &mut definitions, problems);
     layers.make_portals_areas(&mut definitions, &types);
     let stylegrounds = Stylegrounds::define(&documents, &workspace, &mut definitions, problems);

@@ -99,6 +99,11 @@ impl Atlas {
             let number = atlas.sprites.get(art).number;
             atlas.for_each_piece(number, definitions, &mut |piece| usage.note(piece, None));
         }
+        if options.only_placed {
+            for TileNumber(number) in definitions.tiles_of_rules() {
+                atlas.for_each_piece(number, definitions, &mut |piece| usage.note(piece, None));
+            }
+        }
         atlas.add_external_pages(&mut pieces, &blits);
         let area = |piece: usize| match pieces[piece].texture {
             TextureId(NONE) => Some(bordered(blits[piece].source).map(u64::from).iter().product()),

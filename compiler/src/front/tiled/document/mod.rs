@@ -220,6 +220,11 @@ pub(super) struct Tileset {
     pub(super) grid: TilesetGrid,
     pub(super) properties: Vec<Property>,
     pub(super) tiles: Vec<Tile>,
+    /// These three take any JSON, since a fault in them must not fail a build.
+    pub(super) wangsets: serde_json::Value,
+    pub(super) transformations: serde_json::Value,
+    /// What Wang sets replaced in Tiled 1.5.
+    pub(super) terrains: serde_json::Value,
     #[serde(rename = "tileproperties")]
     _legacy: legacy::Refused,
 }
@@ -253,6 +258,8 @@ pub(super) struct Tile {
     pub(super) height: u32,
     pub(super) objectgroup: Option<Box<Layer>>,
     pub(super) animation: Vec<Frame>,
+    pub(super) probability: serde_json::Value,
+    pub(super) terrain: serde_json::Value,
     pub(super) properties: Vec<Property>,
 }
 

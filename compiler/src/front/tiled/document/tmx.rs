@@ -1,6 +1,7 @@
 //! The XML spelling, where it differs from the JSON one: in what is a child element.
 
 use serde::Deserialize;
+use serde_json::Value as Json;
 
 use super::xml::{Element, FromXml};
 use super::{
@@ -74,6 +75,9 @@ impl FromXml for Tileset {
                 "tileoffset" => tileset.tileoffset = child.attributes()?,
                 "grid" => tileset.grid = child.attributes()?,
                 "tile" => tileset.tiles.push(tile(child)?),
+                "wangsets" => tileset.wangsets = as_json(child)?["wangset"].take(),
+                "terraintypes" => tileset.terrains = as_json(child)?["terrain"].take(),
+                "transformations" => tileset.transformations = as_json(child)?,
                 "image" => {
                     let Image { source, width, height, trans, data } = image(child)?;
                     (tileset.image, tileset.imagedata, tileset.transparentcolor) =
@@ -101,6 +105,19 @@ impl FromXml for ObjectTypes {
         })?;
         Ok(Self(types))
     }
+}
+
+/// An object of the attributes, as text, and of a list for each name that children have.
+fn as_json(element: &mut Element) -> Read<Json> {
+    let mut object: serde_json::Map<String, Json> = element.attributes()?;
+    element.children(|child| {
+        let own = as_json(child)?;
+        if let Json::Array(list) = object.entry(child.name()).or_insert(Json::Array(Vec::new())) {
+            list.push(own);
+        }
+        Ok(())
+    })?;
+    Ok(object.into())
 }
 
 fn tile(element: &mut Element) -> Read<Tile> {

@@ -3,6 +3,7 @@
 mod colliders;
 mod content;
 mod look;
+mod terrain;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -134,7 +135,8 @@ impl Lowering<'_> {
         }
         let tags = tiles.values().flat_map(|tile| tile.tags.iter().cloned());
         tileset.tags = BTreeSet::from_iter(tags).into_iter().collect();
-        Ok(Tileset { tiles, ..tileset })
+        let terrains = terrain::lower(parsed, place, &mut self.problems);
+        Ok(Tileset { tiles, terrains, ..tileset })
     }
 
     /// Also gives the number of tiles. Like the editor, this cuts up the image as it is now.

@@ -1,0 +1,219 @@
+//! Picks the tiles of cells from the values around them. This is not part of the stable API.
+//!
+//! There are three kinds of rules: patterns that are tried in order, masks of the neighbours that
+//! share a material, and terrain whose corners and edges have colours. Each is a pure function of the
+//! saved level and of the changes to it, so the order of edits does not matter.
+
+mod borders;
+mod masks;
+mod matcher;
+mod origin;
+mod patterns;
+mod random;
+mod terrain;
+mod window;
+
+use alloc::vec::Vec;
+
+use crate::{Cell, Layer, Orientation, Tile, Vec2};
+use masks::Masks;
+use patterns::Patterns;
+use terrain::Terrain;
+use window::{Area, Window};
+
+/// A larger area is redrawn in parts of this many rows and columns, which bounds the memory.
+const PART: [i32; 2] = [4096, 64];
+
+/// The rules of one layer, ready to be applied. Every method takes that layer as it was saved.
+#[derive(Clone)]
+pub struct Rules {
+    kind: Kind,
+    source: u32,
+    seed: i32,
+}
+
+#[derive(Clone)]
+enum Kind {
+    Patterns(Patterns),
+    Masks(Masks),
+    Terrain(Terrain),
+}
+
+/// How a level differs from the saved one, as far as a layer's rules can tell.
+pub trait Changes {
+    /// The value of a cell of the source, if it was edited.
+    fn value(&self, cell: Cell) -> Option<u32>;
+
+    /// Whether the killer has a tile in a cell, if that was edited.
+    fn is_killed(&self, _: Cell) -> Option<bool> {
+        None
+    }
+}
+
+impl<F: Fn(Cell) -> Option<u32>> Changes for F {
+    fn value(&self, cell: Cell) -> Option<u32> {
+        self(cell)
+    }
+}
+
+/// A tile that rules draw.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct RuleTile {
+    /// Its tileset's first number plus its id.
+    pub number: u32,
+    /// How it is mirrored.
+    pub orientation: Orientation,
+    /// As [`Tile::position`].
+    pub position: Vec2,
+    /// Its own opacity.
+    pub alpha: u8,
+    /// Sorts all the tiles of a layer from back to front.
+    pub order: u64,
+}
+
+impl RuleTile {
+    /// The only tile of a cell.
+    fn filling(cell: Cell, number: u32, orientation: Orientation, layer: Layer<'_>) -> Self {
+        let position = layer.lattice().cell_rect(cell).min();
+        Self { number, orientation, position, alpha: u8::MAX, order: cell_order(cell, layer) }
+    }
+}
+
+/// Memory that one redraw leaves for the next.
+#[derive(Clone, Default)]
+pub struct Scratch {
+    patterns: patterns::Scratch,
+    masks: masks::Scratch,
+    terrain: Window<terrain::Spot>,
+}
+
+impl Rules {
+    /// `None` if the layer has no rules.
+    pub fn of(layer: Layer<'_>) -> Option<Self> {
+        let own =
+            layer.scope.all_layers().position(|other| core::ptr::eq(other.stored, layer.stored));
+        let own = own? as u32;
+        if let Some((patterns, seed)) = Patterns::of(layer, own) {
+            return Some(Self { source: patterns.source, kind: Kind::Patterns(patterns), seed });
+        }
+        let kind =
+            Masks::of(layer).map(Kind::Masks).or_else(|| Terrain::of(layer).map(Kind::Terrain));
+        Some(Self { kind: kind?, source: own, seed: 0 })
+    }
+
+    /// Gives the random choices another seed than the level's.
+    pub fn set_seed(&mut self, seed: i32) {
+        self.seed = seed;
+    }
+
+    /// The row of the layer whose values the rules read.
+    pub fn source(&self) -> u32 {
+        self.source
+    }
+
+    /// The row of the layer whose tiles leave a cell empty.
+    pub fn killer(&self) -> Option<u32> {
+        self.patterns()?.killer
+    }
+
+    /// How many cells away a changed value can change the tiles.
+    pub fn reach(&self) -> i32 {
+        match &self.kind {
+            Kind::Patterns(patterns) => patterns.matcher.reach,
+            Kind::Masks(_) => masks::REACH,
+            Kind::Terrain(terrain) => terrain.reach(),
+        }
+    }
+
+    /// How many cells away from the cell that draws it a tile's middle can be.
+    pub fn spill(&self) -> i32 {
+        self.patterns().map_or(0, |patterns| patterns.spill)
+    }
+
+    /// Whether the layer has patterns but no saved tile, so that no cell has any to keep. Patterns may
+    /// draw on empty cells, so such a layer is redrawn whole at first.
+    pub fn is_blank(&self) -> bool {
+        self.patterns().is_some_and(|patterns| patterns.is_blank)
+    }
+
+    /// Makes patterns treat the layer as blank.
+    pub fn forget_saved_tiles(&mut self) {
+        if let Kind::Patterns(patterns) = &mut self.kind {
+            patterns.is_blank = true;
+        }
+    }
+
+    /// The value of a cell of the source. Where that has no grid, its tile tells.
+    pub fn saved_value(&self, layer: Layer<'_>, cell: Cell) -> u32 {
+        match (layer.scope.layer(self.source).and_then(Layer::grid), &self.kind) {
+            (_, Kind::Terrain(terrain)) => terrain.saved(layer, cell).value,
+            (Some(grid), _) => grid.get(cell),
+            (None, Kind::Masks(masks)) => masks.saved_value(layer, cell),
+            (None, Kind::Patterns(_)) => 0,
+        }
+    }
+
+    /// Visits each cell within reach of the cells from the first of `changed` to the second. `visit`
+    /// gets all that the cell now draws, from back to front, or `None` if it keeps its saved tiles.
+    pub fn redraw(
+        &self,
+        layer: Layer<'_>,
+        changed: [Cell; 2],
+        changes: &impl Changes,
+        scratch: &mut Scratch,
+        mut visit: impl FnMut(Cell, Option<&[RuleTile]>),
+    ) {
+        let (seed, visit) = (self.seed, &mut visit);
+        for area in Area(changed).grown(self.reach()).within(Area::of(layer)).parts(PART) {
+            let job = Job { layer, area, seed, changes };
+            match &self.kind {
+                Kind::Patterns(patterns) => patterns.redraw(job, &mut scratch.patterns, visit),
+                Kind::Masks(masks) => masks.redraw(job, &mut scratch.masks, visit),
+                Kind::Terrain(terrain) => terrain.redraw(job, &mut scratch.terrain, visit),
+            }
+        }
+    }
+
+    /// The cell that drew a saved tile, and the tile's [`RuleTile::order`].
+    pub fn origin_of(&self, layer: Layer<'_>, tile: Tile<'_>) -> (Cell, u64) {
+        let explained = self.patterns().and_then(|own| own.origin_of(layer, tile, self.seed));
+        explained.unwrap_or_else(|| (tile.cell(), cell_order(tile.cell(), layer)))
+    }
+
+    fn patterns(&self) -> Option<&Patterns> {
+        if let Kind::Patterns(patterns) = &self.kind { Some(patterns) } else { None }
+    }
+}
+
+/// The cells to redraw, and what they are drawn from.
+struct Job<'a, C> {
+    layer: Layer<'a>,
+    area: Area,
+    seed: i32,
+    changes: &'a C,
+}
+
+/// An order key has a rule's rank, then the cell's place row by row, then the tile's place in the cell.
+const RANK_SHIFT: u32 = 46;
+const CELL_SHIFT: u32 = 14;
+
+fn cell_order(cell: Cell, layer: Layer<'_>) -> u64 {
+    let start_of_row = cell.y.cast_unsigned().wrapping_mul(layer.cells()[0]);
+    u64::from(start_of_row.wrapping_add_signed(cell.x)) << CELL_SHIFT
+}
+
+/// Bit 0 is `flip_x`, bit 1 `flip_y` and bit 2 `transpose`.
+fn orientation(bits: u8) -> Orientation {
+    Orientation { flip_x: bits & 1 != 0, flip_y: bits & 2 != 0, transpose: bits & 4 != 0 }
+}
+
+/// The number and orientation of the top saved tile of a cell.
+fn saved_tile(layer: Layer<'_>, cell: Cell) -> Option<(u32, Orientation)> {
+    let tile = layer.tiles_at(cell).last()?;
+    Some((tile.data()?.number(), tile.orientation()))
+}
+
+/// The rows of a table, or `None` if there are none.
+fn some_rows<T: Copy>(span: crate::format::Span, table: &[T]) -> Option<Vec<T>> {
+    Some(span.of(table).to_vec()).filter(|rows| !rows.is_empty())
+}

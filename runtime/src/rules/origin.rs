@@ -1,0 +1,72 @@
+//! Works out which cell and rule drew a saved tile, since stamps and shifts put tiles in other cells.
+//!
+//! A pack does not store this. Each rule that has the tile implies where its cell would be, and the
+//! saved values there say whether the rule drew it.
+
+use super::patterns::{ChosenTile, Noise, Patterns, signs};
+use super::window::{Area, stepped};
+use super::{RANK_SHIFT, RuleTile};
+use crate::format::equal_range;
+use crate::{Cell, Layer, Rect, Tile, Vec2};
+
+/// Of a scatter over more cells than this each way, only the middle ones are tried.
+const MOST_SCATTER: i32 = 8;
+
+impl Patterns {
+    /// `None` if no rule has the tile. A tile that was saved by other rules than today's gets the
+    /// likeliest cell.
+    pub(super) fn origin_of(
+        &self,
+        layer: Layer<'_>,
+        tile: Tile<'_>,
+        seed: i32,
+    ) -> Option<(Cell, u64)> {
+        let (number, orientation) = (tile.data()?.number(), tile.orientation());
+        let mirror = u8::from(orientation.flip_x) | u8::from(orientation.flip_y) << 1;
+        let (read, position) = (self.classes_in(layer), tile.position());
+        let is_it = |own: &RuleTile| {
+            let miss = (own.position - position).abs();
+            own.number == number && own.orientation == orientation && miss.x.max(miss.y) < 0.25
+        };
+        let (mut exact, mut matching, mut implied) = (None, None, None);
+        for &at in equal_range(&self.by_number, |&at| self.tiles[at as usize].number.cmp(&number)) {
+            let chosen = self.tiles[at as usize];
+            self.cells_that_reach(layer, chosen, position, mirror).for_each(|cell| {
+                let order = self.order(chosen.rule, cell, layer);
+                implied.get_or_insert((cell, order));
+                let around =
+                    self.matcher.steps.iter().map(|&step| read(stepped(cell, step), None)[1]);
+                self.draw(layer, cell, seed, Noise::Unknown, around, |own| {
+                    if own.order >> RANK_SHIFT == order >> RANK_SHIFT {
+                        let found = if is_it(&own) { &mut exact } else { &mut matching };
+                        found.get_or_insert((cell, own.order));
+                    }
+                });
+            });
+            if exact.is_some() {
+                break;
+            }
+        }
+        exact.or(matching).or(implied)
+    }
+
+    /// The cells from which a rule's tile could land at a position.
+    fn cells_that_reach(
+        &self,
+        layer: Layer<'_>,
+        tile: ChosenTile,
+        position: Vec2,
+        mirror: u8,
+    ) -> Area {
+        let scatter = Vec2::from(self.rules[tile.rule as usize].stored.scatter.map(f32::from));
+        let corners =
+            [tile.shift, tile.shift + scatter].map(|shift| position - shift * signs(mirror));
+        let (corners, lattice) = (Rect::around(corners), layer.lattice());
+        // These are the cells whose own corners lie in that rectangle.
+        let first = lattice.cell_at(corners.min() + lattice.cell_size() - Vec2::ONE * 0.25);
+        let last = lattice.cell_at(corners.max() + Vec2::ONE * 0.25);
+        let near = Area([lattice.cell_at(corners.center()); 2]).grown(MOST_SCATTER);
+        let area = Area([first, last]).within(near).within(Area::of(layer));
+        if area.contains(area.0[0]) { area } else { Area::NONE }
+    }
+}

@@ -1,0 +1,290 @@
+//! Rules that look for a pattern of values around a cell, and draw one of their choices of tiles.
+
+use alloc::vec::Vec;
+use core::ops::Range;
+
+use super::matcher::{Class, Matcher, OUTSIDE, Variant};
+use super::random::{noise, roll};
+use super::window::{Area, Window};
+use super::{CELL_SHIFT, Changes, Job, RANK_SHIFT, RuleTile, cell_order, orientation};
+use crate::format::rules::{Checker, ENDS_CHOICE, PatternSection, SeedSection, StoredRule};
+use crate::format::{Span, StoredTileset, read_section, row};
+use crate::{Cell, Layer, Vec2};
+
+/// An order key gives a cell's tiles these bits for their place in a choice, under two for the mirroring.
+const CHOICE_BITS: u32 = CELL_SHIFT - 2;
+
+#[derive(Clone)]
+pub(super) struct Patterns {
+    pub(super) source: u32,
+    pub(super) killer: Option<u32>,
+    pub(super) is_blank: bool,
+    pub(super) spill: i32,
+    pub(super) matcher: Matcher,
+    /// Those that apply in this level.
+    pub(super) rules: Vec<Rule>,
+    pub(super) choices: Vec<Range<usize>>,
+    pub(super) tiles: Vec<ChosenTile>,
+    /// The rows of `tiles`, by their numbers.
+    pub(super) by_number: Vec<u32>,
+    has_noise: bool,
+}
+
+#[derive(Clone)]
+pub(super) struct Rule {
+    pub(super) stored: StoredRule,
+    choices: Range<usize>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct ChosenTile {
+    pub(super) number: u32,
+    pub(super) rule: u32,
+    /// From the cell, before the scatter and the mirroring.
+    pub(super) shift: Vec2,
+    is_opaque: bool,
+}
+
+/// How to treat rules with noise.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Noise {
+    Applied,
+    /// They may have matched, or not: they draw, and hide no other rule.
+    Unknown,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Scratch {
+    /// Each cell's class now, and as it was saved.
+    classes: Window<[Class; 2]>,
+    distances: Vec<isize>,
+    drawn: Vec<RuleTile>,
+    drawn_as_saved: Vec<RuleTile>,
+}
+
+impl Patterns {
+    /// Also gives the layer's seed.
+    pub(super) fn of(layer: Layer<'_>, own_row: u32) -> Option<(Self, i32)> {
+        let (level, definitions) = (layer.scope.level, layer.scope.definitions);
+        let section: PatternSection = read_section(definitions.segment)?;
+        let stored = section.layers.iter().find(|own| own.definition == layer.stored.definition)?;
+        let seeds: SeedSection = read_section(level.segment)?;
+        let seed =
+            seeds.layers.iter().find(|own| own.layer == own_row).copied().unwrap_or_default();
+        let groups = match seed.groups.of(seeds.groups) {
+            [] => stored.groups.of(section.groups),
+            own => own,
+        };
+        let named = |name| {
+            let name = definitions.pool.strings.non_empty(name)?;
+            Some(layer.scope.all_layers().position(|other| other.name() == name)? as u32)
+        };
+        let tilesets = definitions.art.tilesets;
+        let tileset = row(tilesets, layer.stored.tileset).or(row(tilesets, stored.tileset))?;
+
+        let applies = |rule: &&StoredRule| row(groups, rule.group).is_some_and(|&own| own != 0);
+        let rules: Vec<_> =
+            stored.rules.of(section.rules).iter().filter(applies).copied().collect();
+        let sets = stored.value_sets.of(section.value_sets);
+        let shares_no_rows = Span::fit(rules.iter().map(|rule| rule.tests), section.tests)
+            && Span::fit(rules.iter().map(|rule| rule.tiles), section.tiles)
+            && Span::fit(sets.iter().map(|set| set.listed), section.values);
+        let mut patterns = Self {
+            source: named(stored.source)?,
+            killer: named(stored.killer),
+            is_blank: layer.tiles().next().is_none(),
+            spill: 0,
+            matcher: shares_no_rows.then(|| Matcher::new(&rules, sets, &section))??,
+            rules: Vec::new(),
+            choices: Vec::new(),
+            tiles: Vec::new(),
+            by_number: Vec::new(),
+            has_noise: rules.iter().any(|rule| rule.noise_octaves > 0),
+        };
+        let cell_size = layer.lattice().cell_size();
+        for rule in rules {
+            patterns.add(rule, &section, tileset, stored.tile_pivot, cell_size);
+        }
+        patterns.by_number = (0..patterns.tiles.len() as u32).collect();
+        patterns.by_number.sort_by_key(|&at| patterns.tiles[at as usize].number);
+        Some((patterns, seed.seed))
+    }
+
+    fn add(
+        &mut self,
+        stored: StoredRule,
+        section: &PatternSection<'_>,
+        tileset: &StoredTileset,
+        tile_pivot: Vec2,
+        cell_size: Vec2,
+    ) {
+        let (rule, first_choice) = (self.rules.len() as u32, self.choices.len());
+        let columns = tileset.columns.max(1);
+        let in_sheet = |id: u32| Vec2::new((id % columns) as f32, (id / columns) as f32);
+        for choice in stored.tiles.of(section.tiles).split_inclusive(|id| id & ENDS_CHOICE != 0) {
+            let (ids, first) = (choice.iter().map(|id| id & !ENDS_CHOICE), self.tiles.len());
+            let stamp = crate::Rect::around(ids.clone().map(in_sheet));
+            for id in ids.filter(|&id| id < tileset.tile_count) {
+                let mut shift = Vec2::from(stored.shift.map(f32::from));
+                if stored.is_stamp != 0 {
+                    let cells =
+                        in_sheet(id) - stamp.min() - stored.pivot * stamp.size() + tile_pivot;
+                    shift += <[f32; 2]>::from(cells * cell_size).map(f32::trunc).into();
+                }
+                let number = tileset.first_number.saturating_add(id);
+                let bits = row(section.opaque_tiles, number / 8).unwrap_or(&0);
+                let is_opaque = bits >> (number % 8) & 1 != 0;
+                self.tiles.push(ChosenTile { number, rule, shift, is_opaque });
+
+                let farthest =
+                    shift.abs().max((shift + stored.scatter.map(f32::from).into()).abs());
+                let cells = (farthest.x / cell_size.x).max(farthest.y / cell_size.y);
+                self.spill = self.spill.max((cells + 0.5) as i32);
+            }
+            self.choices.push(first..self.tiles.len());
+        }
+        self.rules.push(Rule { stored, choices: first_choice..self.choices.len() });
+    }
+
+    /// Reads the class of a saved cell, or of a value in its place.
+    pub(super) fn classes_in<'a>(
+        &'a self,
+        layer: Layer<'a>,
+    ) -> impl Fn(Cell, Option<u32>) -> [Class; 2] + 'a {
+        let source = layer.scope.layer(self.source).unwrap_or(layer);
+        let (grid, inside) = (source.grid(), Area::of(source));
+        move |cell, edited| {
+            if !inside.contains(cell) {
+                return [OUTSIDE; 2];
+            }
+            let saved = self.matcher.class(grid.map_or(0, |grid| grid.get(cell)));
+            [edited.map_or(saved, |value| self.matcher.class(value)), saved]
+        }
+    }
+
+    pub(super) fn redraw(
+        &self,
+        Job { layer, area, seed, changes }: Job<'_, impl Changes>,
+        Scratch { classes, distances, drawn, drawn_as_saved }: &mut Scratch,
+        visit: &mut impl FnMut(Cell, Option<&[RuleTile]>),
+    ) {
+        let read = self.classes_in(layer);
+        classes.fill(area.grown(self.matcher.reach), |cell| read(cell, changes.value(cell)));
+        distances.clear();
+        let distance = |&[x, y]: &[i32; 2]| y as isize * classes.columns as isize + x as isize;
+        distances.extend(self.matcher.steps.iter().map(distance));
+        let killer = self.killer.and_then(|row| layer.scope.layer(row));
+
+        area.for_each(|cell| {
+            let at = classes.index(cell);
+            let around = distances.iter().map(|&far| classes.cells[at.wrapping_add_signed(far)]);
+            let was_killed = killer.is_some_and(|killer| killer.tiles_at(cell).next().is_some());
+            let is_killed = killer.and_then(|_| changes.is_killed(cell)).unwrap_or(was_killed);
+            let differs = |[now, saved]: [Class; 2]| now != saved;
+            let may_keep = !self.is_blank && is_killed == was_killed && !differs(classes.cells[at]);
+            if may_keep && !around.clone().any(differs) {
+                return visit(cell, None);
+            }
+            let draw = |when: usize, tiles: &mut Vec<RuleTile>| {
+                tiles.clear();
+                if !is_killed {
+                    let around = around.clone().map(|classes| classes[when]);
+                    self.draw(layer, cell, seed, Noise::Applied, around, |tile| tiles.push(tile));
+                }
+            };
+            draw(0, drawn);
+            // Our noise is not the editor's, so a cell that the change does not affect is left alone.
+            if may_keep && self.has_noise {
+                draw(1, drawn_as_saved);
+                if drawn == drawn_as_saved {
+                    return visit(cell, None);
+                }
+            }
+            drawn.sort_unstable_by_key(|tile| tile.order);
+            visit(cell, Some(drawn));
+        });
+    }
+
+    /// Gives the tiles of a cell, the frontmost rule first.
+    #[inline]
+    pub(super) fn draw(
+        &self,
+        layer: Layer<'_>,
+        cell: Cell,
+        seed: i32,
+        noise: Noise,
+        around: impl Iterator<Item = Class> + Clone,
+        mut emit: impl FnMut(RuleTile),
+    ) {
+        // A rule that covers the cell still draws its other mirrorings.
+        let mut last_rule = u32::MAX;
+        self.matcher.for_each_match(around, |Variant { rule: number, mirror }| {
+            if number > last_rule {
+                return true;
+            }
+            let Rule { stored, choices } = &self.rules[number as usize];
+            if choices.is_empty() || !stored.applies(cell, seed, noise) {
+                return false;
+            }
+            let seed = seed.wrapping_add(stored.seed);
+            let own_seed = seed.wrapping_add(mirror.into());
+            let pick = |seed, count: u32| if count > 1 { roll(seed, cell, count) } else { 0 };
+            let choice = choices.start + pick(own_seed, choices.len() as u32) as usize;
+            let [wide, high] = stored.scatter.map(|most| u32::from(most) + 1);
+            let scatter =
+                Vec2::new(pick(own_seed, wide) as f32, pick(seed.wrapping_add(1), high) as f32);
+            let corner = layer.lattice().cell_rect(cell).min();
+            let order = self.order(number, cell, layer) | u64::from(mirror) << CHOICE_BITS;
+            let is_sure = noise == Noise::Applied || stored.noise_octaves == 0;
+            for (tile, place) in self.tiles[self.choices[choice].clone()].iter().zip(0..) {
+                emit(RuleTile {
+                    number: tile.number,
+                    orientation: orientation(mirror),
+                    position: corner + (tile.shift + scatter) * signs(mirror),
+                    alpha: stored.alpha,
+                    order: order | place.min((1 << CHOICE_BITS) - 1),
+                });
+                if is_sure && tile.is_opaque && stored.may_cover != 0 {
+                    last_rule = number;
+                }
+            }
+            is_sure && stored.is_final != 0
+        });
+    }
+
+    /// The first order key of a rule's tiles in a cell. Earlier rules are in front.
+    #[inline]
+    pub(super) fn order(&self, rule: u32, cell: Cell, layer: Layer<'_>) -> u64 {
+        (self.rules.len() as u64 - u64::from(rule)) << RANK_SHIFT | cell_order(cell, layer)
+    }
+}
+
+impl StoredRule {
+    /// Whether the rule's spacing, chance and noise let it try a cell.
+    #[inline]
+    fn applies(&self, cell: Cell, seed: i32, with: Noise) -> bool {
+        let has_noise = self.noise_octaves > 0 && with == Noise::Applied;
+        let noise_seed = seed.wrapping_add(self.noise_seed);
+        (self.period == [1; 2] || self.is_in_step(cell))
+            && (self.chance >= 100
+                || roll(seed.wrapping_add(self.seed), cell, 100) < self.chance.into())
+            && (!has_noise || noise(noise_seed, cell, self.noise_scale, self.noise_octaves) >= 0.0)
+    }
+
+    fn is_in_step(&self, Cell { x, y }: Cell) -> bool {
+        let [columns, rows] = self.period.map(|period| i32::from(period.max(1)));
+        let [left, top] = self.phase.map(i32::from);
+        let [x, y] = match Checker::from_code(self.checker.into()) {
+            Checker::Rows => [x + y / rows % 2, y - top],
+            Checker::Columns => [x - left, y + x / columns % 2],
+            Checker::None | Checker::Unknown => [x - left, y - top],
+        };
+        x % columns == 0 && y % rows == 0
+    }
+}
+
+/// What a mirroring multiplies distances by.
+#[inline]
+pub(super) fn signs(mirror: u8) -> Vec2 {
+    [1, 2].map(|bit| if mirror & bit == 0 { 1.0 } else { -1.0 }).into()
+}
