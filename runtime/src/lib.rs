@@ -95,7 +95,7 @@ pub use definitions::{
     FieldDef, GridValue, LayerDef, Make, Marker, MarkerShape, Piece, Sprite, TileData, TileFit,
     TileRect, Tileset, TilesetId,
 };
-pub use draw::{Batch, Camera, Draw, MeshBuffer, Orientation, Part, Quad, Vertex};
+pub use draw::{Batch, ByFeet, Camera, Draw, MeshBuffer, Orientation, Part, Quad, Run, Vertex};
 pub use error::{Error, Segment, WantedLevel};
 pub use field::{Array, EntityRef, Field, Fields, FromValue, Point, Value};
 pub use id::Id;

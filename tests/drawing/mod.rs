@@ -3,6 +3,7 @@
 mod atlas;
 mod batches;
 mod entities;
+mod feet;
 mod formulas;
 mod images;
 mod references;

@@ -283,6 +283,7 @@ fn layer(layer: Layer, probe: Rect, camera: &Camera) {
         ));
         tile.data().into_iter().for_each(|data| tile_data(data, probe));
     }
+    levelpack::ByFeet::new([layer; 2], camera).take(SOME).for_each(|run| draw(run.draw));
     for batch in layer.batches().take(SOME) {
         note((batch, batch.is_animated(), batch.chunks().last()));
         batch.draws(camera).chain(batch.still_draws()).take(4).for_each(draw);

@@ -164,3 +164,17 @@ fn a_size_overrides_that_of_a_template_only_if_both_sides_are_set() {
         json!([[5, 6], [5, 6], [7, 8], [7, 0]])
     );
 }
+
+#[test]
+fn a_top_down_layer_gives_its_objects_by_their_feet() {
+    let sandbox = sandbox();
+    let objects = r#"<object id="1" gid="1" x="0" y="30"/><object id="2" gid="2" x="4" y="12"/>"#;
+    sandbox.write(
+        "map.tmx",
+        map(4, 4, &format!(r#"<objectgroup name="Things">{objects}</objectgroup>"#)),
+    );
+    let level = sandbox.pack("map.tmx").first_level().unwrap();
+    let camera = levelpack::Camera::over(level.rect());
+    let runs = levelpack::ByFeet::new([level.layer("Things").unwrap()], &camera);
+    assert_eq!(runs.map(|run| run.foot).collect::<Vec<_>>(), [12.0, 30.0]);
+}

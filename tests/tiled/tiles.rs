@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{each, level, map, object_layer, sandbox, source_at, tile_layer, write_sheet};
+use super::{SHEET, each, level, map, object_layer, sandbox, source_at, tile_layer, write_sheet};
 use crate::support::coordinates_image;
 
 #[test]
@@ -147,5 +147,29 @@ fn hexagons_with_an_odd_side_lie_as_in_the_version_that_saved_them() {
         );
         let positions = each(&level(&sandbox, &hexagonal)["layers"][0]["tiles"], "position");
         assert_eq!(positions, json!([[0, 0], [14, pitch], [0, 2 * pitch]]), "{version}");
+    }
+}
+
+#[test]
+fn each_frame_is_fitted_to_its_tile() {
+    let sandbox = sandbox();
+    sandbox.write_image("square.png", &coordinates_image(8, 8));
+    sandbox.write_image("wide.png", &coordinates_image(16, 4));
+    let frames = r#"<animation><frame tileid="0" duration="100"/><frame tileid="1" duration="100"/></animation>"#;
+    let tiles = format!(
+        r#"<tile id="0"><image source="square.png"/>{frames}</tile><tile id="1"><image source="wide.png"/></tile>"#
+    );
+    sandbox.write(
+        "sheet.tsx",
+        format!(r#"<tileset {SHEET} fillmode="preserve-aspect-fit">{tiles}</tileset>"#),
+    );
+    let object = object_layer(r#"<object id="1" gid="1" x="0" y="8" width="8" height="8"/>"#);
+    for content in [tile_layer("1"), object] {
+        level(&sandbox, &map(1, 1, &content));
+        let rows = |time: &str| {
+            let picture = sandbox.render(time);
+            (0..8).filter(|&y| picture[(7, y)][3] > 0).collect::<Vec<_>>()
+        };
+        assert_eq!((rows("--time 0").len(), rows("--time 0.15")), (8, vec![3, 4]));
     }
 }

@@ -83,6 +83,8 @@ fn a_frame_past_the_end_of_a_tileset_is_blank() {
         let frames = tileset.tile(0).unwrap().animation().unwrap().frames();
         let shown = frames.map(|(tile, duration)| (tile.sprite().pieces().len(), duration));
         assert_eq!(Vec::from_iter(shown), [(1, 100), (0, 100)]);
+        let alphas = ["--time 0.05", "--time 0.15"].map(|time| sandbox.render(time)[(0, 0)][3]);
+        assert_eq!(alphas, [255, 0]);
     }
 }
 

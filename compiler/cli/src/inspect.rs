@@ -98,7 +98,7 @@ fn describe(tag: &[u8; 4]) -> &'static str {
         b"ENTS" => "entities",
         b"ATLS" => "tile pictures",
         b"TILE" => "tiles",
-        b"DRAW" | b"SPRT" => "quads",
+        b"DRAW" | b"SPRT" | b"FEET" => "quads",
         b"COLL" => "collision",
         b"BUCK" => "spatial index",
         b"PAGE" | b"PIXL" => "pixels",

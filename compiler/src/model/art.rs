@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use levelpack::format::TileLook;
 use levelpack::{Color, Orientation, PixelRect, Rect, TileRect, Vec2};
 use serde::{Deserialize, Serialize};
 
@@ -51,6 +52,8 @@ pub(crate) struct Tileset {
     /// How many of the last ids are of tiles that it no longer has, but that something still uses.
     pub(crate) lost_count: u32,
     pub(crate) tile_size: [u16; 2],
+    #[serde(with = "as_bytes")]
+    pub(crate) look: TileLook,
     /// A collection has none, and gives each tile its own picture instead.
     pub(crate) sheet: Option<Sheet>,
     /// Why a tileset with no picture has none, if the editor itself can draw it.

@@ -1,5 +1,7 @@
 //! What all the levels of a project share.
 
+use std::collections::BTreeMap;
+
 use levelpack::{
     ClassUse, Color, LayerKind, Make, MarkerShape, TileFit, TileRect, TilesetId, Vec2,
 };
@@ -131,6 +133,10 @@ pub(crate) struct LayerDef {
     pub(crate) rules: Option<super::rules::Rules>,
     /// Whether the settings drop its picture.
     pub(crate) undrawn: bool,
+    /// Whether it is drawn in the order of feet, if the settings say.
+    pub(crate) y_sort: Option<bool>,
+    /// The tiles that are parts of tall things. Only those with the same number can be of one thing.
+    pub(crate) tall: BTreeMap<TileNumber, usize>,
 }
 
 #[derive(Debug, Default, Serialize)]

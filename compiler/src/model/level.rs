@@ -1,11 +1,14 @@
 //! Levels, and what is placed in them.
 
+use levelpack::format::Brush;
 use levelpack::{
     Affine, Arrangement, Color, EntityShape, Lattice, Orientation, Parallax, Rect, TilesetId, Vec2,
 };
 use serde::{Deserialize, Serialize};
 
-use super::{Art, Collider, EntityDefId, Field, LayerDefId, Picture, TileNumber, as_bytes};
+use super::{
+    Art, Collider, Definitions, EntityDefId, Field, LayerDefId, Picture, TileNumber, as_bytes,
+};
 use crate::diagnostic::Place;
 
 #[derive(Debug, Default)]
@@ -60,6 +63,10 @@ pub(crate) struct Layer {
     pub(crate) tiles: Vec<Tile>,
     pub(crate) styles: Vec<TileStyle>,
     pub(crate) pattern_seed: super::rules::PatternSeed,
+    /// How the editor would draw a further tile.
+    pub(crate) tile_box: TileBox,
+    /// Whether the editor sorts its entities from the top down.
+    pub(crate) is_top_down: bool,
     pub(crate) entities: Vec<Entity>,
     pub(crate) picture: Option<Picture>,
     /// Shapes that belong to no tile or entity.
@@ -93,6 +100,11 @@ impl Layer {
             tiles: Vec::new(),
             styles: Vec::new(),
             pattern_seed: Default::default(),
+            tile_box: TileBox::Fixed {
+                rect: Rect::at(Vec2::ZERO, cell_size),
+                flip_shift: Vec2::ZERO,
+            },
+            is_top_down: false,
             entities: Vec::new(),
             picture: None,
             colliders: Vec::new(),
@@ -102,14 +114,21 @@ impl Layer {
 
     /// A colour under the layer's tint and opacity, and under an opacity of its own.
     pub(crate) fn shade(&self, color: Color, opacity: f32) -> Color {
-        let times = |own: u8, tint: u8, more: f32| {
-            (f32::from(own) * f32::from(tint) / 255.0 * more + 0.5) as u8
-        };
-        let tint = self.tint;
-        let (r, g, b) =
-            (times(color.r, tint.r, 1.0), times(color.g, tint.g, 1.0), times(color.b, tint.b, 1.0));
-        Color { r, g, b, a: times(color.a, tint.a, self.opacity * opacity) }
+        Brush::shade(color, self.tint, self.opacity * opacity)
     }
+
+    pub(crate) fn is_y_sorted(&self, definitions: &Definitions) -> bool {
+        definitions.layer(self.definition).y_sort.unwrap_or(self.is_top_down)
+    }
+}
+
+/// Where a layer draws a tile, from the corner of the tile's cell.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum TileBox {
+    /// Every tile fills `rect`. A flip moves it by `flip_shift` on that axis.
+    Fixed { rect: Rect, flip_shift: Vec2 },
+    /// A tile stands on the bottom-left corner of this box, as its tileset's look says.
+    Standing(Rect),
 }
 
 /// A placed tile, kept small because there are millions.

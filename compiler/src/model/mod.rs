@@ -24,7 +24,7 @@ pub(crate) use definitions::{
     GridValue, LayerDef, LayerDefId, Member,
 };
 pub(crate) use field::{Field, Value, as_bytes};
-pub(crate) use level::{Entity, Layer, Level, LevelHead, Tile, TileStyle, rotation_axes};
+pub(crate) use level::{Entity, Layer, Level, LevelHead, Tile, TileBox, TileStyle, rotation_axes};
 pub(crate) use listing::Listing;
 pub(crate) use marks::{Marks, Selector};
 pub(crate) use twins::Twins;

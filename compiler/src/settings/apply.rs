@@ -66,8 +66,9 @@ impl Settings {
         problems: &mut Problems,
     ) {
         self.set_collision(definitions, unmatched, problems);
-        let Definitions { tilesets, layers, entities, .. } = definitions;
         for (name, wanted) in &self.layers {
+            let (tall, layers) =
+                (wanted.tall_tiles(definitions, self, unmatched), &mut definitions.layers);
             for layer in named!(
                 unmatched,
                 self.place(name),
@@ -76,9 +77,10 @@ impl Settings {
                 layers,
                 among = &self.layers
             ) {
-                layer.undrawn = wanted.draw == Some(false);
+                wanted.apply(layer, &tall);
             }
         }
+        let Definitions { tilesets, layers, entities, .. } = definitions;
         for name in &self.solid_layers {
             for layer in named!(
                 unmatched,

@@ -5,6 +5,7 @@ mod backdrops;
 mod collision;
 mod compression;
 mod exclude;
+mod layers;
 mod parse;
 mod patterns;
 mod picks;
@@ -42,7 +43,7 @@ pub(crate) struct Settings {
     pub(crate) exclude: Vec<exclude::Glob>,
     /// Whether a scan makes one pack of all that is under this file's folder.
     pub(crate) one_pack: bool,
-    layers: BTreeMap<Name, LayerSettings>,
+    layers: BTreeMap<Name, layers::LayerSettings>,
     collision: BTreeMap<Name, collision::CollisionSettings>,
     entities: BTreeMap<Name, EntitySettings>,
     animations: Vec<AnimationSettings>,
@@ -92,12 +93,6 @@ pub(crate) enum Filter {
     #[default]
     Nearest,
     Smooth,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-struct LayerSettings {
-    draw: Option<bool>,
 }
 
 #[derive(Default, Deserialize)]

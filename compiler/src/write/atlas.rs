@@ -4,13 +4,18 @@ use levelpack::format::{AtlasSection, PictureKind};
 use rustc_hash::FxHashMap;
 
 use super::segment::SegmentWriter;
+use crate::model::Definitions;
 use crate::passes::atlas::Atlas;
 
 /// Stands for the kind of a tile that the section does not have.
 const NO_KIND: u16 = u16::MAX;
 
 /// Returns the tiles that it leaves out, whose pieces must be listed elsewhere.
-pub(super) fn write(atlas: &Atlas, writer: &mut SegmentWriter) -> Vec<u32> {
+pub(super) fn write(
+    atlas: &Atlas,
+    definitions: &Definitions,
+    writer: &mut SegmentWriter,
+) -> Vec<u32> {
     let (mut kinds, mut known, mut left_out) = (Vec::new(), FxHashMap::default(), Vec::new());
     let mut describe = |number: u32| {
         let [piece] = atlas.pieces(number) else { return None };
@@ -35,6 +40,7 @@ pub(super) fn write(atlas: &Atlas, writer: &mut SegmentWriter) -> Vec<u32> {
         tile_corners: &tile_corners,
         kinds: &kinds,
         tileset_textures: &atlas.tileset_textures,
+        looks: &Vec::from_iter(definitions.tilesets.iter().map(|tileset| tileset.look)),
         texture_lists: &atlas.texture_lists,
     });
     left_out

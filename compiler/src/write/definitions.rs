@@ -180,7 +180,8 @@ fn write_tilesets<'a>(
         &Art::Rect(rect) => Some(NamedRect { rect, number: sprite.number }),
         _ => None,
     });
-    let listed = super::atlas::write(atlas, writer).into_iter().chain(atlas.other_sprites());
+    let listed =
+        super::atlas::write(atlas, definitions, writer).into_iter().chain(atlas.other_sprites());
     let pieces = listed.flat_map(|number| {
         atlas.pieces(number).iter().map(move |&piece| StoredPiece { number, piece })
     });

@@ -102,6 +102,7 @@ pub(crate) fn write(
     writer.add(&tiles.section());
     writer.add(&quads);
     writer.add(&sprites);
+    writer.add(&picture.feet.section());
     writer
 }
 

@@ -1,7 +1,7 @@
 //! Where pictures lie in the textures, and which one an animated tile shows.
 
 use super::{DefinitionTables, Definitions, TileData, TilesetId};
-use crate::format::{NONE, Span, equal_range, row};
+use crate::format::{NONE, Span, TileLook, equal_range, row};
 use crate::{PixelRect, TextureId, Vec2};
 
 plain! {
@@ -67,6 +67,8 @@ section! {
         kinds: [PictureKind],
         /// For each tileset, the texture that has all of its placed tiles in one piece, or `NONE`.
         tileset_textures: [TextureId],
+        /// For each tileset.
+        looks: [TileLook],
         /// A level's entry in the directory says which of these it draws from.
         texture_lists: [TextureId],
     }

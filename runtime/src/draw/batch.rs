@@ -3,7 +3,7 @@
 use super::split::Split;
 use super::{Items, StoredBatch};
 use crate::format::{NONE, Span};
-use crate::tiles::{Area, Plane, Slots, Walk};
+use crate::tiles::{Area, Plane, Slots};
 use crate::{Affine, Camera, Cell, Draw, Layer, Rect};
 
 coded! {
@@ -130,11 +130,11 @@ impl<'a> Batch<'a> {
         self.draws_at(&Affine::IDENTITY, 0.0)
     }
 
-    fn draws_at(self, placement: &Affine, seconds: f64) -> Split<'a> {
+    pub(super) fn draws_at(self, placement: &Affine, seconds: f64) -> Split<'a> {
         let scope = self.layer.scope;
         match self.content {
             Content::Tiles(plane, _) => {
-                Split::of_tiles(scope, self.items(), plane, placement, seconds)
+                Split::of_tiles(self.layer, self.items(), plane, placement, seconds)
             }
             Content::Free(stored, quads) => {
                 Split::of_quads(scope, stored, quads, placement, seconds)
@@ -145,8 +145,7 @@ impl<'a> Batch<'a> {
     pub(crate) fn items(self) -> Items<'a> {
         match self.content {
             Content::Tiles(plane, block) => {
-                let walk = Walk::new(self.layer, core::slice::from_ref(plane), Area::Slots(block));
-                walk.map_or(Items::NONE, Items::Tiles)
+                Items::tiles(self.layer, core::slice::from_ref(plane), Area::Slots(block))
             }
             Content::Free(stored, quads) => {
                 Items::free(self.layer.scope.level, quads, stored.playback())

@@ -50,6 +50,13 @@ impl Camera {
         Self { center: self.center - origin, ..self }
     }
 
+    /// The same view in the pixels of a layer that is scaled and then moved.
+    #[inline]
+    pub(crate) fn seen_from(self, scale: f32, position: Vec2) -> Self {
+        let center = (self.center - position) * (1.0 / scale);
+        Self { center, half_size: self.half_size * (1.0 / scale), ..self }
+    }
+
     /// The upright rectangle around the view.
     #[inline]
     pub fn bounds(&self) -> Rect {

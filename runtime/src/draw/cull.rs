@@ -3,7 +3,7 @@
 use super::split::Split;
 use super::{Batch, Camera, Draw, Items, Seen};
 use crate::math::floor;
-use crate::tiles::{Area, Plane, Walk};
+use crate::tiles::{Area, Plane};
 use crate::{Affine, Cell, Layer, Rect, Vec2};
 
 /// A layer repeats at most this often along each axis of one view, whatever a pack says.
@@ -17,7 +17,7 @@ impl<'a> Layer<'a> {
 }
 
 /// Goes through the copies of a layer, and in each through its tiles and then its free-form quads.
-struct LayerDraws<'a> {
+pub(super) struct LayerDraws<'a> {
     layer: Layer<'a>,
     camera: Camera,
     /// The first and the last copy that may be in view, in periods from the original.
@@ -33,7 +33,7 @@ struct LayerDraws<'a> {
 }
 
 impl<'a> LayerDraws<'a> {
-    fn new(layer: Layer<'a>, camera: &Camera) -> Self {
+    pub(super) fn new(layer: Layer<'a>, camera: &Camera) -> Self {
         let level = Rect::at(Vec2::ZERO, layer.scope.level.stored.rect.size());
         let clip = (layer.parallax().repeat != Vec2::ZERO).then_some(level);
         let copies = clip.map_or([Cell::default(); 2], |clip| copies_in_view(layer, camera, clip));
@@ -61,8 +61,7 @@ impl<'a> LayerDraws<'a> {
         let (scale, position) = parallax.place(&camera);
         let position = position + Vec2::new(x as f32, y as f32) * (parallax.repeat * scale);
         self.placement = Affine::scale_then_move(Vec2::ONE * scale, position);
-        let center = (camera.center - position) * (1.0 / scale);
-        self.view = Camera { center, half_size: camera.half_size * (1.0 / scale), ..camera };
+        self.view = camera.seen_from(scale, position);
         (self.planes, self.free) = (self.layer.planes(), Some(Seen::new(self.layer, self.view)));
         Some(())
     }
@@ -72,12 +71,12 @@ impl<'a> LayerDraws<'a> {
         loop {
             if let [first, others @ ..] = self.planes {
                 // Planes that follow each other in one texture are one draw.
-                let look = |plane: &Plane| (plane.part, scope.texture_of(plane));
+                let look = |plane: &Plane| (plane.part, self.layer.texture_of(plane));
                 let own = look(first);
                 let count = 1 + others.iter().take_while(|plane| look(plane) == own).count();
                 let planes = self.planes.split_off(..count)?;
-                let tiles = Items::Tiles(Walk::new(self.layer, planes, Area::View(self.view))?);
-                return Some(Split::of_tiles(scope, tiles, first, &self.placement, seconds));
+                let tiles = Items::tiles(self.layer, planes, Area::View(self.view));
+                return Some(Split::of_tiles(self.layer, tiles, first, &self.placement, seconds));
             }
             if let Some((batch, quads)) = self.free.as_mut().and_then(Iterator::next) {
                 return Some(Split::of_quads(scope, batch, quads, &self.placement, seconds));

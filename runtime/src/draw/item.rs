@@ -3,8 +3,8 @@
 use crate::definitions::DefinitionTables;
 use crate::format::{NONE, Span};
 use crate::level::LevelTables;
-use crate::tiles::Walk;
-use crate::{Piece, PixelRect, Quad, Rect, Sprite, TextureId, Vec2};
+use crate::tiles::{Area, Plane, Walk};
+use crate::{Cell, Layer, Piece, PixelRect, Quad, Rect, Sprite, TextureId, Vec2};
 
 coded! {
     /// What a tile's animation does to a quad.
@@ -114,6 +114,20 @@ pub(crate) enum Items<'a> {
 impl<'a> Items<'a> {
     pub(crate) const NONE: Self =
         Self::Free { quads: &[], sprites: &[], index: 0, playback: Playback::Still };
+
+    /// The tiles of some of a layer's planes.
+    #[inline]
+    pub(crate) fn tiles(layer: Layer<'a>, planes: &'a [Plane], area: Area) -> Self {
+        Walk::new(layer, planes, area).map_or(Self::NONE, Self::Tiles)
+    }
+
+    /// The slot of the next item, if that is a tile.
+    pub(crate) fn next_slot(&mut self) -> Option<Cell> {
+        match self {
+            Self::Tiles(walk) => walk.peek(),
+            Self::Free { .. } => None,
+        }
+    }
 
     #[inline]
     pub(crate) fn free(level: &LevelTables<'a>, span: Span, playback: Playback) -> Self {

@@ -8,7 +8,7 @@ use super::{Item, Items, StoredBatch};
 use crate::format::{NONE, Span, row};
 use crate::level::Scope;
 use crate::tiles::Plane;
-use crate::{Affine, Draw, Part, Quad, Rect, TextureId, Vec2};
+use crate::{Affine, Draw, Layer, Part, Quad, Rect, TextureId, Vec2};
 
 pub(super) struct Split<'a> {
     /// What the draws share. Its items are those that are still to be split.
@@ -37,15 +37,15 @@ impl<'a> Split<'a> {
     /// For the tiles of `plane`, and of any more planes that have its part and texture.
     #[inline]
     pub(super) fn of_tiles(
-        scope: Scope<'a>,
+        layer: Layer<'a>,
         tiles: Items<'a>,
         plane: &Plane,
         placement: &Affine,
         seconds: f64,
     ) -> Self {
-        let mut split = Self::new(scope, placement, seconds);
+        let mut split = Self::new(layer.scope, placement, seconds);
         (split.rest.quads.items, split.rest.part) = (tiles, plane.part());
-        if let Some(texture) = scope.texture_of(plane) {
+        if let Some(texture) = layer.texture_of(plane) {
             (split.rest.texture, split.is_one_draw) = (texture, true);
         }
         split
@@ -134,19 +134,22 @@ impl<'a> Iterator for Split<'a> {
     }
 }
 
-impl Scope<'_> {
+impl Layer<'_> {
     /// The texture that all of a plane's tiles are in, if they can be one draw.
-    pub(super) fn texture_of(self, plane: &Plane) -> Option<TextureId> {
+    pub(crate) fn texture_of(self, plane: &Plane) -> Option<TextureId> {
         if plane.part() == Part::Grid {
             return Some(TextureId(NONE));
         }
-        let of_tileset = |&tileset: &u32| row(self.definitions.atlas.tileset_textures, tileset);
-        let (first, others) = plane.tilesets.of(self.level.tiles.tilesets).split_first()?;
+        let Scope { level, definitions, .. } = self.scope;
+        let of_tileset = |&tileset: &u32| row(definitions.atlas.tileset_textures, tileset);
+        let (first, others) = plane.tilesets.of(level.tiles.tilesets).split_first()?;
         let texture = of_tileset(first)?;
         let is_shared = others.iter().all(|other| of_tileset(other) == Some(texture));
         texture.if_any().filter(|_| is_shared && !plane.is(Plane::TURNED))
     }
+}
 
+impl Scope<'_> {
     /// For a batch of format 1: the current frame's texture, and the map from the placed tile's
     /// pixels to that frame's.
     fn frame_of(self, batch: &StoredBatch, seconds: f64) -> Option<(TextureId, Affine)> {

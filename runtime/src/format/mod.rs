@@ -35,7 +35,10 @@ pub use crate::definitions::{
     StoredPiece, StoredSchema, StoredTileData, StoredTileset, TilesetSection,
 };
 pub use crate::definitions::{ClassSection, StoredClass};
-pub use crate::draw::{Chunk, DrawSection, MAX_TILE_NUMBER, Playback, SpriteSection, StoredBatch};
+pub use crate::draw::{
+    Chunk, DrawSection, FeetSection, Foot, MAX_TILE_NUMBER, Playback, SortedLayer, SpriteSection,
+    StoredBatch,
+};
 pub use crate::field::{FieldSection, StoredField, StoredReference, ValueKind};
 pub use crate::index::{
     IndexSection, StoredEntitySummary, StoredLevelSummary, StoredNeighbour, StoredWorld,
@@ -46,7 +49,8 @@ pub use crate::level::{
 pub use crate::math::floor;
 pub use crate::texture::{PackedSection, StoredTexture, Strip, TextureSection};
 pub use crate::tiles::{
-    Band, CHUNK_SLOTS, Plane, Slots, StoredStyle, StoredTileLayer, TileChunk, TileSection,
+    Band, Brush, CHUNK_SLOTS, Plane, Slots, StoredStyle, StoredTileLayer, TileChunk, TileLook,
+    TileSection,
 };
 
 /// Sixteen-aligns an array, for [`include_pack!`](crate::include_pack).

@@ -227,7 +227,7 @@ impl<'a> Entity<'a> {
         self.runs().flat_map(move |run| run.draws(&camera))
     }
 
-    fn runs(self) -> impl Iterator<Item = Batch<'a>> {
+    pub(crate) fn runs(self) -> impl Iterator<Item = Batch<'a>> {
         self.stored.runs.of(self.scope.level.entities.runs).iter().filter_map(move |run| {
             let stored = crate::format::row(self.scope.level.draw.batches, run.batch)?;
             Some(Batch::of_quads(self.layer()?, stored, run.quads))

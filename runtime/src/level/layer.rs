@@ -1,8 +1,8 @@
 //! A layer of a level.
 
 use super::{Entity, Grid, Lattice, Scope};
-use crate::format::{Span, Text};
-use crate::tiles::{Plane, Slots, StoredTileLayer};
+use crate::format::{Span, Text, row};
+use crate::tiles::{Brush, Plane, Slots, StoredTileLayer};
 use crate::{Affine, Camera, Definitions, Fields, LayerDef, Tileset, Vec2};
 
 coded! {
@@ -186,9 +186,26 @@ impl<'a> Layer<'a> {
         entities.iter().map(move |stored| Entity { scope, stored })
     }
 
+    /// Whether its tiles and entities have an order by their feet, which [`ByFeet`](crate::ByFeet)
+    /// follows.
+    pub fn is_y_sorted(self) -> bool {
+        self.brush().is_some_and(|brush| brush.is(Brush::Y_SORTED))
+    }
+
+    /// Its place among the level's layers, the background included.
+    #[inline]
+    pub(crate) fn row(self) -> u32 {
+        let found = self.scope.level.section.layers.element_offset(self.stored);
+        found.map_or(crate::format::NONE, |row| row as u32)
+    }
+
     pub(crate) fn stored_tiles(self) -> Option<&'a StoredTileLayer> {
-        let level = self.scope.level;
-        level.tiles.layers.get(level.section.layers.element_offset(self.stored)?)
+        row(self.scope.level.tiles.layers, self.row())
+    }
+
+    /// Format 1 has none.
+    pub(crate) fn brush(self) -> Option<&'a Brush> {
+        row(self.scope.level.tiles.brushes, self.stored_tiles()?.brush)
     }
 
     pub(crate) fn planes(self) -> &'a [Plane] {

@@ -17,8 +17,8 @@ use crate::collision::CollisionTables;
 use crate::definitions::DefinitionTables;
 use crate::field::Pool;
 use crate::format::{
-    DrawSection, Span, SpriteSection, Text, TileSection, equal_range, find_sorted, read_section,
-    row,
+    DrawSection, FeetSection, Span, SpriteSection, Text, TileSection, equal_range, find_sorted,
+    read_section, row,
 };
 use crate::pack::Tables;
 use crate::{Camera, Collision, Color, Definitions, Draw, Fields, Id, Rect, TextureId, Vec2};
@@ -64,6 +64,7 @@ pub(crate) struct LevelTables<'a> {
     pub(crate) tiles: TileSection<'a>,
     pub(crate) draw: DrawSection<'a>,
     pub(crate) sprites: SpriteSection<'a>,
+    pub(crate) feet: FeetSection<'a>,
     pub(crate) collision: CollisionTables<'a>,
 }
 impl_view!(LevelTables);
@@ -84,6 +85,7 @@ impl Tables for LevelTables<'static> {
             tiles: read_section(segment)?,
             draw: read_section(segment)?,
             sprites: read_section(segment)?,
+            feet: read_section(segment)?,
             collision: CollisionTables::read(segment)?,
         };
         (section.layers.len() <= MOST_LAYERS && tables.shares_no_rows()).then_some(tables)

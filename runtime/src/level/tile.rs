@@ -3,7 +3,7 @@
 use super::Layer;
 use crate::draw::{Item, Items, Playback, Seen};
 use crate::format::equal_range;
-use crate::tiles::{Area, Walk};
+use crate::tiles::Area;
 use crate::{Batch, Camera, Cell, Orientation, Part, Quad, Rect, TileData, Vec2};
 
 plain! {
@@ -42,7 +42,7 @@ impl<'a> Layer<'a> {
 
     fn tiles_and_squares_at(self, cell: Cell) -> impl Iterator<Item = Tile<'a>> {
         let slot = Area::Slots([self.slots().slot_of(cell); 2]);
-        let stored = Walk::new(self, self.planes(), slot).map_or(Items::NONE, Items::Tiles).iter();
+        let stored = Items::tiles(self, self.planes(), slot).iter();
         // Format 1 has only the quads that lie near the cell to go by.
         let near = Seen::new(self, Camera::over(self.lattice().cell_rect(cell)))
             .map(move |(batch, quads)| Batch::of_quads(self, batch, quads))

@@ -4,9 +4,11 @@
 //! tile in each cell, so a stack of tiles takes several planes. A plane is cut into chunks, and empty
 //! chunks are left out. A chunk has a bit for each of its cells, and a code for each bit that is set.
 
+mod brush;
 mod slots;
 mod walk;
 
+pub use brush::{Brush, TileLook};
 pub use slots::Slots;
 pub(crate) use walk::{Area, Walk};
 
@@ -22,12 +24,13 @@ plain! {
         pub styles: Span,
         /// Bit 0 is set if rows are drawn from the right, and bit 1 if they are drawn from the bottom.
         pub reversed: u32,
-        /// What the tiles of a clipped plane are cut to.
-        pub clip: Rect,
+        pub brush: u32,
     }
 
     pub struct Plane {
-        pub part: u32,
+        pub part: u16,
+        /// How many rows its tiles lie above the base of the tall thing that they are part of.
+        pub rise: u16,
         /// Some of the `Plane::` constants.
         pub flags: u32,
         /// The bits of each field of a code, from the lowest: the tile's number, its style, and how
@@ -93,14 +96,15 @@ impl Plane {
 
     #[inline]
     pub(crate) fn part(&self) -> Part {
-        Part::from_code(self.part)
+        Part::from_code(self.part.into())
     }
 }
 
 section! {
     b"TILE" required = true => pub struct TileSection {
-        /// One for each of the level's layers, up to the last that has tiles.
+        /// One for each of the level's layers.
         layers: [StoredTileLayer],
+        brushes: [Brush],
         planes: [Plane],
         styles: [StoredStyle],
         tilesets: [u32],

@@ -17,6 +17,21 @@ pub(crate) enum Area {
     Slots([Cell; 2]),
 }
 
+impl Area {
+    /// The first and last slots to read in a plane, unless the plane is out of view.
+    #[inline]
+    pub(crate) fn window(&self, plane: &Plane, slots: Slots) -> Option<[Cell; 2]> {
+        match self {
+            Self::Slots(block) => Some(*block),
+            Self::View(view) => {
+                let ([before, after], seen) = (plane.overhang, view.bounds());
+                let reach = Rect::at(seen.min() - after, seen.size() + before + after);
+                plane.bounds.touches(seen).then(|| slots.under(reach))
+            }
+        }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub(crate) struct Walk<'a> {
     tables: &'a TileSection<'a>,
@@ -50,7 +65,7 @@ impl<'a> Walk<'a> {
         Some(Self {
             tables,
             styles: stored.styles.of(tables.styles),
-            clip: &stored.clip,
+            clip: &layer.brush()?.clip,
             slots: Slots::new(layer.lattice(), stored.reversed),
             area,
             plane: planes.first()?,
@@ -64,6 +79,15 @@ impl<'a> Walk<'a> {
             filled: 0,
             code_at: 0,
         })
+    }
+
+    /// The slot of the next tile.
+    #[inline]
+    pub(crate) fn peek(&mut self) -> Option<Cell> {
+        if self.filled == 0 {
+            self.next_strip()?;
+        }
+        Some(Cell::new(self.strip.x | self.filled.trailing_zeros() as i32, self.strip.y))
     }
 
     #[inline(always)]
@@ -89,7 +113,7 @@ impl<'a> Walk<'a> {
             Vec2::new(pixels(right, plane.least_shift[0]), pixels(down, plane.least_shift[1]));
         let slot = Cell::new(self.strip.x | column as i32, self.strip.y);
         let position = self.slots.rect(slot).min() + (shift + style.shift);
-        let is_square = plane.part == Part::Grid as u32;
+        let is_square = plane.part == Part::Grid as u16;
         let sprite = if is_square { NONE } else { plane.least_number.wrapping_add(number) };
         let place_in_chunk = (self.strip.y.rem_euclid(ROWS) * COLUMNS) as u32 + column;
         Some(Item {
@@ -169,14 +193,8 @@ impl<'a> Walk<'a> {
     fn start_plane(&mut self) -> Option<()> {
         self.plane = self.planes.split_off_first()?;
         (self.bands, self.band_chunks, self.next_chunk) = (&[], [0; 2], 0);
-        self.window = match &self.area {
-            Area::Slots(block) => *block,
-            Area::View(view) if self.plane.bounds.touches(view.bounds()) => {
-                let ([before, after], seen) = (self.plane.overhang, view.bounds());
-                self.slots.under(Rect::at(seen.min() - after, seen.size() + before + after))
-            }
-            Area::View(_) => return Some(()),
-        };
+        let Some(window) = self.area.window(self.plane, self.slots) else { return Some(()) };
+        self.window = window;
         let bands = self.plane.bands.of(self.tables.bands);
         self.bands = from_key(bands, self.window[0].y.div_euclid(ROWS), |band| band.row);
         Some(())

@@ -8,7 +8,7 @@ use crate::diagnostic::{Code, Diagnostic, Place, Problems};
 use crate::files::SourcePath;
 use crate::front::Context;
 use crate::limits::Limit;
-use crate::model::{Definitions, ImageSource, Layer, Sheet, Tile, TileStyle, Tileset};
+use crate::model::{Definitions, ImageSource, Layer, Sheet, Tile, TileBox, TileStyle, Tileset};
 
 /// How much of a cell a flat object leaves free on each side, so that its ground shows.
 pub(super) const OBJECT_MARGIN: f32 = 0.125;
@@ -64,6 +64,7 @@ impl Items {
         let margin = if let Tiles::Flat(_) = self.tiles { cell * margin } else { Vec2::ZERO };
         let rect = Rect::at(margin, cell - margin * 2.0);
         layer.tileset = Some(self.tileset);
+        layer.tile_box = TileBox::Fixed { rect, flip_shift: Vec2::ZERO };
         layer.styles = vec![TileStyle { rect, ..TileStyle::default() }];
 
         let grid = layer.grid.as_deref().unwrap_or_default();

@@ -223,10 +223,10 @@ impl Grid {
         }
     }
 
-    /// Where the bottom-left corner of a tile is, from the top-left corner of its cell's box.
-    pub(super) fn foot(&self) -> Vec2 {
+    /// The box that a tile stands in, from the top-left corner of the box around its cell.
+    pub(super) fn tile_box(&self) -> Rect {
         let [x, y] = self.skew.map(|pixels| f32::from(pixels) * 0.5);
-        Vec2::new(x, self.cell_size.y - y)
+        Rect::at(Vec2::new(x, self.cell_size.y - y - self.tile_size.y), self.tile_size)
     }
 
     /// Sorts cells of the level as `in_draw_order` visits them.

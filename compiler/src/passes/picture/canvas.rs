@@ -60,6 +60,8 @@ pub(super) struct Canvas<'a> {
     pub(super) runs: Vec<Run>,
     pub(super) keys: Vec<BatchKey>,
     key_numbers: FxHashMap<BatchKey, u32>,
+    /// Around what has been drawn since this was last taken.
+    pub(super) drawn: Option<Extent>,
 }
 
 impl<'a> Canvas<'a> {
@@ -80,6 +82,7 @@ impl<'a> Canvas<'a> {
             runs: Vec::new(),
             keys: Vec::new(),
             key_numbers,
+            drawn: None,
         }
     }
 
@@ -96,6 +99,7 @@ impl<'a> Canvas<'a> {
         });
         let anchor = brush.anchor.unwrap_or(rect.center());
         let extent = self.drawn_extent(key, rect).union(Extent { min: anchor, max: anchor });
+        self.drawn = Some(self.drawn.map_or(extent, |drawn| drawn.union(extent)));
         let (chunk, start) = (self.chunking.chunk_of(anchor), self.next_quad());
         match self.runs.last_mut() {
             Some(run) if (run.key, run.chunk) == (key, chunk) => {

@@ -5,6 +5,7 @@ mod axis;
 mod batches;
 mod canvas;
 mod entity;
+mod feet;
 mod runs;
 
 use levelpack::format::{Chunk, DrawSection, QuadRun, Span, SpriteSection, StoredBatch};
@@ -15,6 +16,7 @@ use crate::diagnostic::{Diagnostic, Place};
 use crate::model::{Art, Definitions, Layer, Level, Picture};
 use crate::validate::ValidLevel;
 use canvas::{Brush, Canvas};
+use feet::Feet;
 
 /// A picture that repeats with its layer is first copied up to this size, to need few draws.
 const SHORTEST_PERIOD: f32 = 256.0;
@@ -34,6 +36,7 @@ pub(crate) struct LevelPicture {
     pub(crate) entity_runs: Vec<QuadRun>,
     /// For each entity of each layer in turn, its span of `entity_runs`.
     pub(crate) entities: Vec<Span>,
+    pub(crate) feet: Feet,
     repeats: u64,
 }
 
@@ -74,9 +77,16 @@ impl LevelPicture {
         let mut canvas = Canvas::new(sprites, definitions, &layer.lattice, self);
         let period = layer.picture.as_ref().map(|picture| canvas.repeating(picture, layer, place));
         let period = period.transpose()?.unwrap_or_default();
-        let entities = layer.entities.iter().map(|entity| canvas.entity(entity, layer, place));
-        let entities = entities.collect::<Result<Vec<_>, _>>()?;
+        let entities = layer.entities.iter().map(|entity| {
+            canvas.drawn = None;
+            Ok((canvas.entity(entity, layer, place)?, canvas.drawn))
+        });
+        let (entities, drawn): (Vec<_>, Vec<_>) = entities.collect::<Result<_, Diagnostic>>()?;
         let (batches, moves) = canvas.finish();
+        if layer.is_y_sorted(definitions) {
+            // The background is the first layer.
+            self.feet.add(self.layers.len() + 1, self.entities.len(), &layer.entities, &drawn);
+        }
 
         for quads in entities {
             let start = self.entity_runs.len();

@@ -45,7 +45,7 @@ impl LevelTiles {
             planes: Span::since(0, &tables.planes),
             styles: Span::since(0, &tables.styles),
             reversed: sorted.reversed,
-            clip: layer.clip.unwrap_or_default(),
+            brush: 0,
         });
         tables
     }
@@ -148,7 +148,8 @@ fn describe(
         drawn = drawn.union(run[0].extent(&sorted.styles));
     }
     let mut plane = Plane {
-        part: part as u32,
+        part: part as u16,
+        rise: tiles[0].rise.into(),
         widths,
         least_number: least[0] as u32,
         least_shift: [least[2] as i16, least[3] as i16],

@@ -4,12 +4,15 @@
 mod encode;
 mod planes;
 mod styles;
+mod tall;
 
-use levelpack::format::{Band, Plane, Span, StoredStyle, StoredTileLayer, TileChunk, TileSection};
+use levelpack::format::{
+    Band, Brush, NONE, Plane, Span, StoredStyle, StoredTileLayer, TileChunk, TileSection,
+};
 use rustc_hash::FxHashMap;
 
 use crate::diagnostic::Diagnostic;
-use crate::model::{Definitions, TileNumber};
+use crate::model::{Definitions, Layer, TileBox, TileNumber};
 use crate::validate::ValidLevel;
 use crate::{limits, parallel};
 use planes::LayerPlanes;
@@ -59,6 +62,7 @@ impl TileIndex {
 pub(crate) struct LevelTiles {
     /// The first is the background's.
     layers: Vec<StoredTileLayer>,
+    brushes: Vec<Brush>,
     planes: Vec<Plane>,
     styles: Vec<StoredStyle>,
     tilesets: Vec<u32>,
@@ -91,11 +95,11 @@ impl LevelTiles {
             level.layers.iter().map(encoded).collect()
         };
 
-        let mut all = Self { layers: vec![StoredTileLayer::default()], ..Self::default() };
-        for layer in layers {
-            all.append(layer?);
+        let background = StoredTileLayer { brush: NONE, ..<_>::default() };
+        let mut all = Self { layers: vec![background], ..Self::default() };
+        for (own, layer) in layers.into_iter().zip(&level.layers) {
+            all.append(own?, brush_of(layer, definitions));
         }
-        while all.layers.pop_if(|last| last.planes.len == 0).is_some() {}
         if !all.planes.is_empty() {
             all.codes.extend([0; 8]);
         }
@@ -103,10 +107,13 @@ impl LevelTiles {
     }
 
     /// Adds the tables of one layer, whose rows count from 0.
-    fn append(&mut self, own: Self) {
+    fn append(&mut self, own: Self, brush: Brush) {
+        let known = self.brushes.iter().position(|known| *known == brush);
+        let row = known.unwrap_or(self.brushes.len()) as u32;
+        self.brushes.extend(known.is_none().then_some(brush));
         let after = |span: Span, rows: usize| Span { start: span.start + rows as u32, ..span };
         let Some(layer) = own.layers.first().filter(|_| !own.planes.is_empty()) else {
-            return self.layers.push(StoredTileLayer::default());
+            return self.layers.push(StoredTileLayer { brush: row, ..<_>::default() });
         };
         let same_styles =
             |known: &Span| self.styles[known.start as usize..][..known.len as usize] == *own.styles;
@@ -116,7 +123,7 @@ impl LevelTiles {
             after(layer.styles, self.styles.len() - own.styles.len())
         });
         let planes = after(layer.planes, self.planes.len());
-        self.layers.push(StoredTileLayer { planes, styles, ..*layer });
+        self.layers.push(StoredTileLayer { planes, styles, brush: row, ..*layer });
         self.planes.extend(own.planes.iter().map(|plane| Plane {
             tilesets: after(plane.tilesets, self.tilesets.len()),
             bands: after(plane.bands, self.bands.len()),
@@ -139,9 +146,24 @@ impl LevelTiles {
     }
 
     pub(crate) fn section(&self) -> TileSection<'_> {
-        let Self { layers, planes, styles, tilesets, bands, chunks, codes } = self;
-        TileSection { layers, planes, styles, tilesets, bands, chunks, codes }
+        let Self { layers, brushes, planes, styles, tilesets, bands, chunks, codes } = self;
+        TileSection { layers, brushes, planes, styles, tilesets, bands, chunks, codes }
     }
+}
+
+fn brush_of(layer: &Layer, definitions: &Definitions) -> Brush {
+    let (stands, rect, flip_shift) = match layer.tile_box {
+        TileBox::Fixed { rect, flip_shift } => (false, rect, flip_shift),
+        TileBox::Standing(rect) => (true, rect, <_>::default()),
+    };
+    let flags = [
+        (stands, Brush::STANDING),
+        (layer.clip.is_some(), Brush::CLIPS),
+        (layer.shows_grid && !definitions.layer(layer.definition).undrawn, Brush::SHOWS_GRID),
+        (layer.is_y_sorted(definitions), Brush::Y_SORTED),
+    ];
+    let flags = flags.into_iter().filter_map(|(is_set, flag)| is_set.then_some(flag)).sum();
+    Brush { flags, rect, flip_shift, tint: layer.tint, clip: layer.clip.unwrap_or_default() }
 }
 
 /// Where the codes of earlier chunks start, by their hash.

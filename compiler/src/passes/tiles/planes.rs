@@ -6,8 +6,8 @@ use levelpack::format::Slots;
 use levelpack::{Arrangement, Cell, Part, Rect, Vec2};
 use rustc_hash::FxHashMap;
 
-use super::TileIndex;
 use super::styles::Styles;
+use super::{TileIndex, tall};
 use crate::model::{Definitions, Layer, TileNumber};
 use crate::passes::extent::Extent;
 use crate::passes::overlap::{self, Rank, Ties};
@@ -20,16 +20,19 @@ const LONGEST_SHIFT: f32 = 511.0;
 pub(super) struct Placed {
     pub(super) slot: Cell,
     pub(super) number: TileNumber,
-    pub(super) style: u32,
+    pub(super) style: u16,
+    /// As in a `Plane`.
+    pub(super) rise: u8,
     pub(super) shift: [i16; 2],
 }
 
 impl Placed {
-    /// Slots in the order of drawing: row by row.
+    /// The order of drawing within a pass: row by row, in a plane for each rise.
     #[inline]
     fn rank(&self) -> Rank {
-        let biased = |at: i32| Rank::from(at.cast_unsigned() ^ 1 << 31);
-        biased(self.slot.y) << 32 | biased(self.slot.x)
+        // A slot's column and row each fit 28 bits.
+        let biased = |at: i32| Rank::from((at + (1 << 27)).cast_unsigned());
+        Rank::from(self.rise) << 56 | biased(self.slot.y) << 28 | biased(self.slot.x)
     }
 
     /// Where it is drawn, from the corner of its cell.
@@ -57,15 +60,21 @@ impl LayerPlanes {
         let overlaps = layer.lattice.arrangement() != Arrangement::Orthogonal
             || tiles.iter().any(|tile| tile.shift != [0; 2])
             || !styles.extents.iter().all(|&extent| cell.holds(extent));
-        let reversed = if overlaps { reverse_to_fit(&mut tiles) } else { 0 };
+        let is_y_sorted = layer.is_y_sorted(definitions);
+        let reversed = if overlaps && !is_y_sorted { reverse_to_fit(&mut tiles) } else { 0 };
         let slots = Slots::new(&layer.lattice, reversed);
 
+        let has_tall_things = is_y_sorted && !definitions.layer(layer.definition).tall.is_empty();
+        if has_tall_things {
+            let rises = tall::rises(&tiles, layer, definitions);
+            tiles.iter_mut().zip(rises).for_each(|(tile, rise)| tile.rise = rise);
+        }
         let planes = match (is_in_order(&tiles), overlaps) {
             (true, _) => vec![tiles],
             (false, false) => by_place_in_stack(tiles),
             (false, true) => by_pass(tiles, slots, &styles),
         };
-        let planes = planes.into_iter().flat_map(|plane| match overlaps {
+        let planes = planes.into_iter().flat_map(by_rise).flat_map(|plane| match overlaps {
             true => vec![plane],
             false => by_tileset(plane, index),
         });
@@ -88,7 +97,13 @@ fn place(layer: &Layer, index: &TileIndex, styles: &mut Styles) -> Vec<Placed> {
             (shift, rest) = (whole.map(|at| at as i16), rest - whole.into());
         }
         let style = styles.of_tile(tile, index.get(tile.number).is_animated, rest, layer);
-        Placed { slot: slots.slot_of(cell), number: tile.number, style, shift }
+        Placed {
+            slot: slots.slot_of(cell),
+            number: tile.number,
+            style: style as u16,
+            rise: 0,
+            shift,
+        }
     });
     placed.collect()
 }
@@ -115,7 +130,7 @@ fn reverse_to_fit(tiles: &mut [Placed]) -> u32 {
 
 /// For tiles that stay inside their cells: the bottom tile of each stack, then the second, and so on.
 fn by_place_in_stack(mut tiles: Vec<Placed>) -> Vec<Vec<Placed>> {
-    tiles.sort_by_key(Placed::rank);
+    tiles.sort_by_key(|tile| Placed { rise: 0, ..*tile }.rank());
     let mut planes = Vec::<Vec<Placed>>::new();
     for stack in tiles.chunk_by(|a, b| a.slot == b.slot) {
         planes.resize_with(planes.len().max(stack.len()), Vec::new);
@@ -144,6 +159,14 @@ fn by_pass(tiles: Vec<Placed>, slots: Slots, styles: &Styles) -> Vec<Vec<Placed>
     }
     planes.iter_mut().for_each(|plane| plane.sort_by_key(Placed::rank));
     planes
+}
+
+fn by_rise(mut pass: Vec<Placed>) -> Vec<Vec<Placed>> {
+    if pass.iter().all(|tile| tile.rise == 0) {
+        return vec![pass];
+    }
+    pass.sort_by_key(Placed::rank);
+    pass.chunk_by(|a, b| a.rise == b.rise).map(<[_]>::to_vec).collect()
 }
 
 /// Splits a plane whose tiles do not overlap. The tiles of one tileset share a texture and need short
@@ -178,7 +201,7 @@ fn squares(
             Some(styles.add_square(listed.color, layer))
         });
         let slot = slots.slot_of(Cell::new(at % columns, at / columns));
-        Some(Placed { slot, number: TileNumber(0), style: style?, shift: [0; 2] })
+        Some(Placed { slot, number: TileNumber(0), style: style? as u16, rise: 0, shift: [0; 2] })
     });
     let mut squares: Vec<_> = squares.collect();
     squares.sort_by_key(Placed::rank);

@@ -9,7 +9,7 @@ use crate::front::tiled::image::Named;
 use crate::front::tiled::outline::{Content, LayerOutline};
 use crate::front::tiled::types::Usage;
 use crate::front::tiled::{color, document};
-use crate::model::{Layer, LayerDefId, Picture};
+use crate::model::{Layer, LayerDefId, Picture, TileBox};
 
 /// Visits each layer that is not a group, in the order in which they are lowered.
 pub(super) fn for_each_leaf(
@@ -121,6 +121,7 @@ impl Lowering<'_> {
             opacity: total.opacity,
             tint: Color { r, g, b, a },
             lattice: grid.lattice(total.offset),
+            tile_box: TileBox::Standing(grid.tile_box()),
             parallax: Parallax {
                 factor,
                 offset: Vec2::ZERO - factor * self.parallax_origin,

@@ -74,7 +74,9 @@ impl Lowering<'_> {
         };
         let mut objects: Vec<_> = own.objects.iter().enumerate().map(identify).collect();
         let orders = [("topdown", true), ("index", false)];
-        if choice("draworder", own.draworder.as_deref(), &orders, place, self.problems) {
+        layer.is_top_down =
+            choice("draworder", own.draworder.as_deref(), &orders, place, self.problems);
+        if layer.is_top_down {
             objects.sort_by(|(_, a), (_, b)| (a.y + 0.0).total_cmp(&(b.y + 0.0)));
         }
         layer.entities.reserve(objects.len());

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::mem::take;
 
-use levelpack::{Cell, Rect, Vec2};
+use levelpack::{Cell, Vec2};
 
 use super::Lowering;
 use super::palette::{FoundTile, Palette};
@@ -293,7 +293,6 @@ fn place_tiles(
 
 fn style_of(tile: FoundTile, gid: Gid, grid: &Grid) -> TileStyle {
     let look = &tile.tileset.loaded.content.look;
-    let size = if look.fills_cell { grid.tile_size } else { tile.size() };
-    let within = Rect::at(grid.foot() - Vec2::new(0.0, size.y), size);
+    let within = look.tiles.box_on(grid.tile_box(), tile.size());
     look.style(tile.size(), within, gid, grid.is_hexagonal)
 }

@@ -136,7 +136,7 @@ impl TilesetContent {
 
     /// The tileset for the pack, with numbers for all the tiles below `end`.
     pub(crate) fn model(&self, end: u32) -> Tileset {
-        let mut model = self.model.clone();
+        let mut model = Tileset { look: self.look.tiles, ..self.model.clone() };
         model.keep_lost_tiles(end);
         if self.is_open_ended {
             model.lost_count = 0;

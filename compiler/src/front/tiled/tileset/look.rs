@@ -1,5 +1,6 @@
 //! How a tile is drawn in the box that a cell or an object gives it.
 
+use levelpack::format::TileLook;
 use levelpack::{Orientation, Rect, Vec2};
 use serde::Serialize;
 
@@ -30,10 +31,7 @@ impl Gid {
 #[derive(Serialize)]
 pub(crate) struct Look {
     #[serde(with = "as_bytes")]
-    offset: Vec2,
-    pub(super) keeps_aspect: bool,
-    /// Whether a tile in a layer takes the size of its cell rather than its own.
-    pub(crate) fills_cell: bool,
+    pub(crate) tiles: TileLook,
     /// The point of a tile object that is at its position. By default the map decides.
     #[serde(serialize_with = "hash::plain_option")]
     pub(crate) pivot: Option<Vec2>,
@@ -54,19 +52,13 @@ impl Look {
             ("bottom", at(0.5, 1.0)),
             ("bottomright", at(1.0, 1.0)),
         ];
-        let sizes = [("tile", false), ("grid", true)];
-        let fills = [("stretch", false), ("preserve-aspect-fit", true)];
+        let sizes = [("tile", 0), ("grid", TileLook::FILLS_CELL)];
+        let fills = [("stretch", 0), ("preserve-aspect-fit", TileLook::KEEPS_ASPECT)];
         let Tileset { tileoffset, fillmode, tilerendersize, objectalignment, .. } = tileset;
+        let flags = choice("fillmode", fillmode.as_deref(), &fills, place, problems)
+            | choice("tilerendersize", tilerendersize.as_deref(), &sizes, place, problems);
         Self {
-            offset: Vec2::new(tileoffset.x, tileoffset.y),
-            keeps_aspect: choice("fillmode", fillmode.as_deref(), &fills, place, problems),
-            fills_cell: choice(
-                "tilerendersize",
-                tilerendersize.as_deref(),
-                &sizes,
-                place,
-                problems,
-            ),
+            tiles: TileLook { flags, offset: Vec2::new(tileoffset.x, tileoffset.y) },
             pivot: choice("objectalignment", objectalignment.as_deref(), &pivots, place, problems),
         }
     }
@@ -80,29 +72,15 @@ impl Look {
         is_hexagonal: bool,
     ) -> TileStyle {
         let [flip_x, flip_y, diagonal, third_turn] = [8, 4, 2, 1].map(|bit| gid.flags() & bit != 0);
-        let mut scale = Vec2::new(within.width / size.x.max(1.0), within.height / size.y.max(1.0));
-        let mut drawn = within.size();
-        if self.keeps_aspect {
-            scale = Vec2::ONE * scale.x.min(scale.y);
-            drawn = size * scale;
-        }
-        let mut corner = within.min() + (within.size() - drawn) * 0.5;
-        let (mut transpose, mut rotation) = (false, 0.0);
-        if is_hexagonal {
-            rotation = f32::from(60 * u8::from(diagonal) + 120 * u8::from(third_turn));
-        } else if diagonal {
-            // The swapped box keeps its bottom-left corner.
-            let margin = corner - within.min();
-            corner = Vec2::new(within.x + margin.y, within.max().y - within.width + margin.x);
-            (transpose, drawn) = (true, Vec2::new(drawn.y, drawn.x));
-        }
-        let frame_box =
-            if transpose { Vec2::new(within.height, within.width) } else { within.size() };
+        let turns = 60 * u8::from(diagonal) + 120 * u8::from(third_turn);
+        let (transpose, rotation) =
+            if is_hexagonal { (false, turns.into()) } else { (diagonal, 0.0) };
+        let (rect, frame_box) = self.tiles.place(size, within, transpose);
         TileStyle {
-            rect: Rect::at(corner + self.offset * scale, drawn),
+            rect,
             orientation: Orientation { flip_x, flip_y, transpose },
             rotation,
-            frame_box: self.keeps_aspect.then_some(frame_box),
+            frame_box,
         }
     }
 }
