@@ -32,6 +32,18 @@ pub(crate) const TILES_DEFINED: Limit = Limit::new(
 );
 pub(crate) const LOST_TILES: Limit =
     Limit::new(1 << 16, "tiles past the end of a tileset", "pick other tiles");
+pub(crate) const SPRITE_FRAMES: Limit = Limit::new(
+    u16::MAX as u64,
+    "frames in a sprite sheet",
+    "check `frame_size`, or split the sheet",
+);
+pub(crate) const CLIP_FRAMES: Limit = Limit::new(
+    1 << 20,
+    "frames in all the clips of a sprite sheet",
+    "remove clips, or split the sheet",
+);
+pub(crate) const CLIP_MILLISECONDS: Limit =
+    Limit::new(u32::MAX as u64, "milliseconds in a round of a clip", "shorten its frames");
 pub(crate) const LEVELS: Limit = Limit::new(65_536, "levels", "split the project into several");
 pub(crate) const NEIGHBOURS: Limit = Limit::new(
     4096,

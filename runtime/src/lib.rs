@@ -91,9 +91,9 @@ pub use collision::{
     Body, Chain, Collision, CollisionKind, Form, Group, Hit, PointIter, Points, Shape,
 };
 pub use definitions::{
-    Animation, ClassDef, ClassUse, Definitions, EntityDef, EntityRule, EnumDef, EnumValue,
-    FieldDef, GridValue, LayerDef, Make, Marker, MarkerShape, Piece, Sprite, TileData, TileFit,
-    TileRect, Tileset, TilesetId,
+    Animation, ClassDef, ClassUse, Clip, ClipName, Definitions, EntityDef, EntityRule, EnumDef,
+    EnumValue, FieldDef, Frame, GridValue, LayerDef, Make, Marker, MarkerShape, Piece, Slice,
+    Sprite, SpriteSheet, TileData, TileFit, TileRect, Tileset, TilesetId,
 };
 pub use draw::{Batch, ByFeet, Camera, Draw, MeshBuffer, Orientation, Part, Quad, Run, Vertex};
 pub use error::{Error, Segment, WantedLevel};

@@ -37,6 +37,9 @@ pub enum Expect {
     Entity(&'static str, &'static str),
     /// The entity type or `None` for levels, the field, its type, and whether the code can take a null.
     Field(&'static str, Option<&'static str>, &'static str, &'static str, bool),
+    Clip(&'static str, crate::ClipName<'static>),
+    /// The sprite sheet and the slice.
+    Slice(&'static str, &'static str, &'static str),
     Class(&'static str, ClassUse, &'static str),
     /// The class, the member, its type, the type of item that the code takes if only one, and
     /// whether the code can take a null.
@@ -78,6 +81,10 @@ impl Expect {
                     Some(owner) => (what, all.entity(owner).map(|owner| owner.fields().any(fits))),
                     None => (what, Some(all.level_fields().any(fits))),
                 }
+            }
+            Self::Clip(what, name) => (what, Some(all.clip(name).is_some())),
+            Self::Slice(what, sheet, name) => {
+                (what, all.sprite_sheet(sheet).map(|sheet| sheet.has_slice(name)))
             }
             Self::Class(what, used_for, name) => (what, Some(all.class(name, used_for).is_some())),
             Self::Member(what, used_for, class, name, type_name, item_type, takes_null) => {

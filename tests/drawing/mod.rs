@@ -7,3 +7,4 @@ mod feet;
 mod formulas;
 mod images;
 mod references;
+mod sprites;

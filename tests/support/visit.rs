@@ -125,6 +125,19 @@ fn definitions(all: Definitions, probe: Rect) {
         ));
         entity.fields().chain(all.level_fields()).take(SOME).for_each(note);
     }
+    for sheet in all.sprite_sheets().take(SOME) {
+        note((all.sprite_sheet(sheet.name()), sheet.frame_size(), sheet.frame(1)));
+        for frame in sheet.frames().take(SOME).map(|frame| frame.flip_x(true)) {
+            note((frame.quad(), frame.draw().quads().count(), frame.slices().take(SOME).last()));
+        }
+        for clip in sheet.clips().take(SOME) {
+            note((sheet.clip(clip.name()), clip.seconds(), clip.frames().take(SOME).last()));
+            note(
+                [-1.0, 0.3, f64::MAX, f64::NAN]
+                    .map(|time| (clip.frame_at(time), clip.is_over(time))),
+            );
+        }
+    }
     for class in all.classes().take(SOME) {
         note(all.class(class.name(), class.used_for()));
         class.fields().take(SOME).for_each(note);

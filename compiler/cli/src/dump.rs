@@ -29,7 +29,8 @@ pub(crate) fn dump(
     let dumper = Dumper { definitions: file.pack.definitions(), values_left: Cell::new(1 << 26) };
 
     // Written level by level, so that a large world is never all in memory as JSON.
-    write!(out, "{{\"worlds\":[")?;
+    let sprites = list(file.pack.definitions().sprite_sheets(), sprite_sheet);
+    write!(out, "{{\"sprites\":{sprites},\"worlds\":[")?;
     let worlds = index
         .worlds()
         .filter(|world| only.is_none() || world.levels().any(|level| is_wanted(&level)));
@@ -47,6 +48,26 @@ pub(crate) fn dump(
         write!(out, "]}}")?;
     }
     Ok(writeln!(out, "]}}")?)
+}
+
+/// Its coordinates are pixels from a frame's top-left corner.
+fn sprite_sheet(sheet: levelpack::SpriteSheet) -> Json {
+    let frames = list(sheet.frames(), |frame| {
+        let frame = frame.at(frame.pivot());
+        let slices = list(
+            frame.slices(),
+            |slice| json!({"name": slice.name, "rect": rect(slice.rect), "pivot": slice.pivot.map(point)}),
+        );
+        let picture = frame.quad().map(|(texture, quad)| {
+            json!({"rect": rect(quad.rect), "texture": texture.0, "source": rect(quad.source.into())})
+        });
+        json!({"pivot": point(frame.pivot()), "picture": picture, "slices": slices})
+    });
+    let clips = list(sheet.clips(), |clip| {
+        let frames = list(clip.frames(), |(frame, duration)| json!([frame.number(), duration]));
+        json!({"name": clip.name(), "frames": frames, "seconds": clip.seconds()})
+    });
+    json!({"name": sheet.name(), "frame_size": point(sheet.frame_size()), "frames": frames, "clips": clips})
 }
 
 fn comma(number: usize) -> &'static str {

@@ -92,6 +92,7 @@ fn describe(tag: &[u8; 4]) -> &'static str {
         b"TEXT" => "text",
         b"FLDS" => "fields",
         b"DEFS" | b"CLSS" => "types",
+        b"SHET" => "sprites",
         b"TSET" => "tilesets",
         b"INDX" => "summaries",
         b"LEVL" => "layers and grids",

@@ -9,6 +9,7 @@ mod entities;
 mod enums;
 mod fields;
 mod names;
+mod sprites;
 
 use std::collections::HashMap;
 use std::fmt::{self, Write};
@@ -97,6 +98,7 @@ pub(crate) fn generate(packs: &[PackModule]) -> String {
     let mut taken = vec!["levels", "layers", "values", "enums", "entities"];
     for outer in packs.iter().filter(|pack| pack.module.is_none()) {
         taken.extend(classes::module_names(&outer.built.definitions.classes));
+        taken.extend((!outer.built.definitions.sprites.is_empty()).then_some("sprites"));
     }
     let mut modules = Names::new(Case::Snake, &taken);
     let mut source = String::new();
@@ -124,6 +126,7 @@ fn pack_module(pack: &PackModule) -> Result<String, fmt::Error> {
     entities::write(&mut code, &project)?;
     classes::write_modules(&mut code, &project)?;
     classes::write_level_fields(&mut code, &project)?;
+    sprites::write(&mut code, &project.definitions.sprites)?;
     let expected = code.expected.join(",");
     let (file_name, watched) = (&pack.file_name, pack.watched.to_string_lossy());
     write!(

@@ -4,6 +4,7 @@
 mod aseprite;
 #[cfg(any(feature = "aseprite", feature = "tiled"))]
 pub(crate) mod blend;
+mod frames;
 #[cfg(any(feature = "bmp", feature = "gif", feature = "jpeg", feature = "webp"))]
 mod other;
 mod png;
@@ -11,6 +12,10 @@ mod png;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use rustc_hash::FxHashMap;
+
+pub(crate) use frames::Frames;
+#[cfg(feature = "aseprite")]
+use frames::Tag;
 
 use crate::files::{self, Files, SourcePath, Unreadable};
 use crate::{hash, limits};
@@ -106,6 +111,16 @@ impl ImageFile {
     /// Whether any image library would give the picture that [`Self::decode`] does.
     pub(crate) fn is_plain_image(&self) -> bool {
         !is_aseprite(&self.bytes)
+    }
+
+    /// Each frame of an Aseprite file, or else the one that `decode` gives.
+    pub(crate) fn frames(&self) -> Result<Frames, Unreadable> {
+        #[cfg(feature = "aseprite")]
+        if is_aseprite(&self.bytes) {
+            return aseprite::frames(&self.bytes);
+        }
+        let (image, size) = (self.decode()?, self.size.map(u32::from));
+        Ok(Frames { size, pictures: vec![image.trimmed([0; 2], size)], ..Frames::default() })
     }
 
     /// An animated PNG, GIF or WebP gives its first frame. Gamma and profiles are ignored.

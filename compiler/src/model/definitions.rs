@@ -27,6 +27,9 @@ pub(crate) struct Definitions {
     /// Sorted by use, and then by name. No level depends on them.
     #[serde(skip)]
     pub(crate) classes: Vec<ClassDef>,
+    /// From the settings, and sorted by name. No level depends on them.
+    #[serde(skip)]
+    pub(crate) sprites: Vec<super::SpriteSheet>,
 }
 
 #[derive(

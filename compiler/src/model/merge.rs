@@ -72,7 +72,7 @@ impl Merger {
         place: &Place,
         problems: &mut Problems,
     ) -> Option<Renumbering> {
-        // No editor that has classes is joined here.
+        // No editor that has classes is joined here, and the settings add sprites later.
         let Definitions {
             are_declared,
             tilesets,
@@ -81,6 +81,7 @@ impl Merger {
             enums,
             level_fields,
             classes: _,
+            sprites: _,
         } = own;
         let mut numbers = Renumbering::default();
         for tileset in tilesets {

@@ -15,6 +15,7 @@ pub(crate) mod merge;
 pub(crate) mod paths;
 mod pixels;
 pub(crate) mod rules;
+mod sprites;
 mod twins;
 
 pub(crate) use art::{Art, ImageSource, Picture, Sheet, TileInfo, TileNumber, Tileset};
@@ -27,6 +28,7 @@ pub(crate) use field::{Field, Value, as_bytes};
 pub(crate) use level::{Entity, Layer, Level, LevelHead, Tile, TileBox, TileStyle, rotation_axes};
 pub(crate) use listing::Listing;
 pub(crate) use marks::{Marks, Selector};
+pub(crate) use sprites::{Clip, PlayOrder, SheetFrame, Slice, SpriteSheet};
 pub(crate) use twins::Twins;
 
 use levelpack::{Color, Layout, Vec2};

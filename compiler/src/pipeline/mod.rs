@@ -199,6 +199,7 @@ impl Job<'_> {
             unmatched.excuse();
         }
         let backdrops = self.settings.backdrops(definitions);
+        definitions.sprites = self.settings.sprite_sheets(self.files, problems);
         let mut locate = |path: &mut SourcePath| *path = self.files.locate(path);
         definitions.for_each_path(&mut locate);
         worlds.iter_mut().for_each(|world| paths::in_fields(&mut world.fields, &mut locate));

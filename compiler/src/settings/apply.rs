@@ -150,6 +150,23 @@ impl Settings {
         Ok(())
     }
 
+    /// The milliseconds of each of `count` frames.
+    pub(super) fn durations(
+        &self,
+        stated: &toml::Spanned<Durations>,
+        count: usize,
+    ) -> Result<Vec<u32>, Diagnostic> {
+        let durations = match stated.get_ref() {
+            Durations::Same(each) => vec![*each; count],
+            Durations::Each(each) => each.clone(),
+        };
+        if durations.len() != count || durations.contains(&0) {
+            let message = format!("each of the {count} frames needs a duration above 0");
+            return Err(self.error(stated, message));
+        }
+        Ok(durations)
+    }
+
     fn animate(&self, tileset: &mut Tileset, wanted: &AnimationSettings) -> Result<(), Diagnostic> {
         let frames = wanted.frames.get_ref();
         let tile = wanted.tile().filter(|_| !frames.is_empty());
@@ -160,14 +177,7 @@ impl Settings {
                 format!("tile {id} is not in tileset {name:?}, which has {tile_count} tiles");
             return Err(self.error(&wanted.frames, message));
         }
-        let durations = match wanted.durations.get_ref() {
-            Durations::Same(each) => vec![*each; frames.len()],
-            Durations::Each(each) => each.clone(),
-        };
-        if durations.len() != frames.len() || durations.contains(&0) {
-            let message = format!("each of the {} frames needs a duration above 0", frames.len());
-            return Err(self.error(&wanted.durations, message));
-        }
+        let durations = self.durations(&wanted.durations, frames.len())?;
         tileset.tiles.entry(tile).or_default().frames =
             frames.iter().copied().zip(durations).collect();
         Ok(())

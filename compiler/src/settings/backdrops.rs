@@ -36,7 +36,7 @@ pub(super) struct BackdropSettings {
 
 #[derive(Clone, Copy, Default, Deserialize, Serialize)]
 #[serde(try_from = "f32")]
-struct Finite(f32);
+pub(super) struct Finite(pub(super) f32);
 
 impl TryFrom<f32> for Finite {
     type Error = &'static str;
@@ -58,7 +58,7 @@ impl TryFrom<f32> for Opacity {
     }
 }
 
-fn vector([Finite(x), Finite(y)]: [Finite; 2]) -> Vec2 {
+pub(super) fn vector([Finite(x), Finite(y)]: [Finite; 2]) -> Vec2 {
     Vec2::new(x, y)
 }
 

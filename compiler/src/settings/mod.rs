@@ -10,6 +10,7 @@ mod parse;
 mod patterns;
 mod picks;
 mod slope;
+mod sprites;
 mod template;
 
 use std::collections::BTreeMap;
@@ -48,6 +49,7 @@ pub(crate) struct Settings {
     entities: BTreeMap<Name, EntitySettings>,
     animations: Vec<AnimationSettings>,
     backdrops: Vec<backdrops::BackdropSettings>,
+    sprites: BTreeMap<Name, sprites::Abridged<sprites::SpriteSettings>>,
     pub(crate) export: ExportSettings,
     #[cfg_attr(not(feature = "metroidvania-studio"), allow(dead_code))]
     pub(crate) metroidvania_studio: StudioSettings,

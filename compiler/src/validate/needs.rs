@@ -112,6 +112,8 @@ impl Needs {
             let place = || file.named("the component of entity", &entity.name);
             needs.files.extend(entity.component.clone().map(|path| (path, place())));
         }
+        let frames = definitions.sprites.iter().flat_map(|sheet| &sheet.frames);
+        needs.arts.extend(frames.filter_map(|frame| Some(frame.picture.as_ref()?.0.clone())));
         let icons = definitions.enums.iter().flat_map(|listed| &listed.values);
         needs.arts.extend(icons.filter_map(|value| value.tile).map(Art::Rect));
         needs.finish()

@@ -25,6 +25,7 @@ pub(crate) fn write(
     write_schema(definitions, nulls, &mut pool, &mut writer);
     write_tilesets(definitions, atlas, &mut pool, &mut writer);
     super::rules::write(definitions, &mut pool, &mut writer);
+    super::sprites::write(&definitions.sprites, &atlas.sprites, &mut pool, &mut writer);
     pool.write(&mut writer);
     writer
 }

@@ -12,6 +12,7 @@ pub(crate) mod pack;
 mod pool;
 mod rules;
 pub(crate) mod segment;
+mod sprites;
 pub(crate) mod texture;
 
 /// Row numbers sorted by a key, which is what the runtime searches. Equal keys keep their order.

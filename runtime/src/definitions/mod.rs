@@ -27,19 +27,25 @@ macro_rules! definition {
 }
 
 mod class;
+mod clip;
 mod entity;
 mod enums;
 mod layer;
+mod sheet;
 mod sprite;
 mod tileset;
 
 pub use class::{ClassDef, ClassSection, ClassUse, StoredClass};
+pub use clip::{Clip, ClipName, StoredClip};
 pub use entity::{
     EntityDef, EntityRule, FieldDef, Make, Marker, MarkerShape, StoredEntityDef, StoredFieldDef,
     TileFit,
 };
 pub use enums::{EnumDef, EnumValue, StoredEnum, StoredEnumValue};
 pub use layer::{GridValue, LayerDef, StoredGridValue, StoredLayerDef};
+pub use sheet::{
+    Frame, SheetSection, Slice, SpriteSheet, StoredSheet, StoredSheetFrame, StoredSlice,
+};
 pub use sprite::{
     Animation, AtlasSection, NamedRect, PictureKind, Piece, Sprite, StoredAnimation, StoredFrame,
     StoredPiece, TileRect,
@@ -79,6 +85,7 @@ pub(crate) struct DefinitionTables<'a> {
     pub(crate) segment: &'a [u8],
     pub(crate) pool: Pool<'a>,
     pub(crate) classes: ClassSection<'a>,
+    pub(crate) sheets: SheetSection<'a>,
     pub(crate) schema: SchemaSection<'a>,
     pub(crate) art: TilesetSection<'a>,
     pub(crate) atlas: AtlasSection<'a>,
@@ -93,6 +100,7 @@ impl Tables for DefinitionTables<'static> {
             segment,
             pool: Pool::read(segment)?,
             classes: read_section(segment)?,
+            sheets: read_section(segment)?,
             schema,
             art,
             atlas: read_section(segment)?,

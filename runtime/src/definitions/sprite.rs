@@ -148,7 +148,7 @@ impl<'a> DefinitionTables<'a> {
 
     /// The number of the tile that an animated tile shows after so many seconds.
     pub(crate) fn frame_at(&self, number: u32, seconds: f64) -> Option<u32> {
-        shown_at(self.frames(number)?, seconds)
+        shown_at(self.frames(number)?, milliseconds(seconds))
     }
 
     fn frames(&self, number: u32) -> Option<&'a [StoredFrame]> {
@@ -182,13 +182,16 @@ impl<'a> Animation<'a> {
 
     /// The frame that shows after so many seconds.
     pub fn frame_at(self, seconds: f64) -> Option<TileData<'a>> {
-        self.tables.tile(shown_at(self.frames, seconds)?)
+        self.tables.tile(shown_at(self.frames, milliseconds(seconds))?)
     }
 }
 
-fn shown_at(frames: &[StoredFrame], seconds: f64) -> Option<u32> {
+pub(super) fn milliseconds(seconds: f64) -> i64 {
     // The nudge keeps a time such as 0.57, which is stored a hair low, in its millisecond.
-    let milliseconds = (seconds * 1000.0 + 1e-6) as i64;
+    (seconds * 1000.0 + 1e-6) as i64
+}
+
+pub(super) fn shown_at(frames: &[StoredFrame], milliseconds: i64) -> Option<u32> {
     let moment = milliseconds.checked_rem_euclid(frames.last()?.end.into())?;
     Some(frames.get(frames.partition_point(|frame| i64::from(frame.end) <= moment))?.number)
 }

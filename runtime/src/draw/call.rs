@@ -44,6 +44,23 @@ impl Quads<'_> {
 }
 
 impl<'a> Draw<'a> {
+    /// A draw of one quad that is made already, or of none.
+    pub(crate) fn of_quad(
+        only: Option<(TextureId, Quad)>,
+        definitions: &'a DefinitionTables<'a>,
+    ) -> Self {
+        let texture = only.map_or(TextureId(crate::format::NONE), |(texture, _)| texture);
+        let first = only.map(|(_, quad)| (0, quad));
+        Self {
+            quads: Quads { first, items: Items::NONE, left: 0, definitions, seconds: 0.0 },
+            part: Part::Entities,
+            texture,
+            uv: Affine::scale_then_move(definitions.texel_size(texture), Vec2::ZERO),
+            transform: Affine::IDENTITY,
+            clip: None,
+        }
+    }
+
     /// The quads, back to front.
     #[inline]
     pub fn quads(&self) -> impl Iterator<Item = Quad> + Clone + use<'a> {

@@ -34,7 +34,9 @@ pub use crate::definitions::{
     StoredEnum, StoredEnumValue, StoredFieldDef, StoredFrame, StoredGridValue, StoredLayerDef,
     StoredPiece, StoredSchema, StoredTileData, StoredTileset, TilesetSection,
 };
-pub use crate::definitions::{ClassSection, StoredClass};
+pub use crate::definitions::{
+    ClassSection, SheetSection, StoredClass, StoredClip, StoredSheet, StoredSheetFrame, StoredSlice,
+};
 pub use crate::draw::{
     Chunk, DrawSection, FeetSection, Foot, MAX_TILE_NUMBER, Playback, SortedLayer, SpriteSection,
     StoredBatch,

@@ -39,7 +39,7 @@ pub struct Changes {
     pub entities: Vec<EntityChange>,
     /// Textures that are new or have other content.
     pub textures: Vec<TextureId>,
-    /// Whether tilesets, or the definitions of layers, entities or enums, changed.
+    /// Whether tilesets, sprite sheets, or the definitions of layers, entities or enums, changed.
     pub definitions: bool,
     /// Whether an open [`Index`](crate::Index) is out of date.
     pub index: bool,

@@ -29,6 +29,10 @@ pub(super) struct Sprite<'a> {
     pub(super) tilesets: Vec<TilesetChunk<'a>>,
     /// The cels of each frame that was read.
     pub(super) frames: Vec<Vec<CelChunk<'a>>>,
+    /// The milliseconds of each.
+    pub(super) durations: Vec<u16>,
+    /// The kind and the data of each chunk that is no part of the picture.
+    pub(super) other_chunks: Vec<(u16, &'a [u8])>,
     pub(super) palette: Option<Palette>,
     has_new_palette: bool,
 }
@@ -37,11 +41,20 @@ impl<'a> Sprite<'a> {
     /// Reads up to `most_frames`. `None` if the file is damaged.
     pub(super) fn parse(bytes: &'a [u8], most_frames: u16) -> Option<Self> {
         let (mut rest, header) = parse_header(bytes).ok()?;
-        let (layers, tilesets, frames) = <_>::default();
-        let mut sprite =
-            Self { header, layers, tilesets, frames, palette: None, has_new_palette: false };
+        let (layers, tilesets, frames, durations, other_chunks) = <_>::default();
+        let mut sprite = Self {
+            header,
+            layers,
+            tilesets,
+            frames,
+            durations,
+            other_chunks,
+            palette: None,
+            has_new_palette: false,
+        };
         for _ in 0..header.frames.min(most_frames) {
-            let mut chunks = take_block(&mut rest)?.get(FRAME_HEAD..)?;
+            let (head, mut chunks) = take_block(&mut rest)?.split_first_chunk::<FRAME_HEAD>()?;
+            sprite.durations.push(u16::from_le_bytes([head[8], head[9]]));
             sprite.frames.push(Vec::new());
             while !chunks.is_empty() {
                 let (head, data) = take_block(&mut chunks)?.split_first_chunk::<CHUNK_HEAD>()?;
@@ -59,7 +72,7 @@ impl<'a> Sprite<'a> {
             PALETTE => self.add_colors(data)?,
             OLD_PALETTE if !self.has_new_palette => self.add_old_colors(data, 255)?,
             OLDEST_PALETTE if !self.has_new_palette => self.add_old_colors(data, 63)?,
-            _ => {}
+            _ => self.other_chunks.push((kind, data)),
         }
         Some(())
     }

@@ -1,5 +1,6 @@
 //! Flattens an Aseprite file into one image.
 
+mod animation;
 mod file;
 mod modes;
 
@@ -14,6 +15,7 @@ use aseprite_loader::loader::decompress;
 use super::blend::scale;
 use super::{Bitmap, Flattening};
 use crate::files::Unreadable;
+pub(super) use animation::frames;
 use file::Sprite;
 
 /// Deflate shrinks nothing by more than this, so a cel cannot claim memory that its data lacks.
@@ -43,7 +45,9 @@ pub(super) fn size(bytes: &[u8], flattening: Flattening) -> Result<[u32; 2], Unr
 pub(super) fn decode(bytes: &[u8], flattening: Flattening) -> Result<Bitmap, Unreadable> {
     let mut image = Bitmap::blank(size(bytes, flattening)?);
     let drawn = match flattening {
-        Flattening::FirstFrame => Sprite::parse(bytes, 1).and_then(|own| own.compose(&mut image)),
+        Flattening::FirstFrame => {
+            Sprite::parse(bytes, 1).and_then(|own| own.compose(0, &mut image))
+        }
         Flattening::FrameSheet => {
             Sprite::parse(bytes, u16::MAX).and_then(|own| own.lay_out_frames(&mut image))
         }
@@ -52,13 +56,13 @@ pub(super) fn decode(bytes: &[u8], flattening: Flattening) -> Result<Bitmap, Unr
 }
 
 impl<'a> Sprite<'a> {
-    /// Draws the first frame as Aseprite does.
-    fn compose(&self, image: &mut Bitmap) -> Option<()> {
+    /// Draws a frame as Aseprite does.
+    fn compose(&self, frame: usize, image: &mut Bitmap) -> Option<()> {
         let shown = self.shown_layers();
-        let mut cels: Vec<_> = self.frames.first()?.iter().collect();
+        let mut cels: Vec<_> = self.frames.get(frame)?.iter().collect();
         cels.sort_by_key(|cel| (i32::from(cel.layer_index) + i32::from(cel.z_index), cel.z_index));
         for cel in cels {
-            let number = usize::from(cel.layer_index);
+            let (number, cel) = (usize::from(cel.layer_index), self.unlinked(cel)?);
             let layer = self.layers.get(number)?;
             let is_background = layer.flags.contains(LayerFlags::BACKGROUND);
             let has_opacity = self.header.flags & HAS_LAYER_OPACITY != 0 && !is_background;

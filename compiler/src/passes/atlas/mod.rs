@@ -15,6 +15,7 @@ use levelpack::{Piece, PixelRect, TextureId};
 use rustc_hash::FxHashMap;
 
 pub(crate) use page::{Blit, Page};
+pub(crate) use pieces::placeholder;
 pub(crate) use sprites::{Sprite, Sprites};
 
 use crate::files::SourcePath;
@@ -252,6 +253,11 @@ impl Atlas {
             None
         }
     }
+}
+
+/// The longest side of a picture that fits one page.
+pub(crate) fn longest_piece(page_size: u16) -> u16 {
+    page_size - 2 * BORDER
 }
 
 fn bordered(rect: PixelRect) -> [u16; 2] {

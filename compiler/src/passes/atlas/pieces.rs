@@ -6,7 +6,7 @@ use levelpack::format::{NONE, Span, bytes_of, checksum};
 use levelpack::{Piece, PixelRect, TextureId, TileRect, TilesetId};
 use rustc_hash::FxHashMap;
 
-use super::{BORDER, Blit, Image, Images, Options, Sprite, Sprites, TooManyPixels, bordered};
+use super::{Blit, Image, Images, Options, Sprite, Sprites, TooManyPixels, bordered};
 use crate::limits;
 use crate::model::{Art, Definitions, ImageSource, Tileset};
 
@@ -169,7 +169,8 @@ impl<'a> Cutter<'a> {
                 return Err(TooManyPixels(self.pixels));
             }
         }
-        let longest = if is_external { u16::MAX } else { self.options.page_size - 2 * BORDER };
+        let longest =
+            if is_external { u16::MAX } else { super::longest_piece(self.options.page_size) };
         for top in (0..rect.height).step_by(longest.into()) {
             for left in (0..rect.width).step_by(longest.into()) {
                 let (width, height) =
@@ -198,7 +199,7 @@ fn wanted_number(art: &Art) -> u32 {
 }
 
 /// Magenta and black squares, which nobody mistakes for art.
-fn placeholder() -> Image {
+pub(crate) fn placeholder() -> Image {
     let (side, size) = (usize::from(PLACEHOLDER_SIDE), [PLACEHOLDER_SIDE; 2]);
     let pixel = |at: usize| {
         let is_lit = (at % side < side / 2) == (at / side < side / 2);

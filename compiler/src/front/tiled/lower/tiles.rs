@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::mem::take;
 
-use levelpack::{Cell, Vec2};
+use levelpack::Cell;
 
 use super::Lowering;
 use super::palette::{FoundTile, Palette};
