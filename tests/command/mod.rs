@@ -14,6 +14,7 @@ mod maps;
 mod one_pack;
 mod scan;
 mod skipping;
+mod top_down;
 mod typed_tiled;
 mod usage;
 mod watch;

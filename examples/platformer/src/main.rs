@@ -7,22 +7,14 @@ mod player;
 
 use levelpack::reload::Reloader;
 use macroquad::prelude::*;
+use painter::{Painter, window};
 
 levelpack::include_levels!(world);
-
-fn window() -> Conf {
-    Conf {
-        window_title: "levelpack".into(),
-        window_width: 960,
-        window_height: 540,
-        ..Conf::default()
-    }
-}
 
 #[macroquad::main(window)]
 async fn main() -> Result<(), levelpack::Error> {
     let mut game = game::Game::new(world::open()?)?;
-    let mut painter = draw::Painter::default();
+    let mut painter = Painter::default();
     let mut reloader = Reloader::new(world::WATCHED).checked_by(world::check);
     loop {
         match reloader.poll(&mut game.pack) {
@@ -35,7 +27,7 @@ async fn main() -> Result<(), levelpack::Error> {
             Err(error) => eprintln!("{error}"),
         }
         game.update(get_frame_time().min(0.05))?;
-        painter.draw(&game)?;
+        draw::draw(&mut painter, &game)?;
         next_frame().await;
     }
 }

@@ -1,0 +1,3 @@
+fn main() -> Result<(), levelpack_compiler::Error> {
+    levelpack_compiler::build("maps/glade.tmx")
+}
