@@ -5,6 +5,7 @@ mod support;
 mod collision;
 mod command;
 mod drawing;
+mod edit;
 mod formats;
 mod ldtk;
 mod rules;

@@ -10,7 +10,7 @@ use alloc::{sync::Arc, vec::Vec};
 
 /// Keeps shared bytes alive. Borrowed bytes need nothing.
 #[cfg(any(feature = "std", feature = "zstd"))]
-type Owner = Option<Arc<dyn AsRef<[u8]> + Send + Sync + core::panic::RefUnwindSafe>>;
+type Owner = Option<Arc<dyn Send + Sync + core::panic::RefUnwindSafe>>;
 #[cfg(not(any(feature = "std", feature = "zstd")))]
 type Owner = Option<core::convert::Infallible>;
 
@@ -74,6 +74,26 @@ impl<'a, V: View> Held<'a, V> {
         let view = unsafe { core::mem::transmute_copy::<W::At<'_>, W::At<'static>>(&view) };
         let view = MaybeUninit::new(W::from_static(view));
         Ok(Held { view, owner: Owner::clone(&self.owner), borrow: PhantomData })
+    }
+}
+
+#[cfg(feature = "edit")]
+impl<V: View> Held<'_, V> {
+    /// A view of the same bytes and of `more`, which the result holds too.
+    pub(crate) fn joined<T: Send + Sync + core::panic::RefUnwindSafe + 'static>(
+        &self,
+        more: T,
+        derive: impl for<'b> FnOnce(V::At<'b>, &'b T) -> V::At<'b>,
+    ) -> Self {
+        let owner = Arc::new((Owner::clone(&self.owner), more));
+        let view = derive(*self.get(), &owner.1);
+        // SAFETY: as in `map`. `more` stays where it is in its `Arc`, which the result keeps alive.
+        let view = unsafe { core::mem::transmute_copy::<V::At<'_>, V::At<'static>>(&view) };
+        Self {
+            view: MaybeUninit::new(V::from_static(view)),
+            owner: Some(owner),
+            borrow: PhantomData,
+        }
     }
 }
 

@@ -65,6 +65,8 @@ mod bytes;
 mod collision;
 mod definitions;
 mod draw;
+#[cfg(feature = "edit")]
+pub mod edit;
 mod error;
 mod field;
 mod id;

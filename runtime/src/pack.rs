@@ -131,7 +131,13 @@ impl<'a> Pack<'a> {
     fn level_at(&self, number: u32) -> Result<Level<'a>, Error> {
         let tables = self.tables(Segment::Level(number))?;
         let textures = self.directory.get().entry(Segment::Level(number))?.textures;
-        Ok(Level { tables, definitions: self.definitions.clone(), textures })
+        Ok(Level {
+            tables,
+            definitions: self.definitions.clone(),
+            textures,
+            #[cfg(feature = "edit")]
+            edits: None,
+        })
     }
 
     /// Opens a texture. [`Level::textures`] says which ones a level draws.

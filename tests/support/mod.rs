@@ -40,6 +40,11 @@ pub fn skip(missing: &str) {
     let _ = writeln!(std::io::stderr(), "skipped {test}: {missing} is missing");
 }
 
+/// Whether to run the slow checks too, as CI does.
+pub fn is_thorough() -> bool {
+    env::var_os("LEVELPACK_THOROUGH").is_some()
+}
+
 /// A path under the `shared` folder beside the repository, or `None` after skipping.
 pub fn shared(path: &str) -> Option<PathBuf> {
     let full = repository().parent().unwrap().join("shared").join(path);

@@ -63,6 +63,11 @@ definition! {
 }
 
 impl<'a> Tileset<'a> {
+    /// Its place in the pack.
+    pub fn id(self) -> TilesetId {
+        TilesetId(self.tables.art.tilesets.element_offset(self.stored).unwrap_or(0) as u32)
+    }
+
     /// The source image, relative to the project's folder. Collections have none.
     pub fn image(self) -> Option<&'a str> {
         self.tables.pool.strings.non_empty(self.stored.image)

@@ -36,13 +36,13 @@ coded! {
 /// ```
 #[derive(Clone, Copy)]
 pub struct Batch<'a> {
-    layer: Layer<'a>,
-    content: Content<'a>,
+    pub(crate) layer: Layer<'a>,
+    pub(crate) content: Content<'a>,
     bounds: Rect,
 }
 
 #[derive(Clone, Copy)]
-enum Content<'a> {
+pub(crate) enum Content<'a> {
     /// The tiles in a block of slots.
     Tiles(&'a Plane, [Cell; 2]),
     Free(&'a StoredBatch, Span),
@@ -69,6 +69,13 @@ impl<'a> Layer<'a> {
 impl<'a> Batch<'a> {
     pub(crate) fn of_quads(layer: Layer<'a>, stored: &'a StoredBatch, quads: Span) -> Self {
         Self { layer, content: Content::Free(stored, quads), bounds: stored.bounds }
+    }
+
+    /// The tiles in one of a plane's blocks.
+    pub(crate) fn of_block(layer: Layer<'a>, plane: &'a Plane, block: [Cell; 2]) -> Self {
+        let bounds = plane.drawn_around(layer.slots().around(block));
+        let bounds = bounds.intersection(plane.bounds).unwrap_or(bounds);
+        Self { layer, content: Content::Tiles(plane, block), bounds }
     }
 
     /// A rectangle that holds its quads, before parallax.
@@ -100,12 +107,12 @@ impl<'a> Batch<'a> {
             Content::Free(stored, within) => (None, Some((stored, within))),
         };
         let tiles = tiles.into_iter().flat_map(move |(plane, within)| {
+            #[cfg(feature = "edit")]
+            let own = self.layer.blocks(plane);
+            #[cfg(not(feature = "edit"))]
             let own = plane.blocks(&level.tiles);
-            own.filter(move |&block| within == Slots::ALL || within == block).map(move |block| {
-                let bounds = plane.drawn_around(self.layer.slots().around(block));
-                let bounds = bounds.intersection(plane.bounds).unwrap_or(bounds);
-                Self { content: Content::Tiles(plane, block), bounds, ..self }
-            })
+            let own = own.filter(move |&block| within == Slots::ALL || within == block);
+            own.map(move |block| Self::of_block(self.layer, plane, block))
         });
         let free = free.into_iter().flat_map(move |(stored, within)| {
             let own = stored.chunks(&level.draw).iter();

@@ -102,6 +102,8 @@ fn within(piece: Piece, part: PixelRect) -> PixelRect {
 #[derive(Clone, Copy)]
 pub(crate) enum Items<'a> {
     Tiles(Walk<'a>),
+    #[cfg(feature = "edit")]
+    Edited(Walk<'a>, crate::edit::PatchWalk<'a>),
     /// Free-form quads. Format 1 has no sprites.
     Free {
         quads: &'a [Quad],
@@ -118,13 +120,22 @@ impl<'a> Items<'a> {
     /// The tiles of some of a layer's planes.
     #[inline]
     pub(crate) fn tiles(layer: Layer<'a>, planes: &'a [Plane], area: Area) -> Self {
-        Walk::new(layer, planes, area).map_or(Self::NONE, Self::Tiles)
+        match Walk::new(layer, planes, area) {
+            #[cfg(feature = "edit")]
+            Some(mut saved) if let Some((patch, brush)) = layer.patch().zip(layer.brush()) => {
+                let edited = crate::edit::PatchWalk::new(patch, brush, &mut saved);
+                Self::Edited(saved, edited)
+            }
+            walk => walk.map_or(Self::NONE, Self::Tiles),
+        }
     }
 
     /// The slot of the next item, if that is a tile.
     pub(crate) fn next_slot(&mut self) -> Option<Cell> {
         match self {
             Self::Tiles(walk) => walk.peek(),
+            #[cfg(feature = "edit")]
+            Self::Edited(saved, edited) => edited.peek(saved),
             Self::Free { .. } => None,
         }
     }
@@ -139,6 +150,8 @@ impl<'a> Items<'a> {
     pub(crate) fn next(&mut self) -> Option<Item<'a>> {
         match self {
             Self::Tiles(walk) => walk.next(),
+            #[cfg(feature = "edit")]
+            Self::Edited(saved, edited) => edited.next(saved),
             Self::Free { quads, sprites, index, playback } => Some(Item {
                 quad: *quads.split_off_first()?,
                 sprite: sprites.split_off_first().copied().unwrap_or(NONE),

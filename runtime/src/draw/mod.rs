@@ -11,6 +11,8 @@ mod mesh;
 mod quad;
 mod split;
 
+#[cfg(feature = "edit")]
+pub(crate) use batch::Content;
 pub use batch::{Batch, Part};
 pub use call::Draw;
 pub use camera::Camera;

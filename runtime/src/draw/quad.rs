@@ -40,6 +40,17 @@ pub struct Orientation {
 }
 
 impl Orientation {
+    /// Bit 0 is `flip_x`, bit 1 `flip_y` and bit 2 `transpose`.
+    #[inline]
+    pub(crate) fn from_bits(bits: u8) -> Self {
+        Self { flip_x: bits & 1 != 0, flip_y: bits & 2 != 0, transpose: bits & 4 != 0 }
+    }
+
+    #[inline]
+    pub(crate) fn bits(self) -> u8 {
+        u8::from(self.flip_x) | u8::from(self.flip_y) << 1 | u8::from(self.transpose) << 2
+    }
+
     /// The point of the picture that shows at a point of the rectangle, both from 0 to 1.
     #[inline]
     pub fn source_point(self, point: Vec2) -> Vec2 {
@@ -68,9 +79,7 @@ impl Quad {
     #[doc(hidden)]
     #[inline]
     pub fn new(rect: Rect, source: PixelRect, color: Color, orientation: Orientation) -> Self {
-        let Orientation { flip_x, flip_y, transpose } = orientation;
-        let bits = u32::from(flip_x) | u32::from(flip_y) << 1 | u32::from(transpose) << 2;
-        Self { rect, source, color, bits }
+        Self { rect, source, color, bits: orientation.bits().into() }
     }
 
     /// What a tile's style keeps of its quad's bits.
@@ -124,8 +133,7 @@ impl Quad {
     /// How the source is laid on the rectangle.
     #[inline]
     pub fn orientation(&self) -> Orientation {
-        let bit = |place: u32| self.bits >> place & 1 != 0;
-        Orientation { flip_x: bit(0), flip_y: bit(1), transpose: bit(2) }
+        Orientation::from_bits(self.bits as u8)
     }
 
     pub(crate) fn tile_number(&self) -> Option<u32> {

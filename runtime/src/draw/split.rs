@@ -140,6 +140,10 @@ impl Layer<'_> {
         if plane.part() == Part::Grid {
             return Some(TextureId(NONE));
         }
+        #[cfg(feature = "edit")]
+        if let Some(patch) = self.patch() {
+            return patch.texture_of(plane);
+        }
         let Scope { level, definitions, .. } = self.scope;
         let of_tileset = |&tileset: &u32| row(definitions.atlas.tileset_textures, tileset);
         let (first, others) = plane.tilesets.of(level.tiles.tilesets).split_first()?;

@@ -10,6 +10,8 @@ pub struct Grid<'a> {
     /// 1, 2 or 4: as few as hold the greatest value.
     pub(super) bytes_per_cell: usize,
     pub(super) bytes: &'a [u8],
+    #[cfg(feature = "edit")]
+    pub(super) edits: Option<&'a crate::edit::Values>,
 }
 
 fn little_endian(bytes: &[u8]) -> u32 {
@@ -26,7 +28,7 @@ impl Grid<'_> {
             let place = usize::try_from(u64::from(y) * u64::from(columns) + u64::from(x)).ok()?;
             self.bytes.chunks_exact(self.bytes_per_cell).nth(place).map(little_endian)
         };
-        value().unwrap_or(0)
+        self.edited(cell).or_else(value).unwrap_or(0)
     }
 
     /// The value at a point in level pixels, or 0 outside the layer.
@@ -36,6 +38,18 @@ impl Grid<'_> {
 
     /// Every value, row by row from the top.
     pub fn values(self) -> impl ExactSizeIterator<Item = u32> + Clone {
-        self.bytes.chunks_exact(self.bytes_per_cell).map(little_endian)
+        let columns = self.cells[0].max(1) as usize;
+        self.bytes.chunks_exact(self.bytes_per_cell).enumerate().map(move |(place, bytes)| {
+            let cell = Cell::new((place % columns) as i32, (place / columns) as i32);
+            self.edited(cell).unwrap_or_else(|| little_endian(bytes))
+        })
+    }
+
+    #[inline]
+    fn edited(self, _cell: Cell) -> Option<u32> {
+        #[cfg(feature = "edit")]
+        return self.edits?.get(_cell);
+        #[cfg(not(feature = "edit"))]
+        None
     }
 }

@@ -116,6 +116,11 @@ impl Lattice {
         }
     }
 
+    #[cfg(feature = "edit")]
+    pub(crate) fn moved(self, by: Vec2) -> Self {
+        Self { origin: self.origin + by, ..self }
+    }
+
     fn side(&self) -> f32 {
         f32::from_bits(self.shape)
     }

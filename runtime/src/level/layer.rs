@@ -176,6 +176,8 @@ impl<'a> Layer<'a> {
             cells: self.cells(),
             bytes_per_cell: self.stored.bytes_per_cell as usize,
             bytes: self.stored.grid.of(self.scope.level.section.grids),
+            #[cfg(feature = "edit")]
+            edits: self.scope.edits.and_then(|edits| edits.values(self.row())),
         })
     }
 
@@ -208,7 +210,18 @@ impl<'a> Layer<'a> {
         row(self.scope.level.tiles.brushes, self.stored_tiles()?.brush)
     }
 
+    /// Its tiles, if edits have changed any.
+    #[cfg(feature = "edit")]
+    #[inline]
+    pub(crate) fn patch(self) -> Option<&'a crate::edit::Patch> {
+        self.scope.edits?.patch(self.row())
+    }
+
     pub(crate) fn planes(self) -> &'a [Plane] {
+        #[cfg(feature = "edit")]
+        if let Some(patch) = self.patch() {
+            return patch.planes();
+        }
         self.stored_tiles().map_or(&[], |stored| stored.planes.of(self.scope.level.tiles.planes))
     }
 

@@ -109,6 +109,8 @@ impl LevelTables<'_> {
 pub(crate) struct Scope<'a> {
     pub(crate) level: &'a LevelTables<'a>,
     pub(crate) definitions: &'a DefinitionTables<'a>,
+    #[cfg(feature = "edit")]
+    pub(crate) edits: Option<&'a crate::edit::Overlay>,
 }
 
 impl<'a> Scope<'a> {
@@ -136,12 +138,19 @@ pub struct Level<'a> {
     pub(crate) definitions: Held<'a, DefinitionTables<'static>>,
     /// Its part of the definitions' lists of textures.
     pub(crate) textures: Span,
+    #[cfg(feature = "edit")]
+    pub(crate) edits: Option<std::sync::Arc<crate::edit::Overlay>>,
 }
 
 impl Level<'_> {
     #[inline]
     pub(crate) fn scope(&self) -> Scope<'_> {
-        Scope { level: self.tables.get(), definitions: self.definitions.get() }
+        Scope {
+            level: self.tables.get(),
+            definitions: self.definitions.get(),
+            #[cfg(feature = "edit")]
+            edits: self.edits.as_deref(),
+        }
     }
 
     fn stored(&self) -> &StoredLevel {
@@ -257,9 +266,11 @@ impl Level<'_> {
         Collision { scope: self.scope(), origin: Vec2::ZERO }
     }
 
-    /// The textures that it draws from.
+    /// The textures that it draws from. An edit may add to them.
     pub fn textures(&self) -> &[TextureId] {
         match self.tables.get().section.textures {
+            #[cfg(feature = "edit")]
+            [] if let Some(edits) = &self.edits => &edits.textures,
             [] => self.textures.of(self.definitions.get().atlas.texture_lists),
             in_format_1 => in_format_1,
         }

@@ -54,6 +54,11 @@ impl<'a> Layer<'a> {
 }
 
 impl<'a> Tile<'a> {
+    #[cfg(feature = "edit")]
+    pub(crate) fn new(layer: Layer<'a>, item: Item<'a>) -> Self {
+        Self { layer, item }
+    }
+
     /// Where the editor placed it: the top-left corner of a cell-sized box. A tile of another size
     /// than its cell, or a clipped one, is drawn elsewhere, as its [`Tile::quad`] says.
     pub fn position(self) -> Vec2 {

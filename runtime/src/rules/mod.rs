@@ -202,11 +202,6 @@ fn cell_order(cell: Cell, layer: Layer<'_>) -> u64 {
     u64::from(start_of_row.wrapping_add_signed(cell.x)) << CELL_SHIFT
 }
 
-/// Bit 0 is `flip_x`, bit 1 `flip_y` and bit 2 `transpose`.
-fn orientation(bits: u8) -> Orientation {
-    Orientation { flip_x: bits & 1 != 0, flip_y: bits & 2 != 0, transpose: bits & 4 != 0 }
-}
-
 /// The number and orientation of the top saved tile of a cell.
 fn saved_tile(layer: Layer<'_>, cell: Cell) -> Option<(u32, Orientation)> {
     let tile = layer.tiles_at(cell).last()?;

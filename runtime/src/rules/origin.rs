@@ -22,7 +22,7 @@ impl Patterns {
         seed: i32,
     ) -> Option<(Cell, u64)> {
         let (number, orientation) = (tile.data()?.number(), tile.orientation());
-        let mirror = u8::from(orientation.flip_x) | u8::from(orientation.flip_y) << 1;
+        let mirror = orientation.bits() & 3;
         let (read, position) = (self.classes_in(layer), tile.position());
         let is_it = |own: &RuleTile| {
             let miss = (own.position - position).abs();

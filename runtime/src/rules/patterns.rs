@@ -6,10 +6,10 @@ use core::ops::Range;
 use super::matcher::{Class, Matcher, OUTSIDE, Variant};
 use super::random::{noise, roll};
 use super::window::{Area, Window};
-use super::{CELL_SHIFT, Changes, Job, RANK_SHIFT, RuleTile, cell_order, orientation};
+use super::{CELL_SHIFT, Changes, Job, RANK_SHIFT, RuleTile, cell_order};
 use crate::format::rules::{Checker, ENDS_CHOICE, PatternSection, SeedSection, StoredRule};
 use crate::format::{Span, StoredTileset, read_section, row};
-use crate::{Cell, Layer, Vec2};
+use crate::{Cell, Layer, Orientation, Vec2};
 
 /// An order key gives a cell's tiles these bits for their place in a choice, under two for the mirroring.
 const CHOICE_BITS: u32 = CELL_SHIFT - 2;
@@ -239,7 +239,7 @@ impl Patterns {
             for (tile, place) in self.tiles[self.choices[choice].clone()].iter().zip(0..) {
                 emit(RuleTile {
                     number: tile.number,
-                    orientation: orientation(mirror),
+                    orientation: Orientation::from_bits(mirror),
                     position: corner + (tile.shift + scatter) * signs(mirror),
                     alpha: stored.alpha,
                     order: order | place.min((1 << CHOICE_BITS) - 1),

@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 use super::borders::{Border, Laid, Seen, Set, turned};
 use super::random::roll;
 use super::window::{Area, Window, stepped};
-use super::{Changes, Job, RuleTile, orientation, saved_tile};
+use super::{Changes, Job, RuleTile, saved_tile};
 use crate::format::rules::{DIRECTIONS, TerrainKind, TerrainSection};
 use crate::format::{Span, read_section, row};
 use crate::{Arrangement, Cell, Definitions, GridValue, Layer, LayerKind};
@@ -68,7 +68,7 @@ impl Terrain {
                 let (number, weight) = (first_number.saturating_add(tile.id), tile.weight);
                 terrain.by_number.push((number, set, tile.colors));
                 let allowed = ways.clone().filter(|way| stored.orientations >> way & 1 != 0);
-                tiles.extend(allowed.map(orientation).map(|orientation| Laid {
+                tiles.extend(allowed.map(crate::Orientation::from_bits).map(|orientation| Laid {
                     number,
                     orientation,
                     border: turned(tile.colors, orientation),

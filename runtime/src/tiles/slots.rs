@@ -35,18 +35,24 @@ impl<'a> Slots<'a> {
         })
     }
 
-    /// The box around a slot's cell.
+    /// The cell that is stored at a slot.
     #[inline]
-    pub fn rect(self, slot: Cell) -> Rect {
+    pub(crate) fn cell_of(self, slot: Cell) -> Cell {
         let Cell { x, y } = self.mirrored(slot);
-        self.lattice.cell_rect(match self.lattice.arrangement() {
+        match self.lattice.arrangement() {
             Arrangement::Isometric => {
                 Cell::new((y >> 1).wrapping_add(x).wrapping_add(y & 1), (y >> 1).wrapping_sub(x))
             }
             Arrangement::OddColumns => Cell::new(x << 1 | y & 1, y >> 1),
             Arrangement::EvenColumns => Cell::new(x << 1 | !y & 1, y >> 1),
             _ => Cell::new(x, y),
-        })
+        }
+    }
+
+    /// The box around a slot's cell.
+    #[inline]
+    pub fn rect(self, slot: Cell) -> Rect {
+        self.lattice.cell_rect(self.cell_of(slot))
     }
 
     /// The first and the last of a block of slots that holds every cell whose box touches `area`.

@@ -81,6 +81,17 @@ impl<'a> Walk<'a> {
         })
     }
 
+    /// Gives it other planes to go on to, and returns those that it had.
+    #[cfg(feature = "edit")]
+    pub(crate) fn replace_planes(&mut self, planes: &'a [Plane]) -> &'a [Plane] {
+        core::mem::replace(&mut self.planes, planes)
+    }
+
+    #[cfg(feature = "edit")]
+    pub(crate) fn area(&self) -> (&Area, Slots<'a>) {
+        (&self.area, self.slots)
+    }
+
     /// The slot of the next tile.
     #[inline]
     pub(crate) fn peek(&mut self) -> Option<Cell> {

@@ -1,0 +1,117 @@
+//! Makes a layer's tiles as the edits hold them: from the saved ones, from the rules, and by hand.
+
+use std::vec::Vec;
+
+use super::overlay::Hand;
+use super::placed::{Origin, Placed, Role, rank};
+use super::planes::MOST_PLANES;
+use crate::draw::Items;
+use crate::rules::{RuleTile, Rules};
+use crate::tiles::{Area, Brush, Slots};
+use crate::{Cell, Layer, Tile};
+
+#[derive(Clone, Copy)]
+pub(super) struct Maker<'a> {
+    /// The layer with no edits.
+    pub(super) saved: Layer<'a>,
+    pub(super) brush: &'a Brush,
+    pub(super) slots: Slots<'a>,
+    pub(super) rules: Option<&'a Rules>,
+}
+
+impl<'a> Maker<'a> {
+    pub(super) fn new(saved: Layer<'a>, brush: &'a Brush, rules: Option<&'a Rules>) -> Self {
+        Self { saved, brush, slots: saved.slots(), rules }
+    }
+
+    /// A tile that the rules draw for a cell.
+    #[inline]
+    pub(super) fn drawn_by_rule(&self, owner: Cell, tile: &RuleTile) -> Placed {
+        let look = (tile.orientation, tile.alpha);
+        let placed = Placed::new(self.saved, self.brush, tile.number, tile.position, look);
+        let lattice = self.saved.lattice();
+        let is_at_home = tile.position == lattice.cell_rect(owner).min();
+        let cell = if is_at_home {
+            owner
+        } else {
+            lattice.cell_at(tile.position + lattice.cell_size() * 0.5)
+        };
+        let slot = self.slots.slot_of(cell);
+        let order = if self.ordering_rules().is_some() { tile.order } else { order_by_slot(slot) };
+        Placed { slot, origin: Origin { owner, order }, ..placed }
+    }
+
+    /// Covers the natural tiles of a slot as an edit says, and adds the tile that it shows.
+    pub(super) fn apply_hand(&self, hand: Option<Hand>, slot: Cell, stack: &mut Vec<Placed>) {
+        let cell = self.slots.cell_of(slot);
+        let role = if matches!(hand, Some(Hand::Hidden | Hand::Tile { .. })) {
+            Role::Covered
+        } else {
+            Role::Natural
+        };
+        stack.iter_mut().for_each(|tile| tile.role = role);
+        let (number, under) = match (hand, stack.last_mut()) {
+            (Some(Hand::Swapped(number)), Some(top)) => {
+                top.role = Role::Covered;
+                (number, *top)
+            }
+            (Some(Hand::Tile { number, orientation, rise }), top) => {
+                let position = self.saved.lattice().cell_rect(cell).min();
+                let own =
+                    Placed::new(self.saved, self.brush, number, position, (orientation, u8::MAX));
+                let on_top =
+                    if self.ordering_rules().is_some() { u64::MAX } else { order_by_slot(slot) };
+                let order = top.map_or(on_top, |top| top.origin.order);
+                let origin = Origin { owner: cell, order };
+                return stack.push(Placed { slot, origin, rise, role: Role::ByHand, ..own });
+            }
+            _ => return,
+        };
+        let look = (under.quad.orientation(), under.quad.tile_alpha());
+        let Placed { quad, playback, .. } =
+            Placed::new(self.saved, self.brush, number, under.position, look);
+        stack.push(Placed { quad, playback, role: Role::ByHand, ..under });
+    }
+
+    /// The saved tiles in a block of slots, row by row and each stack from the back. Their origins are
+    /// not known yet.
+    pub(super) fn saved_tiles(&self, block: [Cell; 2]) -> Vec<Placed> {
+        let (mut tiles, planes) = (Vec::new(), self.saved.planes());
+        let numbered = (self.saved.first_plane()..MOST_PLANES as u16).zip(planes);
+        for (plane, stored) in numbered.filter(|&(number, _)| number > 0) {
+            let mut items =
+                Items::tiles(self.saved, core::slice::from_ref(stored), Area::Slots(block));
+            while let Some((slot, item)) = items.next_slot().zip(items.next()) {
+                tiles.push(Placed {
+                    slot,
+                    plane,
+                    rise: stored.rise as u8,
+                    ..Placed::of_item(item)
+                });
+            }
+        }
+        tiles.sort_by_key(|tile| rank(tile.slot));
+        tiles
+    }
+
+    /// A saved tile with its origin.
+    pub(super) fn traced(&self, tile: &Placed) -> Placed {
+        let by_slot = || (self.slots.cell_of(tile.slot), order_by_slot(tile.slot));
+        let by_rules =
+            |rules: &Rules| rules.origin_of(self.saved, Tile::new(self.saved, tile.item(None)));
+        let (owner, order) = self.ordering_rules().map_or_else(by_slot, by_rules);
+        Placed { origin: Origin { owner, order }, ..*tile }
+    }
+
+    /// The rules, if they also say which tile is in front. Standing tiles are drawn row by row.
+    #[inline]
+    fn ordering_rules(&self) -> Option<&Rules> {
+        self.rules.filter(|_| !self.brush.is(Brush::STANDING))
+    }
+}
+
+#[inline]
+fn order_by_slot(slot: Cell) -> u64 {
+    let biased = |at: i32| u64::from(at.cast_unsigned() ^ 1 << 31);
+    biased(slot.y) << 32 | biased(slot.x)
+}

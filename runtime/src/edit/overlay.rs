@@ -1,0 +1,331 @@
+//! All the edits of a level, and what follows from each.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::vec::Vec;
+
+use super::changes::Log;
+use super::maker::Maker;
+use super::paint::Painter;
+use super::placed::rank;
+use super::{Changes, Edit, EditError, NewTile, Patch, Values, around, grown, holds, whole};
+use crate::level::Scope;
+use crate::rules::{self, Rules, Scratch};
+use crate::tiles::Brush;
+use crate::{Cell, Definitions, Layer, Orientation, TextureId, Tileset};
+
+/// A large area is drawn again this many rows at a time, which keeps its tiles in the cache.
+const ROWS_AT_ONCE: usize = 32;
+
+#[derive(Clone, Default)]
+pub(crate) struct Overlay {
+    /// For each row of the level's layers.
+    pub(super) layers: Vec<LayerEdits>,
+    rules: Arc<[Option<Rules>]>,
+    /// Whether the level has no saved tiles, so that the rules draw all of it.
+    pub(super) is_blank: bool,
+    /// Sorted.
+    pub(crate) textures: Vec<TextureId>,
+    scratch: Scratch,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct LayerEdits {
+    pub(super) values: Values,
+    /// By the rank of the cell.
+    pub(super) by_hand: BTreeMap<(i32, i32), Hand>,
+    patch: Option<Patch>,
+    /// Whether the rules have drawn all of it.
+    is_redrawn: bool,
+    log: Log,
+}
+
+/// What an edit makes a cell show, whatever the rules say.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Hand {
+    Tile { number: u32, orientation: Orientation, rise: u8 },
+    Swapped(u32),
+    Hidden,
+}
+
+/// An edit that has been checked. The outer `None` leaves a part alone, and the inner one restores it.
+pub(super) struct Step {
+    pub(super) cell: Cell,
+    pub(super) value: Option<Option<u32>>,
+    pub(super) hand: Option<Option<Hand>>,
+}
+
+impl Overlay {
+    pub(super) fn new(saved: Scope, textures: &[TextureId]) -> Self {
+        Self {
+            layers: saved.all_layers().map(|_| LayerEdits::default()).collect(),
+            rules: saved.all_layers().map(Rules::of).collect(),
+            textures: textures.to_vec(),
+            ..Self::default()
+        }
+    }
+
+    #[inline]
+    pub(crate) fn patch(&self, row: u32) -> Option<&Patch> {
+        self.layers.get(row as usize)?.patch.as_ref()
+    }
+
+    #[inline]
+    pub(crate) fn values(&self, row: u32) -> Option<&Values> {
+        Some(&self.layers.get(row as usize)?.values).filter(|values| !values.is_empty())
+    }
+
+    pub(super) fn has_edits(&self) -> bool {
+        self.layers.iter().any(|own| !own.values.is_empty() || !own.by_hand.is_empty())
+    }
+
+    pub(super) fn take_changes(&mut self, saved: Scope) -> Changes {
+        let mut changes = Changes::default();
+        let own = self.layers.iter_mut().skip(saved.level.stored.background_layers as usize);
+        for (place, layer) in own.enumerate() {
+            core::mem::take(&mut layer.log).add_to(place, &mut changes);
+        }
+        changes
+    }
+
+    /// The value that a cell has with no edits, if the layer has values.
+    pub(super) fn saved_value(&self, layer: Layer, cell: Cell) -> Option<u32> {
+        let row = layer.row();
+        match self.rules[row as usize].as_ref().filter(|rules| rules.source() == row) {
+            Some(rules) => Some(rules.saved_value(layer, cell)),
+            None => Some(layer.grid()?.get(cell)),
+        }
+    }
+
+    /// `layer` is as it was saved, as in all that follows.
+    pub(super) fn apply(
+        &mut self,
+        layer: Layer,
+        edits: Vec<(Cell, Edit)>,
+    ) -> Result<(), EditError> {
+        layer.brush().ok_or(EditError::OldPack)?;
+        let has_values = self.saved_value(layer, Cell::default()).is_some();
+        let check = |(cell, edit): (Cell, Edit)| {
+            let number_of = |tile| self.number_of(tile, layer, cell);
+            let (value, hand) = match edit {
+                _ if !holds(whole(layer), cell) => return Err(EditError::OutsideLayer(cell)),
+                Edit::Value(_) if !has_values => return Err(EditError::NoValues),
+                Edit::Value(value) => (Some(Some(value)), None),
+                Edit::Tile(tile @ NewTile { orientation, rise, .. }) => {
+                    (None, Some(Some(Hand::Tile { number: number_of(tile)?, orientation, rise })))
+                }
+                Edit::Swap(tile) => (None, Some(Some(self.swapped(layer, cell, number_of(tile)?)))),
+                Edit::Hide => (None, Some(Some(Hand::Hidden))),
+                Edit::Restore => (None, Some(None)),
+                Edit::Undo => (has_values.then_some(None), Some(None)),
+            };
+            Ok(Step { cell, value, hand })
+        };
+        let steps = edits.into_iter().map(check).collect::<Result<Vec<_>, _>>()?;
+        self.take_steps(layer, &steps);
+        let is_undoing = steps.last().is_some_and(|step| step.hand == Some(None));
+        if is_undoing && !self.is_blank && !self.has_edits() {
+            self.reset(layer.scope);
+        }
+        Ok(())
+    }
+
+    fn number_of(&self, tile: NewTile, layer: Layer, cell: Cell) -> Result<u32, EditError> {
+        let (all, now) = (Definitions(layer.scope.definitions), self.over(layer));
+        let usual = || {
+            let shown = || now.tiles_at(cell).last().or_else(|| now.tiles().next())?.data();
+            layer.tileset().or_else(|| Some(shown()?.tileset())).or_else(|| all.tilesets().next())
+        };
+        let tileset: Option<Tileset> = tile.tileset.map_or_else(usual, |id| all.tileset_by_id(id));
+        let found = tileset.and_then(|tileset| tileset.tile(tile.id));
+        found.map(|found| found.number()).ok_or(EditError::NoSuchTile(tile.id))
+    }
+
+    /// A tile that was set by hand stays one.
+    fn swapped(&self, layer: Layer, cell: Cell, number: u32) -> Hand {
+        match self.layers[layer.row() as usize].by_hand.get(&rank(cell)) {
+            Some(&Hand::Tile { orientation, rise, .. }) => Hand::Tile { number, orientation, rise },
+            _ => Hand::Swapped(number),
+        }
+    }
+
+    /// A layer with the edits.
+    fn over<'a>(&'a self, layer: Layer<'a>) -> Layer<'a> {
+        Layer { scope: Scope { edits: Some(self), ..layer.scope }, ..layer }
+    }
+
+    pub(super) fn take_steps(&mut self, layer: Layer, steps: &[Step]) {
+        let row = layer.row();
+        let (mut revalued, mut retiled) = (Vec::new(), Vec::new());
+        for &Step { cell, value, hand } in steps {
+            if let Some(value) = value
+                && self.set_value(layer, cell, value)
+            {
+                revalued.push(cell);
+            }
+            let by_hand = &mut self.layers[row as usize].by_hand;
+            let before = match hand {
+                Some(Some(hand)) => by_hand.insert(rank(cell), hand),
+                Some(None) => by_hand.remove(&rank(cell)),
+                None => continue,
+            };
+            retiled.extend((hand != Some(before)).then_some(cell));
+        }
+
+        if !retiled.is_empty() {
+            self.paint(layer, |painter, _| retiled.iter().for_each(|&cell| painter.refresh(cell)));
+        }
+        if layer.brush().is_some_and(|brush| brush.is(Brush::SHOWS_GRID)) {
+            self.paint(layer, |painter, values| {
+                for &cell in revalued.iter().chain(&retiled) {
+                    let is_hidden = matches!((painter.hand_of)(cell), Some(Hand::Hidden));
+                    let value = values.get(cell).or_else(|| Some(layer.grid()?.get(cell)));
+                    painter.set_square(cell, value.filter(|_| !is_hidden).unwrap_or(0));
+                }
+            });
+        }
+
+        let sets_values = steps.iter().any(|step| matches!(step.value, Some(Some(_))));
+        for (other, rules) in layer.scope.all_layers().zip(&*self.rules.clone()) {
+            let Some(rules) = rules else { continue };
+            let (is_source, is_killer) = (rules.source() == row, rules.killer() == Some(row));
+            let is_touched = is_source && sets_values || is_killer && !retiled.is_empty();
+            if is_touched && rules.is_blank() && !self.layers[other.row() as usize].is_redrawn {
+                self.redraw_whole(other, rules);
+            } else if is_source {
+                self.redraw_around(other, rules, &revalued);
+            } else if is_killer {
+                self.redraw_around(other, rules, &retiled);
+            }
+        }
+    }
+
+    /// Says whether that changes the cell.
+    fn set_value(&mut self, layer: Layer, cell: Cell, value: Option<u32>) -> bool {
+        let saved = self.saved_value(layer, cell).unwrap_or(0);
+        let (own, new) = (&mut self.layers[layer.row() as usize], value.unwrap_or(saved));
+        let old = own.values.replace(cell, Some(new).filter(|&new| new != saved)).unwrap_or(saved);
+        if old != new {
+            own.log.cells.insert(cell);
+        }
+        old != new
+    }
+
+    fn redraw_whole(&mut self, layer: Layer, rules: &Rules) {
+        self.layers[layer.row() as usize].is_redrawn = true;
+        self.redraw(layer, rules, whole(layer));
+    }
+
+    /// Cells that lie close together are drawn in one go.
+    fn redraw_around(&mut self, layer: Layer, rules: &Rules, cells: &[Cell]) {
+        let Some(block) = around(cells.iter().copied()) else { return };
+        let area = |block| {
+            let [first, last] = grown(block, rules.reach());
+            u64::from(last.x.abs_diff(first.x) + 1) * u64::from(last.y.abs_diff(first.y) + 1)
+        };
+        if area(block) <= area([block[0]; 2]) * cells.len() as u64 {
+            self.redraw(layer, rules, block);
+        } else {
+            let (first, second) = cells.split_at(cells.len() / 2);
+            [first, second].into_iter().for_each(|half| self.redraw_around(layer, rules, half));
+        }
+    }
+
+    /// Draws the cells that a block of changed ones can reach.
+    fn redraw(&mut self, layer: Layer, rules: &Rules, [first, last]: [Cell; 2]) {
+        for top in (first.y..=last.y).step_by(ROWS_AT_ONCE) {
+            let bottom = last.y.min(top + ROWS_AT_ONCE as i32 - 1);
+            let changed = [Cell::new(first.x, top), Cell::new(last.x, bottom)];
+            let (mut scratch, mut kept, mut fresh) =
+                (core::mem::take(&mut self.scratch), Vec::new(), Vec::new());
+            let killer = rules.killer().and_then(|row| layer.scope.layer(row));
+            let inputs = Inputs {
+                values: self.values(rules.source()),
+                killer: killer
+                    .map(|killer| (self.over(killer), &self.layers[killer.row() as usize])),
+            };
+            let Some(brush) = layer.brush() else { return };
+            let (maker, mut owners) = (Maker::new(layer, brush, Some(rules)), None);
+            rules.redraw(layer, changed, &inputs, &mut scratch, |owner, tiles| {
+                owners = Some([owners.map_or(owner, |[first, _]: [Cell; 2]| first), owner]);
+                match tiles {
+                    Some(tiles) => {
+                        fresh.extend(tiles.iter().map(|tile| maker.drawn_by_rule(owner, tile)))
+                    }
+                    None => kept.push(owner),
+                }
+            });
+            self.scratch = scratch;
+            kept.sort_unstable_by_key(|&cell| rank(cell));
+            if let Some(owners) = owners {
+                self.paint(layer, |painter, _| painter.replace(owners, &kept, &mut fresh));
+            }
+        }
+    }
+
+    /// Lets `work` change a layer's tiles, and follows up on those that came and went.
+    fn paint(&mut self, layer: Layer, work: impl FnOnce(&mut Painter, &Values)) {
+        let (row, Some(brush)) = (layer.row() as usize, layer.brush()) else { return };
+        let LayerEdits { values, by_hand, patch, log, .. } = &mut self.layers[row];
+        let mut painter = Painter {
+            patch: patch.get_or_insert_with(|| Patch::new(layer)),
+            log,
+            maker: Maker::new(layer, brush, self.rules[row].as_ref()),
+            hand_of: &|cell| by_hand.get(&rank(cell)).copied(),
+            waiting: <_>::default(),
+        };
+        work(&mut painter, values);
+
+        let definitions = layer.scope.definitions;
+        for (cell, number) in log.tiles.drain(..) {
+            log.cells.insert(cell);
+            let frames = definitions.animation(number).into_iter().flat_map(|own| own.frames());
+            let sprites =
+                [definitions.sprite(number)].into_iter().chain(frames.map(|(own, _)| own.sprite()));
+            for texture in sprites.flat_map(|sprite| sprite.pieces()).map(|piece| piece.texture) {
+                if let Err(place) = self.textures.binary_search(&texture) {
+                    self.textures.insert(place, texture);
+                }
+            }
+        }
+    }
+
+    /// Takes back every edit.
+    pub(super) fn reset(&mut self, saved: Scope) {
+        for layer in saved.all_layers() {
+            let row = layer.row() as usize;
+            for cell in self.layers[row].values.cells() {
+                self.set_value(layer, cell, None);
+            }
+            if self.layers[row].patch.is_some() {
+                self.paint(layer, |painter, _| painter.report_all());
+            }
+            let log = core::mem::take(&mut self.layers[row].log);
+            self.layers[row] = LayerEdits { log, ..LayerEdits::default() };
+        }
+        for (layer, rules) in saved.all_layers().zip(&*self.rules.clone()) {
+            if let Some(rules) = rules.as_ref().filter(|rules| self.is_blank && rules.is_blank()) {
+                self.redraw_whole(layer, rules);
+            }
+        }
+    }
+}
+
+/// The edits that a layer's rules read.
+struct Inputs<'a> {
+    values: Option<&'a Values>,
+    killer: Option<(Layer<'a>, &'a LayerEdits)>,
+}
+
+impl rules::Changes for Inputs<'_> {
+    #[inline]
+    fn value(&self, cell: Cell) -> Option<u32> {
+        self.values?.get(cell)
+    }
+
+    fn is_killed(&self, cell: Cell) -> Option<bool> {
+        let (killer, _) =
+            self.killer.filter(|(_, edits)| edits.by_hand.contains_key(&rank(cell)))?;
+        Some(killer.tiles_at(cell).next().is_some())
+    }
+}

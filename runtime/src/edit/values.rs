@@ -1,0 +1,80 @@
+//! Sparse sets of cells, and the values that edits have given them.
+
+use std::boxed::Box;
+use std::vec::Vec;
+
+use rustc_hash::FxHashMap;
+
+use crate::Cell;
+
+/// Cells are kept in squares of 8 by 8. This gives a cell's square, and its place there.
+#[inline]
+fn split(cell: Cell) -> (Cell, usize) {
+    (Cell::new(cell.x >> 3, cell.y >> 3), (cell.y & 7) as usize * 8 + (cell.x & 7) as usize)
+}
+
+/// The cells whose bits are set in some squares, row by row.
+fn listed(squares: impl Iterator<Item = (Cell, u64)>) -> Vec<Cell> {
+    let of_square = |(square, bits): (Cell, u64)| {
+        let places = (0..64).filter(move |place| bits >> place & 1 != 0);
+        places.map(move |place| Cell::new(square.x * 8 + place % 8, square.y * 8 + place / 8))
+    };
+    let mut cells: Vec<_> = squares.flat_map(of_square).collect();
+    cells.sort_unstable_by_key(|cell| (cell.y, cell.x));
+    cells
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct CellSet(FxHashMap<Cell, u64>);
+
+impl CellSet {
+    #[inline]
+    pub(super) fn insert(&mut self, cell: Cell) {
+        let (square, place) = split(cell);
+        *self.0.entry(square).or_default() |= 1 << place;
+    }
+
+    /// Row by row.
+    pub(super) fn cells(&self) -> Vec<Cell> {
+        listed(self.0.iter().map(|(&square, &bits)| (square, bits)))
+    }
+}
+
+/// The values of a layer that differ from the saved ones.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Values(FxHashMap<Cell, (u64, Box<[u32; 64]>)>);
+
+impl Values {
+    #[inline]
+    pub(crate) fn get(&self, cell: Cell) -> Option<u32> {
+        let (square, place) = split(cell);
+        let (bits, values) = self.0.get(&square)?;
+        (bits >> place & 1 != 0).then(|| values[place])
+    }
+
+    /// Returns the value that was there.
+    #[inline]
+    pub(super) fn replace(&mut self, cell: Cell, value: Option<u32>) -> Option<u32> {
+        let (square, place) = split(cell);
+        let (bits, values) = match value {
+            Some(_) => self.0.entry(square).or_insert_with(|| (0, Box::new([0; 64]))),
+            None => self.0.get_mut(&square)?,
+        };
+        let old = (*bits >> place & 1 != 0).then(|| values[place]);
+        *bits = *bits & !(1 << place) | u64::from(value.is_some()) << place;
+        values[place] = value.unwrap_or(0);
+        if *bits == 0 {
+            self.0.remove(&square);
+        }
+        old
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Row by row.
+    pub(super) fn cells(&self) -> Vec<Cell> {
+        listed(self.0.iter().map(|(&square, &(bits, _))| (square, bits)))
+    }
+}
