@@ -19,6 +19,13 @@ pub fn read_image(path: &Path) -> Result<([u32; 2], Vec<u8>), Diagnostic> {
     Ok((image.size, image.pixels.into_flattened()))
 }
 
+/// Reads a text file as the compiler would, in whatever encoding an editor saved it.
+pub fn read_text(path: &Path) -> Result<String, Diagnostic> {
+    let place = Place::given(path);
+    let bytes = files::read_file(path).map_err(|why| why.at(&place, "the file"))?;
+    Ok(files::decode(&bytes, &place)?.into_owned())
+}
+
 /// Whether a new entry in a scanned folder could change what the scan finds.
 pub fn concerns_a_scan(path: &Path) -> bool {
     let name = files::SourcePath::new(&path.file_name().unwrap_or_default().to_string_lossy());

@@ -77,3 +77,24 @@ fn huge_files_and_images_are_refused_unread() {
     Output::of(std::process::Command::new("mkfifo").arg(sandbox.path("pipe.ldtk"))).ok();
     capped_check(&sandbox, "pipe.ldtk").fails_with(&["is not a file"]);
 }
+
+#[test]
+fn a_dump_needs_little_more_memory_than_its_pack() {
+    let sandbox = Sandbox::new();
+    sandbox.write_image("sheet.png", &crate::support::coordinates_image(8, 8));
+    let tileset = r#"<tileset firstgid="1" tilewidth="8" tileheight="8"><image source="sheet.png"/></tileset>"#;
+    let layer = format!(
+        r#"<layer name="A"><data encoding="csv">{}1</data></layer>"#,
+        "1,".repeat(300 * 300 - 1)
+    );
+    sandbox.write(
+        "map.tmx",
+        format!(
+            r#"<map width="300" height="300" tilewidth="8" tileheight="8">{tileset}{layer}</map>"#
+        ),
+    );
+    sandbox.build("map.tmx", "").ok();
+    // The JSON is larger than the cap.
+    let line = "ulimit -d 8192 && \"$0\" dump out.lpk | tr '{' '\\n' | grep -c flip_x";
+    assert_eq!(crate::support::shell(&sandbox, line).ok().stdout, "90000\n");
+}

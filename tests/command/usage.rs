@@ -164,3 +164,14 @@ fn check_and_deps_compress_nothing() {
     let diagnosed = bytes(levelpack_compiler::tool::diagnose(&compressed));
     assert!(diagnosed >= bytes(plain.check()) && diagnosed > bytes(compressed.check()));
 }
+
+#[test]
+fn a_world_is_drawn_at_one_depth_unless_more_are_asked_for() {
+    let project =
+        crate::support::ldtk::Ldtk::single("Tiles", [16, 16]).level("Attic", [0, 0], [16, 16]);
+    let project =
+        project.set("/levels/1/worldDepth", 1.into()).set("/levels/1/__bgColor", "#ff0000".into());
+    let reds = ["--world", "--world --depth 1", "--world --depth 1,0"]
+        .map(|options| project.render("", options)[(0, 0)][0]);
+    assert_eq!(reds, [0, 255, 255]);
+}

@@ -103,7 +103,7 @@ fn check_the_corpus(half: usize) {
             for tile in layer.tiles().step_by(7) {
                 let (at, mirror) = (tile.position() - layer.offset(), tile.orientation());
                 let flips = u64::from(mirror.flip_x) | u64::from(mirror.flip_y) << 1;
-                let owner = rules.origin_of(layer, tile).0;
+                let owner = rules.origin_of(layer, tile, 0).0;
                 let spill = (owner.x - tile.cell().x).abs().max((owner.y - tile.cell().y).abs());
                 assert!(spill <= rules.spill());
                 tiles += 1;

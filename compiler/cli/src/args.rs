@@ -53,6 +53,9 @@ pub(crate) enum Command {
         /// Only the level with this name or id
         #[arg(long, value_name = "NAME")]
         level: Option<String>,
+        /// A JSON list of edits to make first
+        #[arg(long, value_name = "FILE")]
+        edits: Option<PathBuf>,
     },
     /// Check every byte of a pack
     Verify { pack: PathBuf },
@@ -127,6 +130,18 @@ pub(crate) struct Render {
     /// Draw a whole world: the first, or --world=NAME
     #[arg(long, value_name = "NAME", num_args = 0..=1, require_equals = true, conflicts_with = "level")]
     pub(crate) world: Option<Option<String>>,
+    /// With --world, the depths to draw [default: 0, or else that of the first level]
+    #[arg(
+        long,
+        value_name = "LIST",
+        value_delimiter = ',',
+        requires = "world",
+        allow_hyphen_values = true
+    )]
+    pub(crate) depth: Vec<i32>,
+    /// A JSON list of edits to make first
+    #[arg(long, value_name = "FILE")]
+    pub(crate) edits: Option<PathBuf>,
     /// Draw this layer alone over transparency, even if it is hidden
     #[arg(long, value_name = "NAME")]
     pub(crate) layer: Option<String>,

@@ -3,11 +3,13 @@
 mod args;
 mod build;
 mod dump;
+mod edits;
 mod inspect;
 mod messages;
 mod render;
 mod watch;
 
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::Path;
@@ -15,7 +17,7 @@ use std::process::ExitCode;
 
 use args::{Args, Command};
 use clap::Parser;
-use levelpack::{Level, Pack, Texture, TextureData};
+use levelpack::{Id, Level, Pack, Texture, TextureData};
 use levelpack_compiler::{Diagnostic, Printable};
 
 /// Why a command failed.
@@ -80,12 +82,17 @@ fn run(command: Command, out: &mut impl Write) -> Result<(), Failure> {
             build::export(&input, &dir, sources, force, out)
         }
         Command::Inspect { pack } => inspect::inspect(&PackFile::open(&pack)?, out),
-        Command::Dump { pack, level } => dump::dump(&PackFile::open(&pack)?, level.as_deref(), out),
+        Command::Dump { pack, level, edits } => {
+            dump::dump(&PackFile::open(&pack)?.edited(edits.as_deref())?, level.as_deref(), out)
+        }
         Command::Verify { pack } => {
             PackFile::open(&pack)?.verify()?;
             Ok(writeln!(out, "{} is whole", Printable(pack.display()))?)
         }
-        Command::Render(options) => render::render(&PackFile::open(&options.pack)?, &options),
+        Command::Render(options) => render::render(
+            &PackFile::open(&options.pack)?.edited(options.edits.as_deref())?,
+            &options,
+        ),
     }
 }
 
@@ -98,12 +105,19 @@ fn complain(line: impl Display) {
 struct PackFile<'a> {
     path: &'a Path,
     pack: Pack<'static>,
+    edited: BTreeMap<Id, Level<'static>>,
 }
 
 impl<'a> PackFile<'a> {
     fn open(path: &'a Path) -> Result<Self, Failure> {
         let pack = Pack::map(path).map_err(|error| Failure::in_file(path, error))?;
-        Ok(Self { path, pack })
+        Ok(Self { path, pack, edited: BTreeMap::new() })
+    }
+
+    /// The same pack, with the edits that a file lists.
+    fn edited(self, list: Option<&Path>) -> Result<Self, Failure> {
+        let edited = list.map(|list| edits::apply(&self, list)).transpose()?;
+        Ok(Self { edited: edited.unwrap_or_default(), ..self })
     }
 
     fn check<T>(&self, result: Result<T, levelpack::Error>) -> Result<T, Failure> {
@@ -130,7 +144,18 @@ impl<'a> PackFile<'a> {
     }
 
     fn level(&self, name: &str) -> Result<Level<'static>, Failure> {
-        self.check(self.pack.level(name))
+        self.with_edits(self.pack.level(name))
+    }
+
+    fn level_by_id(&self, id: Id) -> Result<Level<'static>, Failure> {
+        self.with_edits(self.pack.level_by_id(id))
+    }
+
+    fn with_edits(
+        &self,
+        opened: Result<Level<'static>, levelpack::Error>,
+    ) -> Result<Level<'static>, Failure> {
+        self.check(opened).map(|saved| self.edited.get(&saved.id()).cloned().unwrap_or(saved))
     }
 }
 

@@ -74,7 +74,7 @@ impl<'a> Maker<'a> {
     }
 
     /// The saved tiles in a block of slots, row by row and each stack from the back. Their origins are
-    /// not known yet.
+    /// not known yet: `order` only counts the copies of a tile that are behind it.
     pub(super) fn saved_tiles(&self, block: [Cell; 2]) -> Vec<Placed> {
         let (mut tiles, planes) = (Vec::new(), self.saved.planes());
         let numbered = (self.saved.first_plane()..MOST_PLANES as u16).zip(planes);
@@ -91,14 +91,23 @@ impl<'a> Maker<'a> {
             }
         }
         tiles.sort_by_key(|tile| rank(tile.slot));
+        for at in 1..tiles.len() {
+            let behind = tiles[..at].iter().rev().take_while(|own| own.slot == tiles[at].slot);
+            tiles[at].origin.order = behind.filter(|own| own.looks_like(&tiles[at])).count() as u64;
+        }
         tiles
     }
 
     /// A saved tile with its origin.
     pub(super) fn traced(&self, tile: &Placed) -> Placed {
         let by_slot = || (self.slots.cell_of(tile.slot), order_by_slot(tile.slot));
-        let by_rules =
-            |rules: &Rules| rules.origin_of(self.saved, Tile::new(self.saved, tile.item(None)));
+        let by_rules = |rules: &Rules| {
+            rules.origin_of(
+                self.saved,
+                Tile::new(self.saved, tile.item(None)),
+                tile.origin.order as usize,
+            )
+        };
         let (owner, order) = self.ordering_rules().map_or_else(by_slot, by_rules);
         Placed { origin: Origin { owner, order }, ..*tile }
     }

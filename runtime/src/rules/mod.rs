@@ -174,9 +174,10 @@ impl Rules {
         }
     }
 
-    /// The cell that drew a saved tile, and the tile's [`RuleTile::order`].
-    pub fn origin_of(&self, layer: Layer<'_>, tile: Tile<'_>) -> (Cell, u64) {
-        let explained = self.patterns().and_then(|own| own.origin_of(layer, tile, self.seed));
+    /// The cell that drew a saved tile, and the tile's [`RuleTile::order`]. `twin` is how many
+    /// copies of the tile lie just behind it, which other cells or rules drew.
+    pub fn origin_of(&self, layer: Layer<'_>, tile: Tile<'_>, twin: usize) -> (Cell, u64) {
+        let explained = self.patterns().and_then(|own| own.origin_of(layer, tile, twin, self.seed));
         explained.unwrap_or_else(|| (tile.cell(), cell_order(tile.cell(), layer)))
     }
 

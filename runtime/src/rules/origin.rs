@@ -19,6 +19,7 @@ impl Patterns {
         &self,
         layer: Layer<'_>,
         tile: Tile<'_>,
+        twin: usize,
         seed: i32,
     ) -> Option<(Cell, u64)> {
         let (number, orientation) = (tile.data()?.number(), tile.orientation());
@@ -28,7 +29,7 @@ impl Patterns {
             let miss = (own.position - position).abs();
             own.number == number && own.orientation == orientation && miss.x.max(miss.y) < 0.25
         };
-        let (mut exact, mut matching, mut implied) = (None, None, None);
+        let (mut exact, mut matching, mut implied) = (alloc::vec::Vec::new(), None, None);
         for &at in equal_range(&self.by_number, |&at| self.tiles[at as usize].number.cmp(&number)) {
             let chosen = self.tiles[at as usize];
             self.cells_that_reach(layer, chosen, position, mirror).for_each(|cell| {
@@ -38,16 +39,15 @@ impl Patterns {
                     self.matcher.steps.iter().map(|&step| read(stepped(cell, step), None)[1]);
                 self.draw(layer, cell, seed, Noise::Unknown, around, |own| {
                     if own.order >> RANK_SHIFT == order >> RANK_SHIFT {
-                        let found = if is_it(&own) { &mut exact } else { &mut matching };
-                        found.get_or_insert((cell, own.order));
+                        matching.get_or_insert((cell, own.order));
+                        exact.extend(is_it(&own).then_some((cell, own.order)));
                     }
                 });
             });
-            if exact.is_some() {
-                break;
-            }
         }
-        exact.or(matching).or(implied)
+        exact.sort_unstable_by_key(|&(_, order)| order);
+        exact.dedup();
+        exact.get(twin).or(exact.last()).copied().or(matching).or(implied)
     }
 
     /// The cells from which a rule's tile could land at a position.

@@ -3,8 +3,8 @@
 mod overlay;
 mod raster;
 
-use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use image::RgbaImage;
@@ -66,7 +66,7 @@ fn pick_levels(file: &PackFile, options: &Render) -> Result<(Vec<Level<'static>>
     let Some(name) = &options.world else {
         let level = match (&options.level, file.pack.levels().len()) {
             (Some(name), _) => file.level(name)?,
-            (None, 0 | 1) => file.check(file.pack.first_level())?,
+            (None, 0 | 1) => file.with_edits(file.pack.first_level())?,
             (None, levels) => {
                 return Err(Failure::Usage(format!(
                     "the pack has {levels} levels; pass --level NAME or --world"
@@ -78,7 +78,19 @@ fn pick_levels(file: &PackFile, options: &Render) -> Result<(Vec<Level<'static>>
     let index = file.check(file.pack.index())?;
     let world = name.as_ref().map_or(index.worlds().next(), |name| index.world(name));
     let world = world.ok_or_else(|| Failure::in_file(file.path, "there is no such world"))?;
-    let levels = world.levels().map(|level| file.check(file.pack.level_by_id(level.id())));
+    let all = world.levels().map(|level| level.depth());
+    let usual = all.clone().find(|&depth| depth == 0).or(all.clone().next());
+    if let Some(absent) = options.depth.iter().find(|&&wanted| all.clone().all(|own| own != wanted))
+    {
+        let known = BTreeSet::from_iter(all);
+        return Err(Failure::in_file(
+            file.path,
+            format_args!("no level has depth {absent}; there are {known:?}"),
+        ));
+    }
+    let depths = if options.depth.is_empty() { usual.as_slice() } else { &options.depth };
+    let levels = world.levels().filter(|level| depths.contains(&level.depth()));
+    let levels = levels.map(|level| file.level_by_id(level.id()));
     Ok((levels.collect::<Result<_, _>>()?, world.color()))
 }
 
