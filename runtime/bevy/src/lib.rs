@@ -57,7 +57,7 @@ use bevy::prelude::*;
 
 pub use asset::LevelPack;
 pub use cells::RemoveCell;
-pub use draw::{EditorSprite, ParallaxCamera};
+pub use draw::{EditorSprite, ParallaxCamera, TileMaterial};
 pub use events::{EntitySpawned, LevelSpawned, Reloaded};
 pub use levelpack;
 pub use levels::{Extent, Focus, LevelKey, Levels};
@@ -86,7 +86,6 @@ impl Plugin for LevelpackPlugin {
         // Without a renderer, nothing else adds these.
         init_missing_asset::<Image>(app);
         init_missing_asset::<Mesh>(app);
-        init_missing_asset::<ColorMaterial>(app);
 
         let loader = asset::Loader {
             #[cfg(feature = "dev")]

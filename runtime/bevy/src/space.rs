@@ -1,6 +1,5 @@
 //! Between the pack's pixels, y down, and Bevy's space, y up.
 
-use bevy::math::Affine2;
 use bevy::prelude::*;
 use levelpack::Units;
 
@@ -46,8 +45,14 @@ pub(crate) fn unflipped(vector: levelpack::Vec2) -> Vec2 {
     Vec2::new(vector.x, vector.y)
 }
 
-pub(crate) fn unflipped_affine(map: &levelpack::Affine) -> Affine2 {
-    Affine2::from_cols(unflipped(map.x_axis), unflipped(map.y_axis), unflipped(map.translation))
+pub(crate) fn unflipped_rect(rect: levelpack::Rect) -> Rect {
+    Rect { min: unflipped(rect.min()), max: unflipped(rect.max()) }
+}
+
+pub(crate) fn set_z(world: &mut World, entity: Entity, z: f32) {
+    if let Some(transform) = world.get_mut::<Transform>(entity) {
+        transform.map_unchanged(|transform| &mut transform.translation.z).set_if_neq(z);
+    }
 }
 
 pub(crate) fn to_pixels(point: Vec2) -> levelpack::Vec2 {

@@ -4,7 +4,7 @@ use super::split::Split;
 use super::{Items, StoredBatch};
 use crate::format::{NONE, Span};
 use crate::tiles::{Area, Plane, Slots};
-use crate::{Affine, Camera, Cell, Draw, Layer, Rect};
+use crate::{Affine, Animation, Camera, Cell, Draw, Layer, Rect};
 
 coded! {
     /// Which part of the editor's picture some quads are.
@@ -97,6 +97,15 @@ impl<'a> Batch<'a> {
             Content::Tiles(plane, _) => plane.is(Plane::ANIMATED),
             Content::Free(stored, _) => stored.animation != NONE,
         }
+    }
+
+    /// The animation of the first of its free-form quads.
+    pub(crate) fn first_animation(self) -> Option<Animation<'a>> {
+        let Content::Free(stored, _) = self.content else { return None };
+        let sprite = self.items().iter().next().filter(|_| self.is_animated())?.sprite;
+        // A quad of format 1 has no sprite, and its batch names the tile.
+        let number = if sprite == NONE { stored.animation } else { sprite };
+        self.layer.scope.definitions.animation(number)
     }
 
     /// The same quads as smaller batches, which can be culled one by one. Draw them in this order.

@@ -2,7 +2,7 @@
 
 use super::Items;
 use crate::definitions::DefinitionTables;
-use crate::{Affine, Part, Quad, Rect, TextureId, Vec2};
+use crate::{Affine, Part, Quad, Rect, TextureId, TileData, Vec2};
 
 /// One draw call: some quads, and how to place and texture them. The quads are made as they are read.
 #[derive(Clone, Copy)]
@@ -87,6 +87,13 @@ impl<'a> Draw<'a> {
         }
         self.quads = quads;
         buffer.get(..len).unwrap_or(&[])
+    }
+
+    /// The tile that one of its quads was placed as. A renderer that plays animations on the GPU
+    /// finds them through this. The quads of entities have no tile: see
+    /// [`Entity::animation`](crate::Entity::animation).
+    pub fn tile(&self, quad: &Quad) -> Option<TileData<'a>> {
+        self.quads.definitions.tile(quad.tile_number()?)
     }
 
     /// Which part of the picture they are.

@@ -3,7 +3,7 @@
 use super::{Layer, Scope};
 use crate::format::{Span, Text};
 use crate::{Affine, Batch, Camera, Cell, Color, Definitions, Draw, EntityDef, Fields, Id};
-use crate::{Collision, Orientation, Quad, Rect, Shape, TileData, TileRect, Vec2};
+use crate::{Animation, Collision, Orientation, Quad, Rect, Shape, TileData, TileRect, Vec2};
 
 coded! {
     /// The form of an entity.
@@ -212,6 +212,11 @@ impl<'a> Entity<'a> {
     /// Whether its [`Entity::draws`] change with time.
     pub fn is_animated(self) -> bool {
         self.runs().any(Batch::is_animated)
+    }
+
+    /// The animation that its picture plays.
+    pub fn animation(self) -> Option<Animation<'a>> {
+        self.runs().find_map(Batch::first_animation)
     }
 
     /// As they are stored, with no place in a texture.

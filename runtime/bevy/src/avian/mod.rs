@@ -93,7 +93,7 @@ fn of_cell(node: &CollisionNode, cell: Cell, rect: levelpack::Rect) -> (Option<C
     let is_own = |shape: Shape| shape.cell() == Some(cell) && shape.bounds() == rect;
     match node.open.level.collision().at(rect.center(), is_own).next().map(Shape::form) {
         Some(Form::Polygon(corners)) => {
-            let corners = corners.iter().map(|&corner| (corner - rect.center()).to_bevy());
+            let corners = corners.iter().map(|corner| (corner - rect.center()).to_bevy());
             (Collider::convex_hull(corners.collect()), Corners::default())
         }
         _ => (Some(rectangle(rect)), Corners::of_box(rect.to_bevy().half_size())),
@@ -125,7 +125,7 @@ pub(crate) fn teleport(world: &mut World, entity: Entity) {
 
 /// Unlike rectangles, chains have no faces inside a wall or between two rooms.
 fn outline(group: Group) -> Option<Collider> {
-    let links = group.chains().flat_map(|chain| chain.points.array_windows().copied());
+    let links = group.chains().flat_map(|chain| chain.points.edges());
     lines(links.chain(group.edges()))
 }
 

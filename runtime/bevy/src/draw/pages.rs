@@ -8,16 +8,19 @@ use bevy::image::{ImageLoaderSettings, ImageSampler};
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat};
-use levelpack::{Error, Filter, Level, TextureData, TextureId};
+use levelpack::{Error, Filter, Level, Piece, Segment, Texture, TextureData, TextureId};
 
+use super::TileMaterial;
 use crate::LevelPack;
+use crate::space::unflipped_rect;
 
 /// `None` stands for quads of plain colour.
 type PageId = Option<TextureId>;
 
 struct Page {
     image: Option<Handle<Image>>,
-    material: Handle<ColorMaterial>,
+    size: Vec2,
+    material: Handle<TileMaterial>,
 }
 
 /// The pages of a pack that some level holds.
@@ -63,40 +66,55 @@ impl Pages {
         self.0.get(&id)?.image.clone()
     }
 
-    pub(super) fn material(&self, id: PageId) -> MeshMaterial2d<ColorMaterial> {
+    pub(super) fn material(&self, id: PageId) -> MeshMaterial2d<TileMaterial> {
         MeshMaterial2d(self.0.get(&id).map(|page| page.material.clone()).unwrap_or_default())
+    }
+
+    /// Where a picture lies in its texture, from 0 to 1.
+    pub(super) fn uv_rect(&self, piece: Piece) -> Rect {
+        let size = self.0.get(&Some(piece.texture)).map_or(Vec2::ONE, |page| page.size);
+        let source = unflipped_rect(piece.source.into());
+        Rect { min: source.min / size, max: source.max / size }
     }
 }
 
 fn make_page(world: &mut World, pack: &LevelPack, id: PageId) -> Result<Page, Error> {
-    let image = id.map(|id| make_image(world, pack, id)).transpose()?;
-    let material = ColorMaterial { texture: image.clone(), ..default() };
-    Ok(Page { image, material: world.resource_mut::<Assets<ColorMaterial>>().add(material) })
+    let (mut image, mut size) = (None, Vec2::ONE);
+    if let Some(id) = id {
+        let texture = pack.pack().texture(id)?;
+        let made =
+            make_image(world, pack, &texture).ok_or(Error::Damaged(Segment::Texture(id.0)))?;
+        (image, size) = (Some(made), UVec2::from(texture.size()).as_vec2());
+    }
+    let material = TileMaterial { texture: image.clone(), ..default() };
+    Ok(Page { image, size, material: world.resource_mut::<Assets<TileMaterial>>().add(material) })
 }
 
-fn make_image(world: &mut World, pack: &LevelPack, id: TextureId) -> Result<Handle<Image>, Error> {
-    let texture = pack.pack().texture(id)?;
-    let sampler = match texture.filter() {
-        Filter::Nearest => ImageSampler::nearest(),
-        Filter::Smooth => ImageSampler::linear(),
+/// `None` if the pixels do not decode.
+fn make_image(world: &mut World, pack: &LevelPack, texture: &Texture) -> Option<Handle<Image>> {
+    let TextureData::File(path) = texture.data() else {
+        let image = new_image(texture.size(), texture.pixels()?.into_owned(), texture.filter());
+        return Some(world.resource_mut::<Assets<Image>>().add(image));
     };
-    Ok(match texture.data() {
-        TextureData::Pixels(pixels) => {
-            let [width, height] = texture.size();
-            let image = Image::new(
-                Extent3d { width, height, depth_or_array_layers: 1 },
-                TextureDimension::D2,
-                pixels.to_vec(),
-                TextureFormat::Rgba8UnormSrgb,
-                // The pack has the pixels, so the main world need not keep a copy.
-                RenderAssetUsages::RENDER_WORLD,
-            );
-            world.resource_mut::<Assets<Image>>().add(Image { sampler, ..image })
-        }
-        TextureData::File(path) => world
-            .resource::<AssetServer>()
-            .load_builder()
-            .with_settings(move |image: &mut ImageLoaderSettings| image.sampler = sampler.clone())
-            .load(pack.folder().resolve(&AssetPath::from_path(Path::new(path)))),
-    })
+    let sampler = sampler(texture.filter());
+    let loader = world.resource::<AssetServer>().load_builder();
+    let path = pack.folder().resolve(&AssetPath::from_path(Path::new(path)));
+    let set_sampler = move |image: &mut ImageLoaderSettings| image.sampler = sampler.clone();
+    Some(loader.with_settings(set_sampler).load(path))
+}
+
+fn new_image([width, height]: [u32; 2], pixels: Vec<u8>, filter: Filter) -> Image {
+    let image = Image::new(
+        Extent3d { width, height, depth_or_array_layers: 1 },
+        TextureDimension::D2,
+        pixels,
+        TextureFormat::Rgba8UnormSrgb,
+        // The pack has the pixels, so the main world need not keep a copy.
+        RenderAssetUsages::RENDER_WORLD,
+    );
+    Image { sampler: sampler(filter), ..image }
+}
+
+fn sampler(filter: Filter) -> ImageSampler {
+    if filter == Filter::Smooth { ImageSampler::linear() } else { ImageSampler::nearest() }
 }

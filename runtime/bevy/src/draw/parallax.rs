@@ -4,8 +4,7 @@ use bevy::prelude::*;
 use bevy::transform::helper::TransformHelper;
 use levelpack::{Layer, Parallax};
 
-use super::animation::clock;
-use super::is_repeating;
+use super::{clock, is_repeating};
 use crate::space::pixels_in;
 use crate::{LayerNode, Levels, ToBevy};
 
@@ -15,8 +14,12 @@ use crate::{LayerNode, Levels, ToBevy};
 pub struct ParallaxCamera;
 
 /// The camera in the pixels of a layer's level. Layers that never move have none.
-#[derive(Component)]
-pub(super) struct View(pub(super) levelpack::Camera);
+#[derive(Component, Clone, Copy)]
+pub(super) struct View {
+    pub(super) camera: levelpack::Camera,
+    /// The time that the camera carries.
+    pub(super) seconds: f64,
+}
 
 pub(super) fn prepare(world: &mut World, entity: Entity, layer: Layer) {
     let Ok(mut entity) = world.get_entity_mut(entity) else { return };
@@ -26,7 +29,7 @@ pub(super) fn prepare(world: &mut World, entity: Entity, layer: Layer) {
         });
     }
     if *layer.parallax() != Parallax::NONE {
-        entity.insert(View(clock(0.0)));
+        entity.insert(View { camera: clock(0.0), seconds: 0.0 });
     }
 }
 
@@ -54,15 +57,16 @@ pub(super) fn aim(
         let whole = levelpack::Rect::at(levelpack::Vec2::ZERO, node.open.level.size());
         let camera = levelpack::Camera::over(seen.unwrap_or(whole));
         let follows = seen.is_some() && roots.get(node.open.root).is_ok_and(|root| root.parallax);
-        view.0 = if follows { camera } else { camera.without_parallax() }
-            .at_time(time.elapsed_secs_f64());
+        let camera = if follows { camera } else { camera.without_parallax() };
+        let seconds = time.elapsed_secs_f64();
+        *view = View { camera: camera.at_time(seconds), seconds };
     }
 }
 
 pub(super) fn move_layers(mut layers: Query<(&LayerNode, &View, &mut Transform)>) {
     // A repeating layer is cut off at its level's edges, so its vertices move instead.
     for (node, view, mut transform) in layers.iter_mut().filter(|it| !is_repeating(it.0.get())) {
-        let placement = node.get().transform(&view.0);
+        let placement = node.get().transform(&view.camera);
         let translation = placement.translation.to_bevy().extend(transform.translation.z);
         let scale = Vec3::new(placement.x_axis.x, placement.y_axis.y, 1.0);
         transform.set_if_neq(Transform { translation, scale, ..default() });

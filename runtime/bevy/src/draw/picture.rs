@@ -4,10 +4,10 @@ use bevy::prelude::*;
 use bevy::sprite::Anchor;
 use levelpack::{Draw, Quad};
 
-use super::animation::{Animated, Frames, clock};
-use super::triangles::Triangles;
-use super::{Drawn, erase, look};
-use crate::space::unflipped;
+use super::animation::{Frames, Timing, timings};
+use super::clock;
+use super::meshes::{Meshes, Shown};
+use crate::space::unflipped_rect;
 use crate::{EntityNode, ToBevy};
 
 /// Gives an entity the picture that it has in the editor, if it has one.
@@ -22,49 +22,59 @@ pub struct EditorSprite;
 #[derive(Component)]
 struct OwnsSprite;
 
+/// The meshes of a picture that a `Sprite` cannot show.
+#[derive(Component)]
+struct OwnsMeshes(Shown);
+
 pub(crate) fn draw_entity(world: &mut World, entity: Entity, node: &EntityNode) {
-    erase(world, entity);
     let Ok(mut target) = world.get_entity_mut(entity) else { return };
     if target.contains::<OwnsSprite>() {
         target.remove::<(OwnsSprite, Sprite, Anchor)>();
     }
-    let draws: Vec<_> = node.get().draws(&clock(0.0)).collect();
-    if let [draw] = &draws[..]
-        && let [quad] = draw.quads()
-        && !quad.orientation().transpose
-        && !node.get().is_animated()
-    {
-        target.insert_if_new((sprite(node, draw, quad), OwnsSprite));
-        return;
-    }
-    for (number, draw) in draws.iter().enumerate() {
-        let mut triangles = Triangles::with_capacity(draw.quads().len());
-        for quad in draw.quads() {
-            // The entity's transform does the turning, so the draw's is left out.
-            let (mut vertices, corners) = (draw.vertices(quad), around_pivot(node, quad).corners());
-            vertices.iter_mut().zip(corners).for_each(|(vertex, at)| vertex.position = at);
-            triangles.push(vertices);
-        }
-        let mesh = (ChildOf(entity), Drawn, triangles.add_to(&mut world.resource_mut()));
-        if node.get().is_animated() {
-            let animated = Animated::bundle(world, Frames::Picture(number), draw, &node.open);
-            world.spawn((mesh, animated));
-        } else {
-            world.spawn((mesh, node.open.pages.material(draw.texture())));
+    let mut shown = target.take::<OwnsMeshes>().map(|own| own.0).unwrap_or_default();
+    if let Some((draw, quad)) = only_quad(node.get()) {
+        target.insert_if_new((sprite(node, &draw, &quad), OwnsSprite));
+        shown.erase(world);
+    } else if let Some(meshes) = meshes(node) {
+        meshes.show(world, entity, &mut shown, 0.0..0.0);
+        if let Ok(mut target) = world.get_entity_mut(entity) {
+            target.insert(OwnsMeshes(shown));
         }
     }
 }
 
 pub(crate) fn is_same_picture(old: &EntityNode, new: &EntityNode) -> bool {
-    fn quads(node: &EntityNode) -> impl Iterator<Item = impl PartialEq> {
-        node.get().draws(&clock(0.0)).flat_map(move |draw| {
-            draw.quads().iter().map(move |quad| {
-                let own = (around_pivot(node, quad), quad.source, quad.color, quad.orientation());
-                (own, look(&node.open.pages, &draw))
+    meshes(old) == meshes(new)
+}
+
+/// The picture, if a `Sprite` can show it.
+fn only_quad(entity: levelpack::Entity<'_>) -> Option<(Draw<'_>, Quad)> {
+    let mut quads =
+        entity.draws(&clock(0.0)).flat_map(|draw| draw.quads().map(move |it| (draw, it)));
+    let (draw, quad) = quads.next()?;
+    let is_plain = quads.next().is_none() && !quad.orientation().transpose && !entity.is_animated();
+    is_plain.then_some((draw, quad))
+}
+
+fn meshes(node: &EntityNode) -> Option<Meshes<'_>> {
+    let entity = node.get();
+    let quads_at = |timing: Timing| {
+        entity.draws(&clock(timing.start_seconds())).flat_map(move |draw| {
+            draw.quads().map(move |quad| {
+                // The entity's transform does the turning, so the draw's is left out.
+                let (mut corners, places) =
+                    (draw.vertices(quad), around_pivot(node, &quad).corners());
+                corners.iter_mut().zip(places).for_each(|(corner, at)| corner.position = at);
+                Frames { texture: draw.texture(), corners, timing }
             })
         })
+    };
+    let mut meshes = Meshes::new(&node.open.pages, entity.layer()?.lattice());
+    match entity.animation() {
+        Some(animation) => meshes.add_frames(timings(animation).flat_map(|it| quads_at(it.0))),
+        None => meshes.add_frames(quads_at(Timing::ALWAYS)),
     }
-    old.get().is_animated() == new.get().is_animated() && quads(old).eq(quads(new))
+    Some(meshes)
 }
 
 fn around_pivot(node: &EntityNode, quad: &Quad) -> levelpack::Rect {
@@ -72,9 +82,8 @@ fn around_pivot(node: &EntityNode, quad: &Quad) -> levelpack::Rect {
 }
 
 fn sprite(node: &EntityNode, draw: &Draw, quad: &Quad) -> (Sprite, Anchor) {
-    let (rect, source) = (around_pivot(node, quad).to_bevy(), levelpack::Rect::from(quad.source));
+    let (rect, source) = (around_pivot(node, quad).to_bevy(), unflipped_rect(quad.source.into()));
     let image = node.open.pages.image(draw.texture());
-    let source = Rect::from_corners(unflipped(source.min()), unflipped(source.max()));
     let sprite = Sprite {
         rect: image.is_some().then_some(source),
         image: image.unwrap_or_default(),

@@ -7,7 +7,7 @@ use super::{Builder, visibility};
 use crate::draw::{draw_entity, is_same_picture};
 use crate::nodes::OpenLevel;
 use crate::script::{Refers, Scripting};
-use crate::space::{global_transform, growth, unflipped};
+use crate::space::{global_transform, growth, set_z, unflipped};
 use crate::{EditorSprite, EntityNode, EntitySpawned, ToBevy};
 
 /// Frees an entity from its level, as a player must be.
@@ -138,7 +138,7 @@ impl Builder<'_> {
     fn restack_entity(&mut self, entity: Entity, z: f32) {
         let own = self.world.get::<Transform>(entity).map(|transform| transform.translation.z);
         if !self.has::<Roaming>(entity) && own == self.world.get::<GivenZ>(entity).map(|it| it.0) {
-            self.set_z(entity, z);
+            set_z(self.world, entity, z);
             self.insert(entity, GivenZ(z));
         }
     }

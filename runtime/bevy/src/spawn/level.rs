@@ -11,6 +11,7 @@ use super::stacking::level_z;
 use super::{Builder, visibility};
 use crate::draw::{ENTITIES_Z, Pages, draw_layer};
 use crate::nodes::{OpenLevel, children_with, discard};
+use crate::space::set_z;
 use crate::{EntityNode, LayerNode, LevelNode, LevelSpawned};
 
 impl Builder<'_> {
@@ -98,7 +99,7 @@ impl Builder<'_> {
             self.insert(entity, shown);
         }
         if old.get().order() != layer.order() {
-            self.set_z(entity, z);
+            set_z(self.world, entity, z);
         }
         draw_layer(self.world, entity, &node, Some(&old));
         self.insert(entity, node);
@@ -109,13 +110,7 @@ impl Builder<'_> {
         let levels = self.state.levels.values();
         let layers = levels.flat_map(|&level| children_with::<LayerNode>(self.world, level));
         for (entity, node) in layers.collect::<Vec<_>>() {
-            self.set_z(entity, self.state.stacking.layer_z(node.get()));
-        }
-    }
-
-    pub(super) fn set_z(&mut self, entity: Entity, z: f32) {
-        if let Some(transform) = self.world.get_mut::<Transform>(entity) {
-            transform.map_unchanged(|transform| &mut transform.translation.z).set_if_neq(z);
+            set_z(self.world, entity, self.state.stacking.layer_z(node.get()));
         }
     }
 }

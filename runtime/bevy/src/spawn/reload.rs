@@ -11,6 +11,7 @@ use super::stacking::level_z;
 use super::{Builder, Roaming};
 use crate::cells::RemovedCells;
 use crate::nodes::{OpenLevel, discard};
+use crate::space::set_z;
 use crate::{EntityNode, LevelNode, LevelPack};
 
 impl Builder<'_> {
@@ -72,7 +73,7 @@ impl Builder<'_> {
         let Some(summary) = pack.index().level_by_id(id) else { return };
         let Some(open) = self.open(id) else { return };
         if old.level.depth() != summary.depth() {
-            self.set_z(level, level_z(summary));
+            set_z(self.world, level, level_z(summary));
         }
         let name = Name::new(summary.name().to_owned());
         self.insert(level, (LevelNode { open: open.clone() }, name));

@@ -110,6 +110,6 @@ fn textures_outlive_a_change_of_room_and_go_with_the_last_level() {
     let _pack = game.world_mut().entity_mut(root).take::<Levels>();
     game.run_frames(4);
     assert_eq!(game.all::<LevelNode>(), []);
-    let counts = [game.asset_count::<Mesh>(), game.asset_count::<ColorMaterial>()];
+    let counts = [game.asset_count::<Mesh>(), game.asset_count::<bevy_levelpack::TileMaterial>()];
     assert_eq!((counts, game.asset_count::<Image>()), ([0, 0], 0));
 }

@@ -173,39 +173,6 @@ fn repeating_layers_drift_and_end_at_their_levels_edge() {
 }
 
 #[test]
-fn an_animation_moves_texture_coordinates_and_leaves_the_mesh() {
-    let mut game = Game::new().start(example(), |pack| Levels::one(pack, "Cave"));
-    let terrain = example();
-    let terrain = terrain.pack().definitions().tileset("Terrain").unwrap();
-    let shown_tile = |game: &Game, mesh| {
-        let Some(VertexAttributeValues::Float32x2(uvs)) =
-            game.mesh(mesh).attribute(Mesh::ATTRIBUTE_UV_0)
-        else {
-            panic!("no uvs")
-        };
-        let material = game.material(mesh);
-        let size = game.asset(material.texture.as_ref().unwrap()).size_f32();
-        let corner = (material.uv_transform.transform_point2(uvs[0].into()) * size).round();
-        (24..28).find(|&id| {
-            let source = terrain.tile(id).unwrap().sprite().whole().unwrap().source;
-            corner == vec2(source.x.into(), source.y.into())
-        })
-    };
-    let mut meshes = game.children(game.at("Cave/Water")).into_iter();
-    let surface = meshes.find(|&mesh| shown_tile(&game, mesh) == Some(24)).unwrap();
-    for (milliseconds, tile) in [(170, 24), (20, 25), (180, 26), (180, 27), (180, 24)] {
-        game.messages::<AssetEvent<Mesh>>();
-        game.messages::<AssetEvent<ColorMaterial>>();
-        wait(&mut game, milliseconds);
-        assert_eq!(shown_tile(&game, surface), Some(tile));
-        assert_eq!(game.messages::<AssetEvent<Mesh>>(), []);
-    }
-    game.messages::<AssetEvent<ColorMaterial>>();
-    wait(&mut game, 0);
-    assert_eq!(game.messages::<AssetEvent<ColorMaterial>>(), []);
-}
-
-#[test]
 fn a_removed_cell_loses_its_tiles_value_and_shape_for_good() {
     let mut game = Game::meadow(example());
     let state = |game: &mut Game| {
@@ -234,16 +201,4 @@ fn a_layer_can_lose_every_cell() {
         RemoveCell::new("Walls", quad.center()).apply(game.world_mut());
     }
     assert_eq!(game.children(game.at("Meadow/Walls")), []);
-}
-
-#[test]
-fn an_entity_plays_the_animation_that_the_settings_give_its_tile() {
-    let animation = "[[animations]]\ntileset = 'Sprites'\nframes = [1, 2]\ndurations = 100";
-    let mut game = Game::meadow(crate::support::Project::default().settings(animation).pack());
-    let [mesh] = game.children(game.at("Meadow/Entities/Coin"))[..] else { panic!("no mesh") };
-    let moved = [50, 100, 100].map(|milliseconds| {
-        wait(&mut game, milliseconds);
-        game.material(mesh).uv_transform.translation.length() > 1e-4
-    });
-    assert_eq!(moved, [false, true, false]);
 }

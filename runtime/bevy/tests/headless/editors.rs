@@ -1,34 +1,10 @@
 //! Levels from the other editors, where they differ from LDtk's.
 
-use std::path::Path;
-
 use bevy::prelude::*;
 use bevy_levelpack::{CollisionNode, LevelPack, Levels, RemoveCell};
-use levelpack_compiler::Compiler;
 use serde_json::{Value, json};
 
-use crate::support::{Game, Project};
-
-/// The first file is the project.
-fn pack(files: &[(&str, &str)]) -> LevelPack {
-    let path = |name: &str| Path::new("unsaved").join(name);
-    let compiler = Compiler::new(path(files[0].0));
-    let compiler = compiler.file(path("sheet.png"), Project::default().read("art/terrain.png"));
-    let compiler = files.iter().fold(compiler, |all, (name, text)| all.file(path(name), *text));
-    LevelPack::new(compiler.compile().unwrap().open().unwrap()).unwrap()
-}
-
-fn tiled(attributes: &str, layers: &str) -> String {
-    format!(
-        r#"<map {attributes} width="2" height="1" tilewidth="16" tileheight="16">
-        <tileset firstgid="1" name="s" tilewidth="16" tileheight="16"><image source="sheet.png"/></tileset>
-        {layers}</map>"#
-    )
-}
-
-fn tiles(attributes: &str, csv: &str) -> String {
-    format!(r#"<layer name="Tiles" {attributes}><data encoding="csv">{csv}</data></layer>"#)
-}
+use crate::support::{Game, pack, tiled, tiles};
 
 /// A room that is four cells wide, with blocks in the first two of its bottom row.
 fn studio(height: u32, properties: &[(&str, &str)]) -> LevelPack {

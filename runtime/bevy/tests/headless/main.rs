@@ -2,6 +2,7 @@
 
 mod support;
 
+mod animation;
 mod assets;
 #[cfg(feature = "dev")]
 mod dev;

@@ -123,19 +123,21 @@ fn edited_collision_replaces_only_its_own_shapes() {
 
 #[test]
 fn repainted_art_reaches_tiles_and_sprites_of_unchanged_levels() {
-    let mut art = image::load_from_memory(&Project::default().read("art/clouds.png")).unwrap();
+    let mut art = image::load_from_memory(&Project::default().read("art/terrain.png")).unwrap();
     art.invert();
     let mut png = std::io::Cursor::new(Vec::new());
     art.write_to(&mut png, image::ImageFormat::Png).unwrap();
     let mut game = Game::new().start(example(), |pack| Levels::one(pack, "Cave"));
-    let project = Project::default().file("art/clouds.png", png.into_inner());
+    let project = Project::default().file("art/terrain.png", png.into_inner());
     assert!(turnover(&mut game, &project).iter().flatten().all(|name| name == "mesh"));
 
     let sprite = &game.get::<Sprite>(game.at("Cave/Entities/Door")).image;
     let walls = game.material(game.children(game.at("Cave/Walls"))[0]);
     assert_eq!(walls.texture.as_ref(), Some(sprite));
-    let page = project.compile().texture(levelpack::TextureId(0)).unwrap();
-    assert!(game.asset(sprite).data.as_deref() == page.pixels());
+    let (new, door) = (project.compile(), game.get::<EntityNode>(game.at("Cave/Entities/Door")));
+    let piece = new.definitions().sprite(door.get().tile().unwrap()).unwrap().whole().unwrap();
+    let page = new.texture(piece.texture).unwrap();
+    assert!(game.asset(sprite).data.as_deref() == page.pixels().as_deref());
     game.run_frames(4);
     assert_eq!(game.asset_count::<Image>(), 1);
 }

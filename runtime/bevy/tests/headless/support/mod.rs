@@ -1,6 +1,7 @@
 //! An app with no window, and ways to look into it.
 
 pub mod log;
+mod maps;
 mod project;
 
 use std::path::Path;
@@ -10,8 +11,9 @@ use bevy::ecs::system::SystemState;
 use bevy::mesh::VertexAttributeValues;
 use bevy::prelude::*;
 use bevy::time::TimeUpdateStrategy;
-use bevy_levelpack::{LevelLookup, LevelNode, LevelPack, LevelpackPlugin, Levels};
+use bevy_levelpack::{LevelLookup, LevelNode, LevelPack, LevelpackPlugin, Levels, TileMaterial};
 
+pub use maps::{pack, tiled, tiled_with, tiles};
 pub use project::{MEADOW_DOOR, Project, VAULT_DOOR, example, named};
 
 #[derive(Deref, DerefMut)]
@@ -164,8 +166,8 @@ impl Game {
         self.asset(&self.get::<Mesh2d>(entity).0)
     }
 
-    pub fn material(&self, entity: Entity) -> &ColorMaterial {
-        self.asset(&self.get::<MeshMaterial2d<ColorMaterial>>(entity).0)
+    pub fn material(&self, entity: Entity) -> &TileMaterial {
+        self.asset(&self.get::<MeshMaterial2d<TileMaterial>>(entity).0)
     }
 
     /// The rectangle in the world of each quad in the meshes under an entity.
@@ -177,6 +179,8 @@ impl Game {
             let points = self.mesh(mesh).attribute(Mesh::ATTRIBUTE_POSITION);
             let place = |at: [f32; 3]| (*self.get::<GlobalTransform>(mesh) * Vec3::from(at)).xy();
             let quads = points.and_then(VertexAttributeValues::as_float3).unwrap().chunks(4);
+            // An animation's later frames have another z.
+            let quads = quads.filter(|it| it[0][2] == 0.0);
             quads.map(|it| Rect::from_corners(place(it[0]), place(it[2]))).collect::<Vec<_>>()
         };
         self.children(parent).into_iter().filter(is_shown).flat_map(of_mesh).collect()
