@@ -4,6 +4,7 @@ use crate::bytes::{Held, impl_view};
 use crate::definitions::DefinitionTables;
 use crate::field::Pool;
 use crate::format::{BucketSection, Span, Text, equal_range, find_sorted, read_section, row};
+use crate::openings::{Opening, OpeningSection};
 use crate::pack::Tables;
 use crate::{Color, Definitions, EntityDef, Fields, Id, Rect, Vec2};
 
@@ -101,6 +102,7 @@ pub(crate) struct IndexTables<'a> {
     pool: Pool<'a>,
     section: IndexSection<'a>,
     buckets: BucketSection<'a>,
+    borders: OpeningSection<'a>,
 }
 impl_view!(IndexTables);
 
@@ -109,7 +111,12 @@ impl Tables for IndexTables<'static> {
         let section = read_section(segment)?;
         let buckets =
             read_section(segment).filter(|buckets: &BucketSection| buckets.starts.is_sorted())?;
-        Some(IndexTables { pool: Pool::read(segment)?, section, buckets })
+        Some(IndexTables {
+            pool: Pool::read(segment)?,
+            section,
+            buckets,
+            borders: read_section(segment)?,
+        })
     }
 }
 
@@ -320,6 +327,15 @@ impl<'a> LevelSummary<'a> {
     /// Its custom fields.
     pub fn fields(self) -> Fields<'a> {
         self.tables.pool.fields(self.stored.fields)
+    }
+
+    /// Where its border is open, side by side from the north. A pack of version 1 does not say.
+    pub fn openings(self) -> impl Iterator<Item = Opening> + Clone + 'a {
+        let IndexSection { levels, levels_by_id, .. } = self.tables.section;
+        let own = find_sorted(levels, levels_by_id, self.id(), |level| level.id);
+        let stored =
+            equal_range(self.tables.borders.openings, |row| Some(row.level_and_side / 8).cmp(&own));
+        stored.iter().map(move |stored| Opening::new(stored, self.rect().size()))
     }
 
     /// The levels that touch or overlap it.

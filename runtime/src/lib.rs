@@ -73,6 +73,8 @@ mod id;
 mod index;
 mod level;
 mod math;
+mod motion;
+mod openings;
 mod pack;
 #[cfg(feature = "reload")]
 pub mod reload;
@@ -106,7 +108,9 @@ pub use level::{
     Arrangement, Entity, EntityShape, Grid, Lattice, Layer, LayerKind, Level, Parallax, Tile,
 };
 pub use math::{Affine, Cell, Color, PixelRect, Rect, Vec2};
-pub use pack::Pack;
-pub use stage::Stage;
+pub use motion::{Contact, Contacts, Found, Mover, Obstacle, Surroundings};
+pub use openings::Opening;
+pub use pack::{Pack, TextureKey};
+pub use stage::{Mirror, Placed, PlacedEntity, Placement, Pose, Stage};
 pub use texture::{Filter, Texture, TextureData, TextureId};
 pub use units::Units;

@@ -37,6 +37,11 @@ pub struct Pack<'a> {
     definitions: Held<'a, DefinitionTables<'static>>,
 }
 
+/// A [`TextureId`] means nothing outside its pack, but this differs between packs. It comes from the
+/// content, so a pack that is opened twice gives the same keys, and a rebuilt one may give new ones.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct TextureKey([u64; 2]);
+
 /// Embeds a pack in the program, aligned, and opens it. Takes a path as `include_bytes!` does,
 /// and gives a `Result<Pack<'static>, Error>`.
 #[macro_export]
@@ -143,6 +148,13 @@ impl<'a> Pack<'a> {
     /// Opens a texture. [`Level::textures`] says which ones a level draws.
     pub fn texture(&self, id: TextureId) -> Result<Texture<'a>, Error> {
         Ok(Texture { tables: self.tables(Segment::Texture(id.0))?, id })
+    }
+
+    /// Names a texture among those of all packs, for a cache that serves several.
+    pub fn texture_key(&self, id: TextureId) -> Result<TextureKey, Error> {
+        let directory = self.directory.get();
+        let checksum = |segment| directory.entry(segment).map(|entry| entry.checksum);
+        Ok(TextureKey([checksum(Segment::Index)?, checksum(Segment::Texture(id.0))?]))
     }
 
     /// Every texture's id, in order.

@@ -1,7 +1,9 @@
 //! Collision, from the settings to the queries.
 
 mod corpus;
+mod mover;
 mod physics;
+mod placements;
 mod queries;
 mod rules;
 mod seams;

@@ -12,13 +12,13 @@ const CORNERS: [[i64; 2]; 2] = [[-160, 48], [160, 48]];
 
 type Polygon = Vec<[f64; 2]>;
 
-struct World {
-    levels: Vec<Level<'static>>,
+pub(super) struct World {
+    pub(super) levels: Vec<Level<'static>>,
     /// Each cell that is not empty: its value, whether it is an exposed top, and its outline in the world.
-    cells: Vec<(char, bool, Polygon)>,
+    pub(super) cells: Vec<(char, bool, Polygon)>,
 }
 
-fn world(random: &mut Rng) -> World {
+pub(super) fn world(random: &mut Rng) -> World {
     let (mut project, mut cells) = (Ldtk::new().layer("Layer", "IntGrid", json!({})), Vec::new());
     let filled = [10, 40, 90][random.usize(..3)];
     for (number, corner) in CORNERS.into_iter().enumerate() {
@@ -58,7 +58,7 @@ fn world(random: &mut Rng) -> World {
     World { levels: project.pack(ALL_ROLES).levels().map(Result::unwrap).collect(), cells }
 }
 
-fn kind(value: char) -> CollisionKind {
+pub(super) fn kind(value: char) -> CollisionKind {
     match value {
         '2' => CollisionKind::OneWay,
         '3' => CollisionKind::Area,
@@ -67,7 +67,7 @@ fn kind(value: char) -> CollisionKind {
 }
 
 /// How far apart a box and a cell are along the axis that parts them most. Negative if they overlap.
-fn gap(rect: Rect, by: [f64; 2], cell: &Polygon) -> f64 {
+pub(super) fn gap(rect: Rect, by: [f64; 2], cell: &Polygon) -> f64 {
     let corners =
         rect.corners().map(|corner| [f64::from(corner.x) + by[0], f64::from(corner.y) + by[1]]);
     let axes = [[1.0, 0.0], [0.0, 1.0], [0.5_f64.sqrt(); 2], [0.5_f64.sqrt(), -(0.5_f64.sqrt())]];
@@ -237,9 +237,8 @@ fn casts_stop_where_a_scan_stops() {
                 // The normal leads away from what was hit.
                 let (stop, away) =
                     (motion * hit.fraction, motion * hit.fraction + hit.normal * 0.5);
-                let clearance = |by: Vec2| {
-                    gap(rect, [by.x, by.y].map(f64::from), &outline_of(&world, hit.shape))
-                };
+                let clearance =
+                    |by: Vec2| gap(rect, [by.x, by.y].map(f64::from), &outline_of(hit.shape));
                 assert!(
                     (clearance(away) - clearance(stop) - 0.5).abs() < 0.1
                         && hit.normal.dot(motion) < 0.0,
@@ -254,18 +253,14 @@ fn casts_stop_where_a_scan_stops() {
     assert!(hits > 250 && on_slopes > 20 && on_platforms > 5, "{hits} {on_slopes} {on_platforms}");
 }
 
-fn outline_of(world: &World, shape: Shape) -> Polygon {
-    let origin = world.levels.iter().find(|level| level.id() == shape.level()).unwrap().position();
+fn outline_of(shape: Shape) -> Polygon {
     let corners = match shape.form() {
         levelpack::Form::Rect(rect) => rect.corners().to_vec(),
         levelpack::Form::Polygon(points) => points.to_vec(),
         levelpack::Form::Edge(ends) => ends.to_vec(),
         other => panic!("{other:?}"),
     };
-    corners
-        .into_iter()
-        .map(|point| [point.x + origin.x, point.y + origin.y].map(f64::from))
-        .collect()
+    corners.into_iter().map(|point| [point.x, point.y].map(f64::from)).collect()
 }
 
 #[test]

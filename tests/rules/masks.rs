@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use levelpack::rules::Rules;
-use levelpack::{Cell, Level};
+use levelpack::{Cell, Level, Pack};
 use serde_json::json;
 
 use super::{named, redrawn, setting};
@@ -15,14 +15,22 @@ const LAYERS: [&str; 2] = ["ForegroundTiles", "BackgroundTiles"];
 /// The material and shape of each cell, with y down.
 type Room = BTreeMap<[i32; 2], (&'static str, u32)>;
 
+pub(super) fn sample() -> Pack<'static> {
+    pack(&Room::from([([0, 0], ("rock", 0)), ([2, 1], ("ice", 3))]))
+}
+
 fn compiled(room: &Room) -> Level<'static> {
+    pack(room).first_level().unwrap()
+}
+
+fn pack(room: &Room) -> Pack<'static> {
     let cells = room.iter().map(|([x, y], (material, shape))| json!({"x": x, "y": SIDE - 1 - y, "material": material, "shape": shape}));
     let cells: Vec<_> = cells.collect();
     let room = json!({"id": "r", "name": "Hall", "width": SIDE, "height": SIDE, "foreground": cells, "background": cells});
     let sandbox = Sandbox::new();
     let map = json!({"formatVersion": 2, "tileSize": 16, "layerGroups": [], "rooms": [room]});
     sandbox.write("a.map.json", map.to_string());
-    sandbox.pack("a.map.json").first_level().unwrap()
+    sandbox.pack("a.map.json")
 }
 
 fn picture<'a>(

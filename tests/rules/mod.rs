@@ -1,5 +1,6 @@
 //! The rules that pick tiles from values. Expected tiles are the editors' own.
 
+mod damage;
 mod masks;
 mod patterns;
 mod terrain;

@@ -146,6 +146,14 @@ fn project(groups: Value, rows: &[&str]) -> Ldtk {
         .grid(0, 0, rows)
 }
 
+pub(super) fn sample() -> levelpack::Pack<'static> {
+    let stamp = json!({"size": 3, "pattern": [0, 1, 0, -1, 1, 0, 0, 0, 0], "flipX": true, "tileMode": "Stamp", "tileRectsIds": [[1, 2], [5]]});
+    let noisy =
+        json!({"perlinActive": true, "perlinOctaves": 2, "xModulo": 2, "tileRandomXMax": 20});
+    let groups = json!([group(1, json!([rule(0, stamp), rule(3, noisy)]), json!({}))]);
+    project(groups, &["111", "111", "111"]).tile(0, [0, 0], 2).tile(0, [16, 0], 3).pack("")
+}
+
 fn ids(level: &Level, changes: &impl Changes) -> Vec<(i32, Vec<u32>)> {
     let layer = level.layer("Layer").unwrap();
     let cells = redrawn(&Rules::of(layer).unwrap(), layer, changes);

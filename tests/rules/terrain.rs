@@ -58,6 +58,10 @@ fn map(layout: &str, tileset: &str, gid: u32) -> Sandbox {
     sandbox
 }
 
+pub(super) fn sample() -> levelpack::Pack<'static> {
+    map("", &wang_set("corner", &all_sixteen(1, [1, 2])[..3]), 2).pack("map.tmx")
+}
+
 fn level(layout: &str, tileset: &str, gid: u32) -> Level<'static> {
     map(layout, tileset, gid).pack("map.tmx").first_level().unwrap()
 }

@@ -6,8 +6,8 @@ use core::hint::black_box as see;
 
 use levelpack::scene::{Node, Scene};
 use levelpack::{
-    Camera, Cell, Definitions, Draw, Entity, Fields, Id, Layer, Level, MeshBuffer, Pack, Rect,
-    Shape, Stage, TileData, Units, Value, Vec2, Vertex,
+    Camera, Cell, Definitions, Draw, Entity, Fields, Id, Layer, Level, MeshBuffer, Mover, Obstacle,
+    Pack, Rect, Shape, Stage, TileData, Units, Value, Vec2, Vertex,
 };
 
 /// A hostile pack can make lists long by sharing their rows. That is no fault, so only so much of
@@ -67,6 +67,7 @@ pub fn everything(pack: &Pack, probe: Rect) -> usize {
                 index.level(level.name()),
                 index.level_by_id(level.id()),
             ));
+            note(level.openings().last());
             level.neighbours().take(SOME).for_each(note);
             fields(level.fields(), 0);
             index.placed(Some(level.name()), true).into_iter().flatten().take(SOME).for_each(note);
@@ -256,6 +257,12 @@ fn level(open: &Level, probe: Rect) {
             stage.entity(open.id()),
         ));
     }
+    let lifts = [Obstacle { motion: probe.min(), ..Obstacle::solid(probe) }];
+    let mut mover = Mover::new(Rect::at(open.rect().center(), probe.size()));
+    for _ in 0..2 {
+        note(mover.step(&stage.with_obstacles(&lifts), probe.size(), Shape::blocks));
+    }
+    note(stage.entities().last().map(|entity| entity.rect()));
     stage.draws(&turned).take(SOME).for_each(|(_, one)| draw(one));
     Scene::new(&()).walk(open, |node| {
         see(matches!(node, Node::Warning(_)));

@@ -39,7 +39,9 @@ pub(crate) fn apply(file: &PackFile, path: &Path) -> Result<BTreeMap<Id, Level<'
             (Some(name), _) => file.pack.level(name),
             (None, 1) => file.pack.first_level(),
             (None, _) => {
-                return Err(located("the pack has several levels, so name one in \"level\"".into()));
+                return Err(located(
+                    "the pack has several levels, so name one in \"level\"".into(),
+                ));
             }
         };
         let opened = opened.map_err(|error| located(error.to_string()))?;

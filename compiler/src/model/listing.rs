@@ -11,6 +11,15 @@ pub(crate) struct Listing {
     pub(crate) head: LevelHead,
     /// Layer by layer.
     pub(crate) entities: Vec<ListedEntity>,
+    pub(crate) openings: Vec<ListedOpening>,
+}
+
+/// A stretch of a level's border that no wall covers.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct ListedOpening {
+    /// The code of a direction.
+    pub(crate) side: u8,
+    pub(crate) span: [f32; 2],
 }
 
 #[derive(Serialize, Deserialize)]
@@ -23,13 +32,13 @@ pub(crate) struct ListedEntity {
 }
 
 impl Listing {
-    pub(crate) fn of(level: &Level) -> Self {
+    pub(crate) fn of(level: &Level, openings: Vec<ListedOpening>) -> Self {
         let entities = level.layers.iter().flat_map(|layer| &layer.entities);
         let entities = entities.map(|entity| ListedEntity {
             id: Id::of(&entity.id),
             definition: entity.definition,
             position: entity.position,
         });
-        Self { head: level.head.clone(), entities: entities.collect() }
+        Self { head: level.head.clone(), entities: entities.collect(), openings }
     }
 }

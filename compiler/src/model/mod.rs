@@ -26,7 +26,7 @@ pub(crate) use definitions::{
 };
 pub(crate) use field::{Field, Value, as_bytes};
 pub(crate) use level::{Entity, Layer, Level, LevelHead, Tile, TileBox, TileStyle, rotation_axes};
-pub(crate) use listing::Listing;
+pub(crate) use listing::{ListedOpening, Listing};
 pub(crate) use marks::{Marks, Selector};
 pub(crate) use sprites::{Clip, PlayOrder, SheetFrame, Slice, SpriteSheet};
 pub(crate) use twins::Twins;

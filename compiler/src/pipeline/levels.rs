@@ -142,7 +142,7 @@ impl Shared<'_> {
             source_key,
             paths,
             warnings: problems.clone(),
-            listing: Listing::of(&level),
+            listing: Listing::of(&level, collision::openings(&groups, level.head.rect.size())),
             needs: Needs::of_level(&level, self.definitions),
             survey: Survey::new(&level, &groups, &self.telling_tiles, self.definitions),
             rims: Lazy::new(rims, self.context.is_some()),
@@ -168,7 +168,11 @@ impl Shared<'_> {
             prepared.level = prepared.level.renamed(renames);
             let facts = Arc::into_inner(facts).expect("the cache shares only what it has not read");
             // Its ids now depend on other levels, so the cache must not keep it.
-            let facts = Facts { source_key: None, listing: Listing::of(&prepared.level), ..facts };
+            let facts = Facts {
+                source_key: None,
+                listing: Listing::of(&prepared.level, facts.listing.openings),
+                ..facts
+            };
             Some((Arc::new(facts), Body::Read(prepared)))
         });
         parted.collect()

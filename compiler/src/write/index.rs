@@ -1,7 +1,8 @@
 //! The index segment.
 
 use levelpack::format::{
-    IndexSection, Span, StoredEntitySummary, StoredLevelSummary, StoredNeighbour, StoredWorld,
+    IndexSection, OpeningSection, Span, StoredEntitySummary, StoredLevelSummary, StoredNeighbour,
+    StoredOpening, StoredWorld,
 };
 use levelpack::{Direction, Id};
 
@@ -9,7 +10,7 @@ use super::pool::Pool;
 use super::segment::SegmentWriter;
 use super::sorted_rows;
 use crate::geometry::Buckets;
-use crate::model::{Definitions, Listing, World};
+use crate::model::{Definitions, ListedOpening, Listing, World};
 use crate::validate::Targets;
 
 pub(crate) fn write(
@@ -74,6 +75,14 @@ pub(crate) fn write(
     writer.add(
         &Buckets::new(&summaries.iter().map(|level| level.rect).collect::<Vec<_>>()).section(),
     );
+    let openings = levels.iter().zip(0..).flat_map(|(level, number)| {
+        let stored = move |own: &ListedOpening| StoredOpening {
+            level_and_side: number * 8 + u32::from(own.side),
+            span: own.span,
+        };
+        level.openings.iter().map(stored)
+    });
+    writer.add(&OpeningSection { openings: &openings.collect::<Vec<_>>() });
     pool.write(&mut writer);
     writer
 }

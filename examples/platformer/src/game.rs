@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use levelpack::{Cell, Error, Id, Index, Level, Pack, Rect, Shape, Stage, Vec2};
+use levelpack::{Cell, Direction, Error, Id, Index, Level, Pack, Rect, Shape, Stage, Vec2};
 use macroquad::input::{KeyCode, is_key_pressed};
 
 use crate::player::Player;
@@ -65,6 +65,9 @@ impl Game {
     fn enter(&mut self, room: Id) -> Result<(), Error> {
         let neighbours =
             self.index.level_by_id(room).into_iter().flat_map(|room| room.neighbours());
+        // Rooms of other storeys overlap this one, and are reached by doors.
+        let neighbours =
+            neighbours.filter(|(side, _)| !matches!(side, Direction::Above | Direction::Below));
         let ids = [room].into_iter().chain(neighbours.map(|(_, level)| level.id()));
         self.rooms = ids.map(|id| self.pack.level_by_id(id)).collect::<Result<_, _>>()?;
         Ok(())
@@ -77,9 +80,9 @@ impl Game {
             shape.cell().is_some_and(|cell| self.broken.contains(&(shape.level(), cell)))
         };
         let blocks = |shape: Shape| shape.blocks() && !is_gone(shape);
-        self.player.update(&self.rooms, seconds, blocks);
+        self.player.update(&self.rooms, &[], seconds, blocks);
 
-        let (stage, center) = (Stage::new(&self.rooms), self.player.body.center());
+        let (stage, center) = (Stage::new(&self.rooms), self.player.mover.body.center());
         if is_key_pressed(KeyCode::X) {
             // Only the cells of a `separate` value know their cell.
             let hit = stage.cast_ray(center, Vec2::new(self.player.facing * 20.0, 0.0), blocks);
@@ -97,7 +100,7 @@ impl Game {
         }
 
         let (room, half) = (self.rooms[0].rect(), VIEW * 0.5);
-        let wanted = self.player.body.center().max(room.min() + half).min(room.max() - half);
+        let wanted = self.player.mover.body.center().max(room.min() + half).min(room.max() - half);
         self.camera += (wanted - self.camera) * (seconds * 10.0);
         Ok(())
     }
@@ -106,7 +109,7 @@ impl Game {
     fn meet_entities(&mut self) -> Option<(Id, Vec2)> {
         let room = &self.rooms[0];
         self.caption = world::LevelFields::new(room.fields()).title().to_owned();
-        let body = self.player.body.moved(-room.position());
+        let body = self.player.mover.body.moved(-room.position());
         let touches = |entity: &levelpack::Entity| {
             entity.rect().moved(wander(*entity, self.seconds)).touches(body)
         };
@@ -125,8 +128,8 @@ impl Game {
                 _ => {}
             }
         }
-        let is_lost =
-            !Rect::at(room.position() - VIEW, room.size() + VIEW * 2.0).touches(self.player.body);
+        let is_lost = !Rect::at(room.position() - VIEW, room.size() + VIEW * 2.0)
+            .touches(self.player.mover.body);
         (is_lost || self.player.is_in(&self.rooms, world::values::collisions::SPIKES))
             .then_some(self.checkpoint)
     }

@@ -3,17 +3,20 @@
 //! A box is cast a little smaller than it is, and then backed off until it just touches. So a box
 //! that rests on a floor glides over the seams between that floor's shapes, despite rounding.
 
+use core::marker::PhantomData;
+
 use super::shape::Piece;
 use super::{Collision, CollisionKind, Shape, StoredForm};
 use crate::buckets::BucketGrid;
-use crate::{Rect, Vec2};
+use crate::{Pose, Rect, Vec2};
 
 /// How many pixels a box may overlap a shape and still only be touching it.
 pub(super) const SKIN: f32 = 1.0 / 32.0;
 
-/// Where a cast stops.
+/// Where a cast stops. A cast of [`Surroundings`](crate::Surroundings) has a [`Found`](crate::Found) as
+/// its shape.
 #[derive(Clone, Copy, Debug)]
-pub struct Hit<'a> {
+pub struct Hit<'a, S = Shape<'a>> {
     /// How much of the motion is free, from 0 to 1.
     pub fraction: f32,
     /// How far to move the box: that much of the motion, and a hair along the normal if it started
@@ -22,25 +25,54 @@ pub struct Hit<'a> {
     /// The unit normal of the surface, pointing out of it.
     pub normal: Vec2,
     /// What was hit.
-    pub shape: Shape<'a>,
+    pub shape: S,
     /// When the smaller box enters the shape. Hits are ranked by it, so that at a seam the floor
     /// wins over the hidden side of the next shape.
     entry: f32,
+    borrow: PhantomData<&'a ()>,
 }
 
-impl Hit<'_> {
+impl<'a, S> Hit<'a, S> {
     pub(crate) fn earlier(self, other: Self) -> Self {
         if other.entry < self.entry { other } else { self }
+    }
+
+    /// The same hit, on something else.
+    #[inline]
+    pub(crate) fn on<T>(self, shape: T) -> Hit<'a, T> {
+        let Self { fraction, travel, normal, entry, borrow, .. } = self;
+        Hit { fraction, travel, normal, shape, entry, borrow }
+    }
+
+    /// The hit of a moving box on `target`, which is part of no level.
+    pub(crate) fn on_box(
+        target: Rect,
+        kind: CollisionKind,
+        rect: Rect,
+        motion: Vec2,
+        shape: S,
+    ) -> Option<Self> {
+        let sweep = Sweep::new(rect, motion, Pose::IDENTITY)?;
+        let bounds = match kind {
+            CollisionKind::Solid => target,
+            CollisionKind::OneWay => Rect { height: 0.0, ..target },
+            _ => return None,
+        };
+        let passage = sweep.pass(bounds, core::iter::empty)?;
+        Some(sweep.stop(&passage, kind == CollisionKind::OneWay)?.on(shape))
     }
 }
 
 /// A box on its way, in level pixels.
-struct Mover {
+#[derive(Clone, Copy)]
+struct Sweep {
     center: Vec2,
     half: Vec2,
     /// How much smaller than `half` it is cast.
     skin: Vec2,
     motion: Vec2,
+    /// Takes a direction to the space of the query.
+    signs: Vec2,
 }
 
 /// The stretch of a path that lies behind all the planes seen so far.
@@ -56,7 +88,7 @@ impl Passage {
     /// Keeps what lies behind a plane, which the path starts `gap` in front of. Returns whether
     /// anything is left.
     #[inline]
-    fn clip(&mut self, normal: Vec2, gap: f32, motion: Vec2) -> bool {
+    fn clip(&mut self, normal: Vec2, gap: f32, &Sweep { motion, signs, .. }: &Sweep) -> bool {
         let approach = -motion.dot(normal);
         if gap > self.nearest.1 {
             self.nearest = (normal, gap);
@@ -68,7 +100,7 @@ impl Passage {
             }
         } else if approach < 0.0 {
             self.exit = self.exit.min(gap / approach);
-        } else if gap > 0.0 || gap == 0.0 && normal.x + normal.y > 0.0 {
+        } else if gap > 0.0 || gap == 0.0 && normal.dot(signs) > 0.0 {
             // As with points, a ray along a seam is inside just one of the two shapes.
             return false;
         }
@@ -76,10 +108,35 @@ impl Passage {
     }
 }
 
-impl Mover {
+impl Sweep {
+    /// `None` if a number is not finite.
+    #[inline]
+    fn new(rect: Rect, motion: Vec2, pose: Pose) -> Option<Self> {
+        let (center, half) = (pose.to_level(rect.center()), rect.size().abs() * 0.5);
+        let (skin, motion) = ((half * 0.5).min(Vec2::ONE * SKIN), pose.vector(motion));
+        let is_finite = (center + half + motion).dot(Vec2::ONE).is_finite();
+        is_finite.then_some(Self { center, half, skin, motion, signs: pose.signs })
+    }
+
     #[inline]
     fn hit<'a>(&self, piece: Piece<'a>, collision: Collision<'a>) -> Option<Hit<'a>> {
-        let (bounds, reach, form) = (piece.bounds, self.half - self.skin, piece.form());
+        let form = piece.form();
+        let is_box = matches!(form, StoredForm::Rect | StoredForm::Cell);
+        let planes = || (!is_box).then(|| piece.planes(collision.tables())).into_iter().flatten();
+        let passage = self.pass(piece.bounds, planes)?;
+        let (shape, is_top) = (collision.shape(piece), form == StoredForm::Top);
+        let hit = self.stop(&passage, is_top)?;
+        (is_top || shape.kind() != CollisionKind::OneWay).then(|| hit.on(shape))
+    }
+
+    /// The box's way through a convex shape, which has these bounds and lies behind these planes.
+    #[inline]
+    fn pass<P: Iterator<Item = (Vec2, f32)>>(
+        &self,
+        bounds: Rect,
+        planes: impl FnOnce() -> P,
+    ) -> Option<Passage> {
+        let reach = self.half - self.skin;
         let before = bounds.min() - self.center - reach;
         let after = self.center - reach - bounds.max();
         let mut passage = Passage {
@@ -88,36 +145,35 @@ impl Mover {
             entry_normal: Vec2::ZERO,
             nearest: (Vec2::ZERO, f32::NEG_INFINITY),
         };
-        let mut clip = |normal: Vec2, gap: f32| passage.clip(normal, gap, self.motion);
-        let mut meets = clip(Vec2::new(0.0, -1.0), before.y)
+        let mut clip = |normal: Vec2, gap: f32| passage.clip(normal, gap, self);
+        let meets = clip(Vec2::new(0.0, -1.0), before.y)
             && clip(Vec2::new(0.0, 1.0), after.y)
             && clip(Vec2::new(-1.0, 0.0), before.x)
-            && clip(Vec2::new(1.0, 0.0), after.x);
-        if meets && !matches!(form, StoredForm::Rect | StoredForm::Cell) {
-            meets = piece.planes(collision.tables()).all(|(normal, distance)| {
+            && clip(Vec2::new(1.0, 0.0), after.x)
+            && planes().all(|(normal, distance)| {
                 clip(normal, self.center.dot(normal) - reach.dot(normal.abs()) - distance)
             });
-        }
-        if !meets || passage.exit < 0.0 || passage.exit == 0.0 && passage.entry < 0.0 {
-            return None;
-        }
+        let is_behind = passage.exit < 0.0 || passage.exit == 0.0 && passage.entry < 0.0;
+        (meets && !is_behind).then_some(passage)
+    }
+
+    /// Where the shape stops the box, in the space of the query.
+    #[inline]
+    fn stop<'a>(&self, passage: &Passage, is_top: bool) -> Option<Hit<'a, ()>> {
         // What starts inside a shape may leave it, but not go deeper.
         let inside = passage.entry < 0.0;
         let normal = if inside { passage.nearest.0 } else { passage.entry_normal };
-        let approach = -self.motion.dot(normal);
-        let shape = collision.shape(piece);
-        let blocked = match (shape.kind(), form) {
-            // Rounding may leave a resting box a hair inside, and it must not fall through.
-            (_, StoredForm::Top) => normal.y < 0.0 && passage.nearest.1 > -SKIN,
-            (CollisionKind::OneWay, _) => false,
-            _ => true,
-        };
+        let (normal, motion) = (normal * self.signs, self.motion * self.signs);
+        let approach = -motion.dot(normal);
+        // Rounding may leave a resting box a hair inside a top, and it must not fall through.
+        let blocked = !is_top || normal.y < 0.0 && passage.nearest.1 > -SKIN;
         (blocked && approach > 0.0).then(|| {
             let entry = passage.entry.max(0.0);
             let skin = self.skin.dot(normal.abs());
             let gap = if inside { passage.nearest.1 } else { entry * approach } - skin;
             let (fraction, sunk) = ((gap / approach).max(0.0), (-gap).max(0.0).min(2.0 * skin));
-            Hit { fraction, travel: self.motion * fraction + normal * sunk, normal, shape, entry }
+            let travel = motion * fraction + normal * sunk;
+            Hit { fraction, travel, normal, shape: (), entry, borrow: PhantomData }
         })
     }
 }
@@ -175,11 +231,7 @@ impl<'a> Collision<'a> {
     ) -> Option<Hit<'a>> {
         let tables = self.tables();
         let (buckets, grid) = (&tables.buckets, &tables.buckets.grid);
-        let (center, half) = (rect.center() - self.origin, rect.size().abs() * 0.5);
-        if !(center + half + motion).dot(Vec2::ONE).is_finite() {
-            return None;
-        }
-        let mover = Mover { center, half, skin: (half * 0.5).min(Vec2::ONE * SKIN), motion };
+        let sweep @ Sweep { center, half, motion, .. } = Sweep::new(rect, motion, self.pose)?;
         // The margin covers rounding in the times at which the fronts cross borders.
         let reach = half + Vec2::ONE * SKIN;
         let ahead = Vec2::new(reach.x.copysign(motion.x), reach.y.copysign(motion.y));
@@ -197,7 +249,7 @@ impl<'a> Collision<'a> {
                 for place in buckets.run(row, first, last) {
                     if let Some(piece) =
                         buckets.items.get(place).and_then(|item| tables.piece(item))
-                        && let Some(hit) = mover.hit(piece, self)
+                        && let Some(hit) = sweep.hit(piece, self)
                         && best.is_none_or(|best| hit.entry < best.entry)
                         && filter(hit.shape)
                     {

@@ -134,7 +134,7 @@ impl<'a> Group<'a> {
 
     /// All of its shapes.
     pub fn shapes(self) -> impl ExactSizeIterator<Item = Shape<'a>> + Clone {
-        Collision { scope: self.scope, origin: Vec2::ZERO }.shapes(self.stored.shapes)
+        Collision::of(self.scope).shapes(self.stored.shapes)
     }
 
     /// The fewest rectangles that cover its square cells exactly once, and its other upright boxes.

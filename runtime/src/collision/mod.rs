@@ -19,21 +19,34 @@ pub use tables::{ShapeHead, ShapeSection};
 
 use crate::format::Span;
 use crate::level::Scope;
-use crate::{Rect, Vec2};
+use crate::{Layer, Pose, Rect, Vec2};
 use shape::Piece;
 
-/// A level's collision, in level pixels. A [`Stage`](crate::Stage) has the same queries in world
+/// A level's collision, in level pixels. A [`Stage`](crate::Stage) has the same queries in its own
 /// pixels, over several levels.
 ///
 /// Each query takes a filter that says which shapes count, such as [`Shape::blocks`].
 #[derive(Clone, Copy)]
 pub struct Collision<'a> {
     pub(crate) scope: Scope<'a>,
-    /// The level's top-left corner in the space of the queries.
-    pub(crate) origin: Vec2,
+    /// Takes the level's pixels to the space of the queries.
+    pub(crate) pose: Pose,
+    /// The level's index on its stage.
+    pub(crate) placement: usize,
 }
 
 impl<'a> Collision<'a> {
+    #[inline]
+    pub(crate) fn of(scope: Scope<'a>) -> Self {
+        Self { scope, pose: Pose::IDENTITY, placement: 0 }
+    }
+
+    /// The value of the named layer's grid at a point, or 0 if there is none.
+    pub fn grid_value(self, layer: &str, point: Vec2) -> u32 {
+        let grid = self.scope.layer_named(layer).and_then(Layer::grid);
+        grid.map_or(0, |grid| grid.at(self.pose.to_level(point)))
+    }
+
     /// The shapes, grouped by layer and kind.
     pub fn groups(self) -> impl ExactSizeIterator<Item = Group<'a>> + Clone {
         let scope = self.scope;
@@ -47,9 +60,10 @@ impl<'a> Collision<'a> {
         point: Vec2,
         mut filter: impl FnMut(Shape<'a>) -> bool,
     ) -> impl Iterator<Item = Shape<'a>> {
-        let local = point - self.origin;
+        let local = self.pose.to_level(point);
         self.touching(Rect::at(point, Vec2::ZERO), move |shape| {
-            (shape.piece.form() == StoredForm::Polygon || shape.piece.bounds.contains(local))
+            (shape.piece.form() == StoredForm::Polygon
+                || self.pose.holds(shape.piece.bounds, local))
                 && filter(shape)
         })
     }
@@ -62,7 +76,7 @@ impl<'a> Collision<'a> {
         area: Rect,
         mut filter: impl FnMut(Shape<'a>) -> bool,
     ) -> impl Iterator<Item = Shape<'a>> {
-        let (tables, area) = (self.tables(), area.moved(-self.origin));
+        let (tables, area) = (self.tables(), self.pose.rect_to_level(area));
         let near = tables.buckets.touching(area, |item| Some(tables.piece(item)?.bounds));
         near.filter_map(move |item| {
             let piece = tables.piece(item).filter(|piece| piece.touches(area, tables))?;

@@ -3,8 +3,8 @@
 use core::fmt;
 use core::ops::Range;
 
-use crate::Vec2;
 use crate::format::Numbers;
+use crate::{Pose, Vec2};
 
 /// The first byte of a stored list of points.
 ///
@@ -25,7 +25,7 @@ impl PathLayout {
     pub const UPRIGHT_FIRST: u8 = 16;
 }
 
-/// A list of points in level pixels, which are worked out as they are asked for.
+/// A list of points, which are worked out as they are asked for.
 ///
 /// ```
 /// # use levelpack::{Group, Vec2};
@@ -37,6 +37,8 @@ impl PathLayout {
 pub struct Points<'a> {
     list: List<'a>,
     origin: Vec2,
+    /// -1 along a mirrored axis.
+    signs: Vec2,
     /// How many points the list has.
     stored: u32,
     /// One more, if the first point is repeated at the end.
@@ -52,7 +54,7 @@ enum List<'a> {
 impl<'a> Points<'a> {
     pub(super) fn moved(points: &'a [Vec2], origin: Vec2) -> Self {
         let len = points.len() as u32;
-        Self { list: List::Plain(points), origin, stored: len, len }
+        Self { list: List::Plain(points), origin, signs: Vec2::ONE, stored: len, len }
     }
 
     pub(super) fn packed(bytes: &'a [u8], origin: Vec2) -> Option<Self> {
@@ -67,7 +69,18 @@ impl<'a> Points<'a> {
         };
         numbers.get(last_number)?;
         let step = f32::from(u16::from_le_bytes([low, high])) * PathLayout::UNIT;
-        Some(Self { list: List::Packed { numbers, order, step }, origin, stored: len, len })
+        Some(Self {
+            list: List::Packed { numbers, order, step },
+            origin,
+            signs: Vec2::ONE,
+            stored: len,
+            len,
+        })
+    }
+
+    /// The same points on a stage, wound the same way.
+    pub(super) fn posed(self, pose: Pose) -> Self {
+        Self { origin: pose.point(self.origin), signs: pose.vector(self.signs), ..self }
     }
 
     /// With the first point again at the end.
@@ -118,6 +131,8 @@ impl<'a> Points<'a> {
 
     fn at(self, index: u32) -> Vec2 {
         let index = if index < self.stored { index } else { 0 };
+        let is_reversed = self.signs.x != self.signs.y;
+        let index = if is_reversed { self.stored.saturating_sub(index + 1) } else { index };
         let own = match self.list {
             List::Plain(points) => points.get(index as usize).copied().unwrap_or_default(),
             List::Packed { numbers, order, step } => {
@@ -132,7 +147,7 @@ impl<'a> Points<'a> {
                 Vec2::from(places.map(|place| numbers.get(place).unwrap_or(0) as f32)) * step
             }
         };
-        self.origin + own
+        self.origin + own * self.signs
     }
 }
 

@@ -3,7 +3,7 @@
 use super::tables::CollisionTables;
 use super::{Collision, CollisionKind, Group, Points};
 use crate::format::Span;
-use crate::{Cell, Entity, Id, LayerKind, Rect, Vec2};
+use crate::{Cell, Entity, Id, LayerKind, Pose, Rect, Vec2};
 
 coded! {
     pub enum StoredForm {
@@ -82,7 +82,7 @@ impl Piece<'_> {
     }
 }
 
-/// The geometry of a [`Shape`], in the pixels of its own level.
+/// The geometry of a [`Shape`], in the space of the query that found it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Form<'a> {
@@ -94,7 +94,11 @@ pub enum Form<'a> {
     Edge([Vec2; 2]),
 }
 
-/// One convex piece of a [`Group`]. Two are equal if they are the same piece of one open level.
+/// One convex piece of a [`Group`]. Two are equal if they are the same piece of one open level,
+/// even in different [placements](Shape::placement).
+///
+/// Its methods answer in the space of the query that found it. Its group and its entity answer in the
+/// pixels of their level, which [`Shape::pose`] converts.
 #[derive(Clone, Copy)]
 pub struct Shape<'a> {
     pub(super) collision: Collision<'a>,
@@ -118,6 +122,16 @@ impl<'a> Shape<'a> {
         self.collision.scope.level.stored.id
     }
 
+    /// The index of its level in the list of the [`Stage`](crate::Stage) that found it, or else 0.
+    pub fn placement(self) -> usize {
+        self.collision.placement
+    }
+
+    /// Takes its level's pixels to the space of the query that found it.
+    pub fn pose(self) -> Pose {
+        self.collision.pose
+    }
+
     /// What it does to a body.
     #[inline]
     pub fn kind(self) -> CollisionKind {
@@ -130,18 +144,23 @@ impl<'a> Shape<'a> {
         matches!(self.kind(), CollisionKind::Solid | CollisionKind::OneWay)
     }
 
-    /// The rectangle around it, in the space of the query that found it.
+    /// The rectangle around it.
     #[inline]
     pub fn bounds(self) -> Rect {
-        self.piece.bounds.moved(self.collision.origin)
+        self.pose().rect(self.piece.bounds)
     }
 
     /// Its geometry.
     pub fn form(self) -> Form<'a> {
-        match (self.piece.form(), self.corners().edges().next()) {
-            (StoredForm::Rect | StoredForm::Cell, _) => Form::Rect(self.piece.bounds),
+        let (pose, corners) = (self.pose(), self.corners());
+        match (
+            self.piece.form(),
+            corners.edges().next().map(|ends| ends.map(|end| pose.point(end))),
+        ) {
+            (StoredForm::Rect | StoredForm::Cell, _) => Form::Rect(self.bounds()),
+            (StoredForm::Top, Some([from, to])) if pose.mirror().x => Form::Edge([to, from]),
             (StoredForm::Segment | StoredForm::Top, Some(ends)) => Form::Edge(ends),
-            _ => Form::Polygon(self.corners()),
+            _ => Form::Polygon(corners.posed(pose)),
         }
     }
 

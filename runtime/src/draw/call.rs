@@ -130,6 +130,12 @@ impl<'a> Draw<'a> {
         self
     }
 
+    pub(crate) fn posed(mut self, pose: crate::Pose) -> Self {
+        self.transform = self.transform.then(&pose.affine());
+        self.clip = self.clip.map(|clip| pose.rect(clip));
+        self
+    }
+
     /// Splits the draw to leave out the quads for whose index `keep` says no.
     /// [`Layer::quads_at`](crate::Layer::quads_at) gives the indexes of a cell.
     pub fn retain(self, mut keep: impl FnMut(u32) -> bool) -> impl Iterator<Item = Self> {

@@ -34,16 +34,14 @@ impl Draw<'_> {
     #[inline]
     fn unclipped_part(&self, rect: Rect) -> Rect {
         let Some(clip) = self.clip else { return Rect::at(Vec2::ZERO, Vec2::ONE) };
-        let placed =
-            Rect::at(self.transform().apply(rect.min()), self.transform().turn(rect.size()));
-        let per_pixel = Vec2::new(1.0 / placed.width, 1.0 / placed.height);
-        match placed.intersection(clip) {
-            Some(left) if left == placed => Rect::at(Vec2::ZERO, Vec2::ONE),
-            Some(left) => {
-                Rect::at((left.min() - placed.min()) * per_pixel, left.size() * per_pixel)
-            }
-            None => Rect::default(),
-        }
+        let (corner, size) =
+            (self.transform().apply(rect.min()), self.transform().turn(rect.size()));
+        // The size is negative along a mirrored axis.
+        let per_pixel = Vec2::new(1.0 / size.x, 1.0 / size.y);
+        let [a, b] = [clip.min(), clip.max()].map(|end| (end - corner) * per_pixel);
+        Rect::at(Vec2::ZERO, Vec2::ONE)
+            .intersection(Rect::at(a.min(b), (b - a).abs()))
+            .unwrap_or_default()
     }
 }
 

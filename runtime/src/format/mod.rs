@@ -49,6 +49,7 @@ pub use crate::level::{
     EntitySection, LevelSection, QuadRun, StoredEntity, StoredLayer, StoredLevel,
 };
 pub use crate::math::floor;
+pub use crate::openings::{OpeningSection, StoredOpening};
 pub use crate::texture::{PackedSection, StoredTexture, Strip, TextureSection};
 pub use crate::tiles::{
     Band, Brush, CHUNK_SLOTS, Plane, Slots, StoredStyle, StoredTileLayer, TileChunk, TileLook,

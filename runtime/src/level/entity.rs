@@ -175,7 +175,7 @@ impl<'a> Entity<'a> {
     /// Unless the settings list it, they are areas that the level's groups and queries leave out.
     pub fn shapes(self) -> impl Iterator<Item = Shape<'a>> + Clone {
         let number = self.scope.level.entities.entities.element_offset(self.stored);
-        let collision = Collision { scope: self.scope, origin: Vec2::ZERO };
+        let collision = Collision::of(self.scope);
         number.into_iter().flat_map(move |number| collision.shapes_of(number as u32))
     }
 

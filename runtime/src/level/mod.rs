@@ -118,6 +118,12 @@ impl<'a> Scope<'a> {
         row(self.level.section.layers, number).map(|stored| Layer { scope: self, stored })
     }
 
+    pub(crate) fn layer_named(self, name: &str) -> Option<Layer<'a>> {
+        let LevelSection { layers, layers_by_name, .. } = self.level.section;
+        let name_of = |layer: &StoredLayer| self.definitions.layer_name(layer.definition);
+        self.layer(find_sorted(layers, layers_by_name, name, name_of)?)
+    }
+
     /// The background and then the layers.
     pub(crate) fn all_layers(self) -> impl ExactSizeIterator<Item = Layer<'a>> + Clone {
         self.level.section.layers.iter().map(move |stored| Layer { scope: self, stored })
@@ -229,10 +235,7 @@ impl Level<'_> {
 
     /// The layer with this name. Of layers that share a name, this is the hindmost.
     pub fn layer(&self, name: &str) -> Option<Layer<'_>> {
-        let scope = self.scope();
-        let LevelSection { layers, layers_by_name, .. } = scope.level.section;
-        let name_of = |layer: &StoredLayer| scope.definitions.layer_name(layer.definition);
-        scope.layer(find_sorted(layers, layers_by_name, name, name_of)?)
+        self.scope().layer_named(name)
     }
 
     /// Its entities, back to front.
@@ -263,7 +266,7 @@ impl Level<'_> {
     /// Its collision shapes, outlines and queries.
     #[inline]
     pub fn collision(&self) -> Collision<'_> {
-        Collision { scope: self.scope(), origin: Vec2::ZERO }
+        Collision::of(self.scope())
     }
 
     /// The textures that it draws from. An edit may add to them.

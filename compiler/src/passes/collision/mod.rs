@@ -4,6 +4,7 @@
 mod entities;
 mod gather;
 mod merge;
+mod openings;
 mod seams;
 mod shapes;
 mod sources;
@@ -14,6 +15,7 @@ mod trace;
 
 use levelpack::{Body, CollisionKind, Vec2};
 
+pub(crate) use openings::openings;
 pub(crate) use seams::{GroupRim, JoinedGroup, join};
 pub(crate) use survey::{Survey, TellingTiles, marks_in};
 
