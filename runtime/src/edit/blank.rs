@@ -82,7 +82,11 @@ impl Own {
                 ..*layer
             };
             if row >= background {
-                rect = resize(&mut layer, size)?.unwrap_or(rect);
+                // A layer that is moved in its level has cells as far as its clip reaches.
+                let brush = template.tiles.brushes.get(template.tiles.layers[row].brush as usize);
+                let clip = brush.filter(|brush| brush.is(Brush::CLIPS)).map(|brush| brush.clip.size());
+                let more = clip.map_or(Vec2::ZERO, |clip| clip - template.stored.rect.size());
+                rect = resize(&mut layer, size + more)?.unwrap_or(rect);
             }
             most_cells = most_cells.max(layer.grid.len);
             layers.push(layer);
