@@ -11,20 +11,6 @@ use levelpack_compiler::Compiler;
 use crate::inputs::{Inputs, write};
 use crate::measure::{Board, Figure, Goal, Run, fresh, median, side_by_side, time};
 
-/// The corpus projects that are games, not samples or tests.
-const GAMES: [&str; 10] = [
-    "boat-game/levels/world",
-    "escort-mission/maps",
-    "gbjam12/maps/test",
-    "keep-your-sheep/sheep",
-    "kings-and-pigs/levels/main",
-    "linksider/world",
-    "nuclear-blaze/levels/world",
-    "reaper/levels/World",
-    "samurai/level-data",
-    "wasteland/test",
-];
-
 /// The folder of maps of each game in `shared/games`.
 const TILED_GAMES: [&str; 4] = [
     "aaaaxy/assets/maps",
@@ -60,9 +46,9 @@ pub fn job(job: &str, arguments: &[String]) -> f64 {
     start.elapsed().as_secs_f64()
 }
 
-type Loaded = (Vec<tiled::Map>, Vec<image::RgbaImage>);
+pub type Loaded = (Vec<tiled::Map>, Vec<image::RgbaImage>);
 
-fn load_with_tiled(path: &Path) -> Result<Loaded, Box<dyn std::error::Error>> {
+pub fn load_with_tiled(path: &Path) -> Result<Loaded, Box<dyn std::error::Error>> {
     let files = if path.is_dir() {
         fs::read_dir(path).unwrap().map(|entry| entry.unwrap().path()).collect()
     } else {
@@ -142,7 +128,7 @@ pub fn tiled(inputs: &Inputs, board: &mut Board) {
     }
 }
 
-fn tiled_games(inputs: &Inputs) -> [(&'static str, PathBuf); 4] {
+pub fn tiled_games(inputs: &Inputs) -> [(&'static str, PathBuf); 4] {
     let games = inputs.corpus.with_file_name("games");
     TILED_GAMES.map(|maps| (maps.split('/').next().unwrap(), games.join(maps)))
 }
@@ -175,7 +161,7 @@ pub fn compress(inputs: &Inputs, board: &mut Board) {
 }
 
 /// The project's file and all that it needs.
-fn input_files(project: &Path) -> Vec<PathBuf> {
+pub fn input_files(project: &Path) -> Vec<PathBuf> {
     let folder = if project.is_dir() { project } else { project.parent().unwrap() };
     let report = Compiler::new(project).check();
     let needed = report.dependencies().iter().map(|file| folder.join(file));
@@ -234,11 +220,11 @@ pub fn scale(inputs: &Inputs, board: &mut Board) {
     }
 }
 
-fn file_bytes(file: &Path) -> f64 {
+pub fn file_bytes(file: &Path) -> f64 {
     fs::metadata(file).unwrap().len() as f64
 }
 
-fn is_image(file: &Path) -> bool {
+pub fn is_image(file: &Path) -> bool {
     file.extension().is_some_and(|extension| extension == "png" || extension == "aseprite")
 }
 
@@ -263,28 +249,5 @@ pub fn memory(inputs: &Inputs, board: &mut Board) {
                 Goal::AtMost(1.5),
             ),
         }
-    }
-}
-
-pub fn size(inputs: &Inputs, board: &mut Board) {
-    let games = GAMES.map(|game| {
-        (game.split('/').next().unwrap(), inputs.corpus.join(format!("ldtk/{game}.ldtk")), 1.0)
-    });
-    for (name, project, goal) in
-        [("GridVania", inputs.ldtk(1, false), 0.5)].into_iter().chain(games)
-    {
-        let (images, texts): (Vec<_>, Vec<_>) =
-            input_files(&project).into_iter().partition(|file| is_image(file));
-        let json: Vec<u8> = texts.iter().flat_map(|file| fs::read(file).unwrap()).collect();
-        let theirs = zstd::bulk::compress(&json, 19).unwrap().len() as f64
-            + images.iter().map(|file| file_bytes(file)).sum::<f64>();
-        let ours = Compiler::new(&project).compress(true).compile().unwrap().summary().bytes as f64;
-        board.row(
-            name,
-            Figure::Bytes(ours),
-            "zstd -19 and images",
-            Figure::Bytes(theirs),
-            Goal::AtMost(goal),
-        );
     }
 }

@@ -5,10 +5,12 @@
 mod builds;
 mod collision;
 mod compile;
+mod edits;
+mod frames;
 mod inputs;
 mod measure;
-mod rules;
 mod runtime;
+mod sizes;
 
 use std::process::ExitCode;
 
@@ -22,10 +24,15 @@ const ROWS: &[(&str, Measure)] = &[
     ("open-scale", runtime::open_scale),
     ("open-debug", builds::open_debug),
     ("open-tiled", runtime::open_tiled),
+    ("first-frame", frames::first_frame),
+    ("draw", frames::draw),
+    ("decode", frames::decode),
+    ("edit", edits::edit),
+    ("edit-scale", edits::edit_scale),
+    ("retile", edits::retile),
     ("cull-scale", runtime::cull_scale),
     ("merge-scale", collision::merge_scale),
     ("query", collision::query),
-    ("retile", rules::retile),
     ("reload", runtime::reload),
     ("reload-many", runtime::reload_many),
     ("compile", compile::one_file),
@@ -37,7 +44,8 @@ const ROWS: &[(&str, Measure)] = &[
     ("rebuild-one", compile::rebuild_one),
     ("compile-scale", compile::scale),
     ("memory", compile::memory),
-    ("size", compile::size),
+    ("size-default", sizes::default),
+    ("size", sizes::compressed),
     ("build-script", builds::build_script),
     ("clean-build", builds::clean_build),
     ("wasm-size", builds::wasm_size),
@@ -72,10 +80,17 @@ fn main() -> ExitCode {
         );
         return ExitCode::FAILURE;
     }
+    let mut short = Vec::new();
     for &(key, measure) in ROWS {
         if filters.is_empty() || filters.iter().any(|filter| picks(filter, key)) {
-            measure(&inputs, &mut Board { key });
+            let mut board = Board { key, is_short: false };
+            measure(&inputs, &mut board);
+            short.extend(board.is_short.then_some(key));
         }
     }
-    ExitCode::SUCCESS
+    if short.is_empty() {
+        return ExitCode::SUCCESS;
+    }
+    eprintln!("short of their goals: {}", short.join(", "));
+    ExitCode::FAILURE
 }

@@ -22,11 +22,12 @@ pub enum Goal {
 
 pub struct Board {
     pub key: &'static str,
+    pub is_short: bool,
 }
 
 impl Board {
     /// `case` follows our figure, and `peer` says what the other one is.
-    pub fn row(&self, case: &str, ours: Figure, peer: &str, theirs: Figure, goal: Goal) {
+    pub fn row(&mut self, case: &str, ours: Figure, peer: &str, theirs: Figure, goal: Goal) {
         let ((own, own_text), (other, other_text)) = (ours.parts(), theirs.parts());
         let (ratio, goal, is_met) = match goal {
             Goal::Faster(least) => (
@@ -38,6 +39,7 @@ impl Board {
                 (format!("{:.2}x", own / other), format!("<= {most}x"), own / other <= most)
             }
         };
+        self.is_short |= !is_met;
         let (ours, theirs) = (format!("{own_text} {case}"), format!("{other_text} {peer}"));
         println!(
             "{:17}{ours:38} {theirs:38} {ratio:>15}  {goal:8} {}",
@@ -46,11 +48,12 @@ impl Board {
         );
     }
 
-    pub fn times(&self, case: &str, [ours, theirs]: [f64; 2], peer: &str, goal: Goal) {
+    pub fn times(&mut self, case: &str, [ours, theirs]: [f64; 2], peer: &str, goal: Goal) {
         self.row(case, Figure::Seconds(ours), peer, Figure::Seconds(theirs), goal);
     }
 
-    pub fn unmeasured(&self, why: &str) {
+    pub fn unmeasured(&mut self, why: &str) {
+        self.is_short = true;
         println!("{:17}not measured: {why}  SHORT", self.key);
     }
 }

@@ -79,7 +79,7 @@ pub fn open_tiled(inputs: &Inputs, board: &mut Board) {
 }
 
 /// Views of 640 by 360 all over a level.
-fn views(level: &Level) -> Vec<Rect> {
+pub fn views(level: &Level) -> Vec<Rect> {
     let (mut random, size) = (fastrand::Rng::with_seed(1), Vec2::new(640.0, 360.0));
     (0..2000)
         .map(|_| Rect::at(Vec2::new(random.f32(), random.f32()) * (level.size() - size), size))

@@ -32,6 +32,12 @@ pub fn concerns_a_scan(path: &Path) -> bool {
     front::concerns_a_scan(&name) || settings::is_settings_file(path) || path.is_dir()
 }
 
+/// The files that a pack was made from, but for the settings.
+pub fn sources(pack: &crate::Compiled) -> std::collections::BTreeSet<std::path::PathBuf> {
+    let all = pack.found.source.files.iter().chain(&pack.touched.needed);
+    all.map(|path| pack.found.root.join(path.as_str())).filter(|path| path.is_file()).collect()
+}
+
 /// The searches for a file of any name that a run made, which its inputs cannot express.
 pub fn searches(report: &Report) -> impl Iterator<Item = &Search> {
     report.searches.iter()

@@ -93,7 +93,7 @@ impl<'a> Pack<'a> {
 
     fn open(bytes: &Held<'a, Raw<'static>>) -> Result<Self, Error> {
         let directory = bytes.map::<Directory, _>(|bytes, _| Directory::read(bytes.0))?;
-        Ok(Self { definitions: open_tables(&directory, Segment::Definitions)?, directory })
+        Ok(Self { definitions: open_tables(&directory, Segment::Definitions, &[])?, directory })
     }
 
     /// Tilesets, and the definitions of layers, entities and enums.
@@ -187,11 +187,11 @@ impl<'a> Pack<'a> {
         segment: Segment,
         read: impl FnOnce(&[u8]) -> R,
     ) -> Result<R, Error> {
-        Ok(read(open_segment(&self.directory, segment)?.get().0))
+        Ok(read(open_segment(&self.directory, segment, self.definitions.get().segment)?.get().0))
     }
 
     fn tables<T: Tables>(&self, segment: Segment) -> Result<Held<'a, T>, Error> {
-        open_tables(&self.directory, segment)
+        open_tables(&self.directory, segment, self.definitions.get().segment)
     }
 }
 
@@ -204,8 +204,9 @@ impl fmt::Debug for Pack<'_> {
 fn open_tables<'a, T: Tables>(
     directory: &Held<'a, Directory<'static>>,
     segment: Segment,
+    definitions: &[u8],
 ) -> Result<Held<'a, T>, Error> {
-    open_segment(directory, segment)?.map::<T, _>(|bytes, _| {
+    open_segment(directory, segment, definitions)?.map::<T, _>(|bytes, _| {
         match sections(bytes.0).map(unknown_requirement) {
             Some(None) => T::read(bytes.0).ok_or(Error::Damaged(segment)),
             Some(Some(tag)) => Err(Error::UnknownSection(tag)),
@@ -214,28 +215,22 @@ fn open_tables<'a, T: Tables>(
     })
 }
 
+/// `definitions` is their segment, which a compressed level may refer to.
 fn open_segment<'a>(
     directory: &Held<'a, Directory<'static>>,
     segment: Segment,
+    #[cfg_attr(not(feature = "zstd"), expect(unused))] definitions: &[u8],
 ) -> Result<Held<'a, Raw<'static>>, Error> {
     let stored =
         directory.map::<Raw, Error>(|directory, _| Ok(Raw(directory.stored(segment)?.1)))?;
     match directory.get().entry(segment)?.inflated_len {
         0 => Ok(stored),
         #[cfg(feature = "zstd")]
-        len => inflate(stored.get().0, len).ok_or(Error::Damaged(segment)),
+        len => {
+            let sampled = matches!(segment, Segment::Level(_)).then_some(definitions);
+            crate::format::inflate(stored.get().0, len, sampled).ok_or(Error::Damaged(segment))
+        }
         #[cfg(not(feature = "zstd"))]
         _ => Err(Error::Compressed),
     }
-}
-
-#[cfg(feature = "zstd")]
-fn inflate(frame: &[u8], len: u32) -> Option<Held<'static, Raw<'static>>> {
-    use crate::format::{MAX_SEGMENT_BYTES, filter};
-    let allowed = |len: u32| (len <= MAX_SEGMENT_BYTES).then_some(len as usize);
-    let mut filtered = alloc::vec![0; allowed(len)?];
-    let written = ruzstd::decoding::FrameDecoder::new().decode_all(frame, &mut filtered).ok()?;
-    let filtered = filtered.get(..written)?;
-    let len = allowed(filter::segment_len(filtered)?)?;
-    Held::filled(len, |segment| filter::undo(filtered, segment).ok_or(())).ok()
 }

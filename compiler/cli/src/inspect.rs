@@ -98,6 +98,7 @@ fn describe(tag: &[u8; 4]) -> &'static str {
         b"LEVL" => "layers and grids",
         b"ENTS" => "entities",
         b"ATLS" => "tile pictures",
+        b"LIKE" => "sample of a level",
         b"TILE" => "tiles",
         b"DRAW" | b"SPRT" | b"FEET" => "quads",
         b"COLL" => "collision",

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use levelpack::{Direction, Id};
+use levelpack::Id;
 use serde::{Deserialize, Serialize};
 
 use super::Shared;
@@ -16,6 +16,7 @@ use crate::passes::picture::LevelPicture;
 use crate::passes::tiles::{Codes, LevelTiles};
 use crate::validate::{Needs, ValidLevel, find_twins, validate_level};
 use crate::write::level::LevelParts;
+use crate::write::segment::SegmentWriter;
 use crate::{hash, write};
 
 /// All that the rest of a build needs to know of a level. It follows from that level alone, so the
@@ -50,6 +51,16 @@ pub(super) struct Prepared {
     tiles: LevelTiles,
     groups: Vec<Group>,
 }
+
+/// See [`Shared::take_sample`].
+#[derive(Default)]
+pub(super) struct Sample {
+    pub(super) bytes: Vec<u8>,
+    hash: u64,
+}
+
+/// With fewer levels, a sample costs more than it saves.
+const FEWEST_TO_SAMPLE: usize = 3;
 
 type Read<'a> = (Arc<Facts>, Body<'a>);
 
@@ -183,15 +194,11 @@ impl Shared<'_> {
         number: usize,
         body: Body,
         linked: &Linked,
+        sample: &Sample,
     ) -> Result<Keyed, Diagnostic> {
         let facts = &linked.levels[number];
         let (head, atlas) = (&facts.listing.head, &linked.textures.atlas);
         let world = &self.worlds[head.world];
-        let joined = linked.neighbours[number].iter().filter(|(_, side)| {
-            !matches!(side, Direction::Overlapping | Direction::Above | Direction::Below)
-        });
-        let joined: Vec<&Facts> = joined.map(|&(other, _)| &*linked.levels[other]).collect();
-        let compress = self.job.settings.compress;
         let key = facts.source_key.map(|source| {
             let targets = facts.needs.references.iter().map(|(id, _)| {
                 let target = linked.targets.get(&Id::of(id))?;
@@ -203,7 +210,7 @@ impl Shared<'_> {
                 ))
             });
             let sprites = facts.needs.pictures.iter().map(|art| atlas.sprites.get(art));
-            let rims: Vec<u64> = joined.iter().map(|other| other.rims.hash()).collect();
+            let rims: Vec<u64> = linked.joined_to(number).map(|other| other.rims.hash()).collect();
             hash::of(&(
                 source,
                 &facts.paths,
@@ -211,6 +218,7 @@ impl Shared<'_> {
                 sprites.collect::<Vec<_>>(),
                 rims,
                 targets.collect::<Vec<_>>(),
+                sample.hash,
             ))
         });
         self.step();
@@ -218,15 +226,44 @@ impl Shared<'_> {
             return Ok(Keyed { key, segment });
         }
 
-        let Prepared { level, tiles, groups } = *self.read_fully((facts.clone(), body))?.1;
-        let picture = LevelPicture::new(&level, self.definitions, &atlas.sprites)?;
-        let rims: Vec<&GroupRim> = joined.iter().flat_map(|other| other.rims.get()).collect();
-        let groups = &collision::join(&groups, &rims);
-        let (level, tiles, picture) = (&level, &tiles, &picture);
-        let parts = LevelParts { level, world, tiles, picture, groups };
-        let writer = write::level::write(parts, self.definitions, &linked.targets);
+        let prepared = self.read_fully((facts.clone(), body))?.1;
+        let writer = self.lay_out(number, &prepared, linked)?;
+        let segment = writer.finish_like(&sample.bytes, self.job.settings.compress, &head.place)?;
+        Ok(Keyed { key, segment })
+    }
 
-        Ok(Keyed { key, segment: writer.finish(compress, &head.place)? })
+    fn lay_out(
+        &self,
+        number: usize,
+        prepared: &Prepared,
+        linked: &Linked,
+    ) -> Result<SegmentWriter, Diagnostic> {
+        let Prepared { level, tiles, groups } = prepared;
+        let picture = &LevelPicture::new(level, self.definitions, &linked.textures.atlas.sprites)?;
+        let rims: Vec<&GroupRim> =
+            linked.joined_to(number).flat_map(|other| other.rims.get()).collect();
+        let (groups, world) = (&collision::join(groups, &rims), &self.worlds[level.head.world]);
+        let parts = LevelParts { level, world, tiles, picture, groups };
+        Ok(write::level::write(parts, self.definitions, &linked.targets))
+    }
+
+    /// Levels are compressed one by one, so that each opens alone. They have much in common, though,
+    /// so they all refer to a sample: the level of middling size.
+    pub(super) fn take_sample(
+        &self,
+        bodies: &mut Vec<Body>,
+        linked: &Linked,
+    ) -> Result<Sample, Diagnostic> {
+        if self.job.settings.compress.level().is_none() || bodies.len() < FEWEST_TO_SAMPLE {
+            return Ok(Sample::default());
+        }
+        let mut by_size = Vec::from_iter(0..bodies.len());
+        by_size.sort_by_key(|&number| linked.levels[number].tiles);
+        let number = by_size[by_size.len() / 2];
+        let prepared = self.read_fully((linked.levels[number].clone(), bodies.remove(number)))?.1;
+        let bytes = self.lay_out(number, &prepared, linked)?.sample();
+        bodies.insert(number, Body::Read(prepared));
+        Ok(Sample { hash: hash::of_bytes(&bytes), bytes })
     }
 
     /// Reads a level after all if it was not read, because something around it has changed.

@@ -27,6 +27,16 @@ pub(super) struct Linked<'a> {
     pub(super) textures: TexturePlan,
 }
 
+impl Linked<'_> {
+    /// The levels whose collision meets that of a level.
+    pub(super) fn joined_to(&self, level: usize) -> impl Iterator<Item = &Facts> {
+        let beside = self.neighbours[level].iter().filter(|(_, side)| {
+            !matches!(side, Direction::Overlapping | Direction::Above | Direction::Below)
+        });
+        beside.map(|&(other, _)| &*self.levels[other])
+    }
+}
+
 impl Shared<'_> {
     /// `None` if there has been any error so far.
     pub(super) fn link<'a>(

@@ -12,6 +12,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use levelpack::LayerKind;
+use levelpack::format::SampleSection;
 
 pub(crate) use cache::{CacheFile, cache_path};
 
@@ -221,17 +222,21 @@ impl Shared<'_> {
     /// The definitions and the index, and then the levels and the textures.
     fn write(
         &self,
-        bodies: Vec<Body>,
+        mut bodies: Vec<Body>,
         linked: &Linked,
         problems: &mut Problems,
     ) -> Option<(Vec<Segment>, Vec<Keyed>)> {
         let Linked { listings, neighbours, targets, textures, nulls, .. } = linked;
-        let write_level = |(number, body)| self.write_level(number, body, linked);
+        let sample = problems.ok(self.take_sample(&mut bodies, linked))?;
+        let write_level = |(number, body)| self.write_level(number, body, linked, &sample);
         let write_levels = || parallel::map(bodies.into_iter().enumerate(), write_level);
         let write_tables = || {
             let index =
                 write::index::write(self.worlds, listings, neighbours, self.definitions, targets);
-            [write::definitions::write(self.definitions, &textures.atlas, targets, nulls), index]
+            let mut definitions =
+                write::definitions::write(self.definitions, &textures.atlas, targets, nulls);
+            definitions.add(&SampleSection { bytes: &sample.bytes });
+            [definitions, index]
                 .map(|writer| writer.finish(self.job.settings.compress, &self.project))
         };
         let (textures, (tables, levels)) = parallel::join(

@@ -13,12 +13,19 @@ const MOST_DISTINCT: usize = 1 << 16;
 /// two, as for the positions of quads.
 const HEADS: [usize; 2] = [0, 2];
 
-/// Gives the zstd frame, and the length of its content. `tables` are in order, with their record sizes.
-pub(super) fn compress(
-    segment: &[u8],
-    tables: &[(Range<usize>, usize)],
-    level: u8,
-) -> std::io::Result<(Vec<u8>, usize)> {
+/// Gives the zstd frame. It may refer to the bytes of `sample` as if they came just before.
+pub(super) fn compress(filtered: &[u8], level: u8, sample: &[u8]) -> std::io::Result<Vec<u8>> {
+    let mut compressor = zstd::bulk::Compressor::new(level.into())?;
+    let context = compressor.context_mut();
+    let mut frame = Vec::with_capacity(zstd::zstd_safe::compress_bound(filtered.len()));
+    let written = context.ref_prefix(sample).and_then(|_| context.compress2(&mut frame, filtered));
+    written
+        .map(|_| frame)
+        .map_err(|code| std::io::Error::other(zstd::zstd_safe::get_error_name(code)))
+}
+
+/// `tables` are in order, with their record sizes.
+pub(super) fn filter(segment: &[u8], tables: &[(Range<usize>, usize)]) -> Vec<u8> {
     let mut filtered = (segment.len() as u32).to_le_bytes().to_vec();
     let mut done = 0;
     for (range, size) in
@@ -31,7 +38,7 @@ pub(super) fn compress(
     }
     filtered.extend(bytes_of(&[Step { bytes: (segment.len() - done) as u32, ..Step::default() }]));
     filtered.extend(&segment[done..]);
-    Ok((zstd::bulk::compress(&filtered, level.into())?, filtered.len()))
+    filtered
 }
 
 fn write_step(out: &mut Vec<u8>, bytes: &[u8], words: &[u32], columns: usize) {

@@ -24,7 +24,11 @@ fn sorted_rows<T, K: Ord>(rows: impl IntoIterator<Item = T>, key: impl Fn(T) -> 
 
 #[cfg(not(feature = "compress"))]
 mod compress {
-    pub(super) fn compress<T>(_: &[u8], _: &[T], _: u8) -> Result<(Vec<u8>, usize), &'static str> {
+    pub(super) fn filter<T>(_: &[u8], _: &[T]) -> Vec<u8> {
+        Vec::new()
+    }
+
+    pub(super) fn compress(_: &[u8], _: u8, _: &[u8]) -> Result<Vec<u8>, &'static str> {
         Err("this build cannot compress; turn on the `compress` feature of levelpack-compiler")
     }
 }

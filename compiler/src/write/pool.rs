@@ -1,10 +1,13 @@
 //! Collects the text and the fields of one segment.
 
+use std::hash::{Hash, Hasher};
+
 use levelpack::format::{
     FieldSection, Span, StoredField, StoredReference, Strings, Text, ValueKind,
 };
 use levelpack::{Id, PixelRect};
 use rustc_hash::FxHashMap;
+use xxhash_rust::xxh3::Xxh3Default;
 
 use super::segment::SegmentWriter;
 use crate::model::{Definitions, Field, Value};
@@ -16,14 +19,16 @@ pub(super) struct Pool<'a> {
     all: String,
     known: FxHashMap<&'a str, Text>,
     fields: Vec<StoredField>,
+    /// The lists of fields so far, by their hashes.
+    lists: FxHashMap<u64, (&'a [Field], Span)>,
     references: Vec<StoredReference>,
     texts: Vec<Text>,
 }
 
 impl<'a> Pool<'a> {
     pub(super) fn new(definitions: &'a Definitions, targets: &'a Targets) -> Self {
-        let (all, known, fields, references, texts) = Default::default();
-        Self { definitions, targets, all, known, fields, references, texts }
+        let (all, known, fields, lists, references, texts) = Default::default();
+        Self { definitions, targets, all, known, fields, lists, references, texts }
     }
 
     pub(super) fn text(&mut self, text: &'a str) -> Text {
@@ -46,7 +51,23 @@ impl<'a> Pool<'a> {
         if texts.is_empty() { Span::default() } else { Span::since(start, &self.texts) }
     }
 
+    /// Owners with equal fields share their rows, as the objects of one class often can.
     pub(super) fn fields(&mut self, fields: &'a [Field]) -> Span {
+        if fields.is_empty() {
+            return Span::default();
+        }
+        let key = hash_of(fields);
+        match self.lists.get(&key) {
+            Some(&(known, rows)) if known == fields => rows,
+            _ => {
+                let rows = self.members(fields);
+                self.lists.insert(key, (fields, rows));
+                rows
+            }
+        }
+    }
+
+    fn members(&mut self, fields: &'a [Field]) -> Span {
         self.rows(fields.iter().map(|field| (&*field.name, &*field.type_name, &field.value)))
     }
 
@@ -99,7 +120,7 @@ impl<'a> Pool<'a> {
             Value::Array(values) => {
                 (ValueKind::Array, span(self.rows(values.iter().map(|value| ("", "", value)))))
             }
-            Value::Struct(fields) => (ValueKind::Struct, span(self.fields(fields))),
+            Value::Struct(fields) => (ValueKind::Struct, span(self.members(fields))),
         }
     }
 
@@ -111,4 +132,26 @@ impl<'a> Pool<'a> {
             texts: &self.texts,
         });
     }
+}
+
+/// The same on every machine, because it decides which lists are shared.
+fn hash_of(fields: &[Field]) -> u64 {
+    let mut hasher = Xxh3Default::new();
+    for field in fields {
+        hasher.write(field.name.as_bytes());
+        field.value.walk(0, &mut |value, _| match value {
+            Value::Bool(value) => value.hash(&mut hasher),
+            Value::Int(value) => value.hash(&mut hasher),
+            Value::Float(value) => value.to_bits().hash(&mut hasher),
+            Value::String(text) | Value::Enum(text) | Value::Entity(text) => text.hash(&mut hasher),
+            Value::File(path) => path.as_str().hash(&mut hasher),
+            Value::Color(color) => {
+                <[u8; 4]>::from(*color).iter().for_each(|own| own.hash(&mut hasher))
+            }
+            Value::Point(cell, _) => cell.hash(&mut hasher),
+            Value::Tile(tile) => tile.hash(&mut hasher),
+            Value::Null | Value::Array(_) | Value::Struct(_) => {}
+        });
+    }
+    hasher.finish()
 }

@@ -8,9 +8,13 @@ use levelpack::format::{ALIGN, Entry, Section, SectionEntry, bytes_of, checksum,
 use rkyv::rancor::{Failure, Strategy};
 use rkyv::ser::{Positional, Writer};
 
+use super::compress;
 use crate::diagnostic::{Code, Diagnostic, Place};
 use crate::limits;
 use crate::settings::Compression;
+
+/// A longer sample would slow the opening of every level, and gain little.
+const SAMPLE_BYTES: usize = 1 << 15;
 
 /// A finished segment.
 pub(crate) struct Segment {
@@ -100,18 +104,45 @@ impl SegmentWriter {
         pad(&mut self.bytes);
     }
 
+    /// The start of what would be compressed, for the segments that are like this one to refer to.
+    pub(crate) fn sample(&self) -> Vec<u8> {
+        let whole = [&self.bytes, bytes_of(&self.section_table())].concat();
+        let mut filtered = compress::filter(&whole, &self.tables);
+        filtered.truncate(SAMPLE_BYTES);
+        filtered
+    }
+
+    fn section_table(&self) -> Vec<SectionEntry> {
+        let rows = self.sections.len() as u16;
+        self.sections.iter().map(|&section| SectionEntry { rows, ..section }).collect()
+    }
+
     pub(crate) fn finish(
+        self,
+        compression: Compression,
+        place: &Place,
+    ) -> Result<Segment, Diagnostic> {
+        self.finish_like(&[], compression, place)
+    }
+
+    /// `sample` is that of the definitions' `SampleSection`.
+    pub(crate) fn finish_like(
         mut self,
+        sample: &[u8],
         compression: Compression,
         place: &Place,
     ) -> Result<Segment, Diagnostic> {
         limits::SEGMENT_BYTES.check(self.wanted, place)?;
-        let rows = self.sections.len() as u16;
-        self.sections.iter_mut().for_each(|section| section.rows = rows);
-        self.bytes.extend_from_slice(bytes_of(&self.sections));
+        self.bytes.extend_from_slice(bytes_of(&self.section_table()));
         let (mut bytes, inflated_len) = match compression.level() {
-            Some(level) => super::compress::compress(&self.bytes, &self.tables, level)
-                .map_err(|error| Diagnostic::error(Code::CannotWrite, place, error))?,
+            Some(level) => {
+                let filtered = compress::filter(&self.bytes, &self.tables);
+                let frame = compress::compress(&filtered, level, sample);
+                (
+                    frame.map_err(|error| Diagnostic::error(Code::CannotWrite, place, error))?,
+                    filtered.len(),
+                )
+            }
             None => (self.bytes, 0),
         };
         limits::SEGMENT_BYTES.check(inflated_len as u64, place)?;

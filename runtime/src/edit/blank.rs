@@ -84,7 +84,8 @@ impl Own {
             if row >= background {
                 // A layer that is moved in its level has cells as far as its clip reaches.
                 let brush = template.tiles.brushes.get(template.tiles.layers[row].brush as usize);
-                let clip = brush.filter(|brush| brush.is(Brush::CLIPS)).map(|brush| brush.clip.size());
+                let clip =
+                    brush.filter(|brush| brush.is(Brush::CLIPS)).map(|brush| brush.clip.size());
                 let more = clip.map_or(Vec2::ZERO, |clip| clip - template.stored.rect.size());
                 rect = resize(&mut layer, size + more)?.unwrap_or(rect);
             }

@@ -9,6 +9,8 @@ mod section;
 mod directory;
 #[cfg(feature = "zstd")]
 pub mod filter;
+#[cfg(feature = "zstd")]
+mod inflate;
 mod numbers;
 pub mod rules;
 mod table;
@@ -16,6 +18,8 @@ mod table;
 pub use directory::{
     Directory, Entry, Header, LevelKey, MAGIC, MAX_SEGMENT_BYTES, VERSION, checksum, name_key,
 };
+#[cfg(feature = "zstd")]
+pub(crate) use inflate::inflate;
 pub(crate) use numbers::Numbers;
 pub use numbers::{NUMBER_PADDING, number_width};
 pub use plain::{Flat, FlatArray, Plain, bytes_of, from_bytes, table_alignment};
@@ -55,6 +59,13 @@ pub use crate::tiles::{
     Band, Brush, CHUNK_SLOTS, Plane, Slots, StoredStyle, StoredTileLayer, TileChunk, TileLook,
     TileSection,
 };
+
+section! {
+    /// Each compressed level is decompressed as if these bytes came just before its own.
+    b"LIKE" required = true => pub struct SampleSection {
+        bytes: [u8],
+    }
+}
 
 /// Sixteen-aligns an array, for [`include_pack!`](crate::include_pack).
 #[repr(C, align(16))]
