@@ -65,7 +65,10 @@ fn assert_same(level: &Level, expected: &Level, what: &str) {
         let values =
             |layer: levelpack::Layer| layer.grid().map(|grid| Vec::from_iter(grid.values()));
         assert!(values(layer) == values(expected), "{what}: the values of {layer:?}");
-        assert!(picture(layer) == picture(expected), "{what}: the picture of {layer:?}");
+        let (own, expected) = (picture(layer), picture(expected));
+        let differs = own.keys().chain(expected.keys()).find(|&at| own.get(at) != expected.get(at));
+        let stacks = differs.map(|at| (at, own.get(at), expected.get(at)));
+        assert!(stacks.is_none(), "{what}: the picture of {layer:?}: {stacks:?}");
     }
 }
 

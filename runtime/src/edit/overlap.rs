@@ -60,11 +60,11 @@ impl Painter<'_> {
                 self.maker.saved,
             );
             self.report(tile);
-            let covered = others
-                .iter()
-                .filter(|other| key(other) > key(tile) && other.plane < after(tile, other));
-            self.waiting.extend(covered.map(|other| Reverse(key(other))));
         }
+        let covered = others
+            .iter()
+            .filter(|other| key(other) > key(tile) && other.plane < after(tile, other));
+        self.waiting.extend(covered.map(|other| Reverse(key(other))));
     }
 
     /// The tiles of other slots that have a plane, and share some pixels with this one.
