@@ -40,7 +40,6 @@ mod export;
 mod files;
 mod front;
 mod generate;
-mod geometry;
 mod hash;
 mod images;
 mod limits;

@@ -70,12 +70,12 @@ pub(crate) const EXPANDED_BYTES: Limit = Limit::new(
     "make the classes and templates smaller, or split the map",
 );
 pub(crate) const COLLISION_CELLS: Limit = Limit::new(
-    1 << 28,
+    levelpack::merge::MOST_CELLS,
     "cells in all the collision groups of a layer",
     "list fewer areas in the settings, or split the level",
 );
 pub(crate) const COLLISION_POINTS: Limit = Limit::new(
-    1 << 26,
+    levelpack::merge::MOST_POINTS,
     "points in the collision shapes of a layer",
     "simplify the tiles' shapes, set `whole_tiles = true`, or split the level",
 );

@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
+use levelpack::merge::geometry::{self, Cells, Fill};
+
 use crate::compiler::Goal;
 use crate::diagnostic::{Diagnostic, Place};
-use crate::geometry::{self, Cells, Fill};
 use crate::images::{Flattening, ImageFile};
 use crate::{Compiler, Report, files, front, settings};
 

@@ -34,7 +34,7 @@
 //! | `scene` | The `scene` module: entity rules and a walk over a level |
 //! | `reload` | The `reload` module: follow a pack that is rebuilt while the game runs |
 
-#![no_std]
+#![cfg_attr(not(feature = "merge"), no_std)]
 #![deny(unsafe_code, missing_docs)]
 
 #[cfg(any(feature = "std", feature = "zstd"))]
@@ -73,6 +73,9 @@ mod id;
 mod index;
 mod level;
 mod math;
+#[cfg(feature = "merge")]
+#[doc(hidden)]
+pub mod merge;
 mod motion;
 mod openings;
 mod pack;

@@ -1,16 +1,19 @@
 //! What collides, and how.
 
+use levelpack::merge::geometry::Fill;
+use levelpack::merge::{LayerRule, TileRule, TileShape, ValuePick};
+pub(crate) use levelpack::merge::{Role, SOLID};
 use levelpack::{Body, CollisionKind, EntityShape, Rect, Vec2};
 use serde::Serialize;
 
-use super::{Field, Marks, Selector, rotation_axes};
-use crate::geometry::Fill;
+use super::{Definitions, Field, Marks, Selector, TileNumber, rotation_axes};
 use crate::hash;
 
 /// What the cells, tiles or entities of a layer become. Stated by the editor or by the settings.
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct CollisionRule {
     /// Everything takes each role that selects it.
+    #[serde(serialize_with = "hash::hashed")]
     pub(crate) roles: Vec<(Selector, Role)>,
     /// Whether whatever is not empty, and has no role, is solid.
     pub(crate) others_are_solid: bool,
@@ -19,6 +22,7 @@ pub(crate) struct CollisionRule {
     /// Whether shapes that are drawn on the layer itself count.
     pub(crate) keeps_layer_shapes: bool,
     /// The values that are slopes in the editor. They stay slopes, whatever role they are given.
+    #[serde(serialize_with = "hash::hashed")]
     pub(crate) editor_slopes: Vec<(u32, Fill)>,
     /// Whether a tile fills its cell even if it has shapes of its own.
     pub(crate) whole_tiles: bool,
@@ -51,22 +55,61 @@ impl Default for CollisionRule {
 }
 
 impl CollisionRule {
-    /// What a role fills of a cell that holds `value`. Separate cells are always square.
-    pub(crate) fn fill_of(&self, role: &Role, value: u32) -> Fill {
-        let slope = self.editor_slopes.iter().find(|(slope, _)| *slope == value);
-        slope.filter(|_| !role.is_slope() && !role.separate).map_or(role.fill, |slope| slope.1)
-    }
-
-    /// The roles of cells that hold `value`, each with the value or the flag that selects it.
-    pub(crate) fn roles_of_value(&self, value: u32) -> impl Iterator<Item = (u32, &Role)> {
-        let listed = self.roles.iter().filter_map(move |(selector, role)| match *selector {
-            Selector::Value(wanted) => (value == wanted).then_some((wanted, role)),
-            Selector::Bits(bits) => (value & bits != 0).then_some((bits, role)),
+    /// The part of the rule that holds for all the cells of a layer.
+    pub(crate) fn of_cells(&self) -> LayerRule {
+        let values = self.roles.iter().filter_map(|(selector, role)| match *selector {
+            Selector::Value(value) => Some((ValuePick::Equal(value), role.clone())),
+            Selector::Bits(bits) => Some((ValuePick::Bits(bits), role.clone())),
             _ => None,
         });
-        let mut listed = listed.peekable();
-        let is_other = value != 0 && self.others_are_solid && listed.peek().is_none();
-        listed.chain(is_other.then_some((value, &SOLID)))
+        let values: Vec<_> = values.collect();
+        let is_plain = |role: &Role| role.kind == CollisionKind::Area || *role == SOLID;
+        LayerRule {
+            lists_tiles: values.len() < self.roles.len(),
+            blocks_plainly: self.roles.iter().all(|(_, role)| is_plain(role)),
+            values,
+            editor_slopes: self.editor_slopes.clone(),
+            others_are_solid: self.others_are_solid,
+            whole_tiles: self.whole_tiles,
+        }
+    }
+
+    /// The shapes that were drawn on a tile, unless the settings put them aside.
+    pub(crate) fn own_shapes<'a>(
+        &self,
+        number: TileNumber,
+        definitions: &'a Definitions,
+    ) -> &'a [Collider] {
+        let info = definitions.tile_info(number).filter(|_| !self.whole_tiles);
+        info.map_or(&[], |info| &info.colliders)
+    }
+
+    /// What a tile becomes when it is placed in a cell.
+    pub(crate) fn of_tile(&self, number: TileNumber, definitions: &Definitions) -> TileRule {
+        let own = self.own_shapes(number, definitions);
+        if own.is_empty() && self.roles.is_empty() {
+            return TileRule::default();
+        }
+        let listed = self.roles_of(&Marks::of_tile(number, definitions));
+        let is_listed = !listed.is_empty();
+        // A separate shape is a cell, so that a game can tell which tile to break.
+        let takes_cells = |role: &Role| own.is_empty() || role.is_slope() || role.separate;
+        let (covers, of_shapes): (Vec<_>, Vec<_>) = listed.into_iter().partition(takes_cells);
+        let shapes = own.iter().flat_map(|collider| {
+            let roles = match self.roles_of(&collider.marks()) {
+                picked if !picked.is_empty() => picked,
+                _ if is_listed => of_shapes.clone(),
+                _ => Vec::from_iter(self.keeps_editor_shapes.then(|| collider.role.clone())),
+            };
+            let Collider { points, closed, .. } = collider;
+            roles.into_iter().map(|role| TileShape {
+                role,
+                points: points.clone(),
+                closed: *closed,
+            })
+        });
+        let size = (!own.is_empty()).then(|| definitions.picture_size(number));
+        TileRule { is_listed, size, shapes: shapes.collect(), covers }
     }
 
     /// The roles that the lists give to a tile, a shape or an entity: each area that picks it, and
@@ -85,59 +128,10 @@ impl CollisionRule {
     }
 }
 
-/// Roles of the same kind, name and separateness share a group.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub(crate) struct Role {
-    #[serde(serialize_with = "hash::hashed")]
-    pub(crate) kind: CollisionKind,
-    /// For areas and separate cells.
-    pub(crate) name: String,
-    pub(crate) separate: bool,
-    pub(crate) fill: Fill,
-    /// A convex polygon in cell units, which takes the place of `fill` unless it is empty.
-    #[serde(serialize_with = "hash::plain_list")]
-    pub(crate) polygon: Vec<Vec2>,
-}
-
-pub(crate) static SOLID: Role = Role::SOLID;
-
-impl Role {
-    pub(crate) const SOLID: Self = Self {
-        kind: CollisionKind::Solid,
-        name: String::new(),
-        separate: false,
-        fill: Fill::Full,
-        polygon: Vec::new(),
-    };
-
-    pub(crate) fn one_way() -> Self {
-        Self { kind: CollisionKind::OneWay, ..Self::SOLID }
-    }
-
-    pub(crate) fn area(name: impl Into<String>) -> Self {
-        Self { kind: CollisionKind::Area, name: name.into(), ..Self::SOLID }
-    }
-
-    pub(crate) fn slope(fill: Fill) -> Self {
-        Self { fill, ..Self::SOLID }
-    }
-
-    pub(crate) fn is_slope(&self) -> bool {
-        self.fill != Fill::Full || self.has_polygon()
-    }
-
-    pub(crate) fn has_polygon(&self) -> bool {
-        !self.polygon.is_empty()
-    }
-
-    pub(crate) fn shaped_like(&self, slope: &Self) -> Self {
-        Self { fill: slope.fill, polygon: slope.polygon.clone(), ..self.clone() }
-    }
-}
-
 /// A shape drawn in the editor.
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Collider {
+    #[serde(serialize_with = "hash::hashed")]
     pub(crate) role: Role,
     /// In either winding. The polygon may be concave.
     #[serde(serialize_with = "hash::plain_list")]

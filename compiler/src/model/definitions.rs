@@ -93,6 +93,15 @@ impl Definitions {
         frames.filter_map(|&(frame, _)| tileset.number(frame))
     }
 
+    /// The size of a tile's picture, or of its tileset's tiles if it has none.
+    pub(crate) fn picture_size(&self, number: TileNumber) -> Vec2 {
+        let (tileset, id) = self.tile(number);
+        let tileset = self.tileset(tileset);
+        let size =
+            tileset.picture(id).map_or(tileset.tile_size, |(_, rect)| [rect.width, rect.height]);
+        size.map(f32::from).into()
+    }
+
     pub(crate) fn layer(&self, id: LayerDefId) -> &LayerDef {
         &self.layers[id.0 as usize]
     }

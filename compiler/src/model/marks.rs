@@ -2,14 +2,12 @@
 
 use std::fmt;
 
-use serde::Serialize;
-
 use super::{Art, Definitions, Entity, Field, TileInfo, TileNumber, Value};
 
 /// A longer text is content, and nobody would pick by it.
 const LONGEST_VALUE: usize = 32;
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub(crate) enum Selector {
     /// Cells that hold this value. 0 selects the empty ones.
     Value(u32),
@@ -34,10 +32,6 @@ impl Selector {
             }
             None => Self::Name(text.into()),
         }
-    }
-
-    pub(crate) fn is_of_values(&self) -> bool {
-        matches!(self, Self::Value(_) | Self::Bits(_))
     }
 }
 

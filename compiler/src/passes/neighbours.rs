@@ -1,9 +1,9 @@
 //! Which levels touch. Worked out from their rectangles, since editors' own lists can be incomplete.
 
+use levelpack::merge::geometry::Buckets;
 use levelpack::{Direction, Rect};
 
 use crate::diagnostic::Diagnostic;
-use crate::geometry::Buckets;
 use crate::limits;
 use crate::model::{LevelHead, World};
 

@@ -11,7 +11,7 @@ use super::link::Linked;
 use crate::diagnostic::{Code, Diagnostic, Place, Problems};
 use crate::files::SourcePath;
 use crate::model::{Level, LevelFile, LevelSource, Listing};
-use crate::passes::collision::{self, Group, GroupRim, Survey};
+use crate::passes::collision::{self, CachedRim, Group, Survey};
 use crate::passes::picture::LevelPicture;
 use crate::passes::tiles::{Codes, LevelTiles};
 use crate::validate::{Needs, ValidLevel, find_twins, validate_level};
@@ -30,7 +30,7 @@ pub(super) struct Facts {
     warnings: Problems,
     pub(super) listing: Listing,
     pub(super) needs: Needs,
-    rims: Lazy<Vec<GroupRim>>,
+    rims: Lazy<Vec<CachedRim>>,
     pub(super) survey: Survey,
     pub(super) tiles: u64,
     pub(super) collision_cells: u64,
@@ -144,7 +144,7 @@ impl Shared<'_> {
         });
         let level = validate_level(level, self.definitions, problems)?;
         let groups = collision::groups(&level, self.definitions, problems);
-        let rims: Vec<_> = groups.iter().filter_map(Group::rim).collect();
+        let rims: Vec<_> = groups.iter().filter_map(Group::rim).map(CachedRim).collect();
         let is_compressed = self.job.settings.compress.level().is_some();
         let codes = if is_compressed { Codes::WholeBytes } else { Codes::Tight };
         let tiles =
@@ -210,7 +210,10 @@ impl Shared<'_> {
                 ))
             });
             let sprites = facts.needs.pictures.iter().map(|art| atlas.sprites.get(art));
-            let rims: Vec<u64> = linked.joined_to(number).map(|other| other.rims.hash()).collect();
+            let place = |other: &Facts| levelpack::merge::to_bounds(other.listing.head.rect);
+            let rims = Vec::from_iter(
+                linked.joined_to(number).map(|other| (place(other), other.rims.hash())),
+            );
             hash::of(&(
                 source,
                 &facts.paths,
@@ -240,10 +243,11 @@ impl Shared<'_> {
     ) -> Result<SegmentWriter, Diagnostic> {
         let Prepared { level, tiles, groups } = prepared;
         let picture = &LevelPicture::new(level, self.definitions, &linked.textures.atlas.sprites)?;
-        let rims: Vec<&GroupRim> =
-            linked.joined_to(number).flat_map(|other| other.rims.get()).collect();
-        let (groups, world) = (&collision::join(groups, &rims), &self.worlds[level.head.world]);
-        let parts = LevelParts { level, world, tiles, picture, groups };
+        let around =
+            linked.joined_to(number).map(|other| (other.listing.head.rect, &**other.rims.get()));
+        let collision = &collision::join(level, groups, &Vec::from_iter(around), self.definitions);
+        let parts =
+            LevelParts { level, world: &self.worlds[level.head.world], tiles, picture, collision };
         Ok(write::level::write(parts, self.definitions, &linked.targets))
     }
 

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use levelpack::merge::geometry::Fill;
 use levelpack::{Body, CollisionKind, LayerKind};
 use serde::Deserialize;
 use toml::Spanned;
@@ -10,7 +11,6 @@ use super::picks::Pick;
 use super::slope::Slope;
 use super::{Name, Settings, Unmatched, patterns};
 use crate::diagnostic::{Code, Diagnostic, Problems};
-use crate::geometry::Fill;
 use crate::model::{CollisionRule, Definitions, LayerDef, LayerDefId, Role, Selector};
 
 #[derive(Default, Deserialize)]

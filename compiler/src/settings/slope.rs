@@ -1,10 +1,10 @@
 //! The shape that `slopes` gives to a cell.
 
 use levelpack::Vec2;
+use levelpack::merge::geometry::Fill;
 use serde::Deserialize;
 
 use crate::diagnostic::HELP_SEPARATOR;
-use crate::geometry::Fill;
 use crate::model::Role;
 
 /// A solid role with the slope's shape.

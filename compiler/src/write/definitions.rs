@@ -26,6 +26,7 @@ pub(crate) fn write(
     write_tilesets(definitions, atlas, &mut pool, &mut writer);
     super::rules::write(definitions, &mut pool, &mut writer);
     super::sprites::write(&definitions.sprites, &atlas.sprites, &mut pool, &mut writer);
+    super::collision::write_rules(definitions, &mut writer);
     pool.write(&mut writer);
     writer
 }
@@ -82,8 +83,9 @@ fn layer<'a>(
     pool: &mut Pool<'a>,
     values: &mut Vec<StoredGridValue>,
 ) -> StoredLayerDef {
+    let rule = def.collision.as_ref().map(|rule| rule.of_cells());
     let collision = |value: u32| {
-        let role = def.collision.as_ref().and_then(|rule| rule.roles_of_value(value).next());
+        let role = rule.as_ref().and_then(|rule| rule.roles_of_value(value).next());
         role.map_or(0, |(_, role)| role.kind as u32 + 1)
     };
     let start = values.len();

@@ -4,12 +4,12 @@ use levelpack::format::{
     IndexSection, OpeningSection, Span, StoredEntitySummary, StoredLevelSummary, StoredNeighbour,
     StoredOpening, StoredWorld,
 };
+use levelpack::merge::geometry::Buckets;
 use levelpack::{Direction, Id};
 
 use super::pool::Pool;
 use super::segment::SegmentWriter;
 use super::sorted_rows;
-use crate::geometry::Buckets;
 use crate::model::{Definitions, ListedOpening, Listing, World};
 use crate::validate::Targets;
 

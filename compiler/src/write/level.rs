@@ -10,7 +10,7 @@ use super::pool::Pool;
 use super::segment::SegmentWriter;
 use super::sorted_rows;
 use crate::model::{Art, Definitions, Entity, Layer, World, rotation_axes};
-use crate::passes::collision::JoinedGroup;
+use crate::passes::collision::Joined;
 use crate::passes::picture::{LayerPicture, LevelPicture};
 use crate::passes::tiles::LevelTiles;
 use crate::validate::{Targets, ValidLevel};
@@ -23,7 +23,7 @@ pub(crate) struct LevelParts<'a> {
     pub(crate) world: &'a World,
     pub(crate) tiles: &'a LevelTiles,
     pub(crate) picture: &'a LevelPicture,
-    pub(crate) groups: &'a [JoinedGroup<'a>],
+    pub(crate) collision: &'a Joined<'a>,
 }
 
 pub(crate) fn write(
@@ -31,7 +31,7 @@ pub(crate) fn write(
     definitions: &Definitions,
     targets: &Targets,
 ) -> SegmentWriter {
-    let LevelParts { level, world, tiles, picture, groups } = parts;
+    let LevelParts { level, world, tiles, picture, collision } = parts;
     let (mut writer, mut pool) = (SegmentWriter::default(), Pool::new(definitions, targets));
     let head = &level.head;
     let stored = StoredLevel {
@@ -95,7 +95,7 @@ pub(crate) fn write(
         points: &points,
         runs: &picture.entity_runs,
     });
-    collision::write(groups, &mut pool, &mut writer);
+    collision::write(collision, &mut pool, &mut writer);
     super::rules::write_seeds(&level.layers, &mut writer);
     pool.write(&mut writer);
     let (quads, sprites) = picture.sections();

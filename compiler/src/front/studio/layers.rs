@@ -1,10 +1,10 @@
 //! The six layers that every room has, and what collides in each.
 
+use levelpack::merge::geometry::Fill;
 use levelpack::{Color, LayerKind, TilesetId, Vec2};
 
 use super::objects::ObjectTypes;
 use super::{TILE, autotile};
-use crate::geometry::Fill;
 use crate::model::rules::Material;
 use crate::model::{
     CollisionRule, Definitions, GridValue, Layer, LayerDef, LayerDefId, Role, Selector, Tileset,

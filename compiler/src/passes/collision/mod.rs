@@ -1,93 +1,34 @@
-//! Merges what collides into the fewest shapes, traces their outlines, and joins those of
-//! touching levels.
+//! Decides what each cell, tile and entity of a level collides as, and has [`levelpack::merge`]
+//! merge them.
 
 mod entities;
-mod gather;
-mod merge;
 mod openings;
 mod seams;
-mod shapes;
-mod sources;
-mod stamps;
 mod survey;
-mod tiles;
-mod trace;
 
-use levelpack::{Body, CollisionKind, Vec2};
+use levelpack::Vec2;
+pub(crate) use levelpack::merge::Group;
+use levelpack::merge::{self, Detail, Drawn, Painter, PlacedTile, Refusal, Site, Surface};
 
 pub(crate) use openings::openings;
-pub(crate) use seams::{GroupRim, JoinedGroup, join};
+pub(crate) use seams::{CachedRim, Joined, join};
 pub(crate) use survey::{Survey, TellingTiles, marks_in};
 
-use crate::diagnostic::{Diagnostic, Problems};
-use crate::geometry::{self, Bounds, PIXEL, Placed, Point};
-use crate::model::{Definitions, Layer, LayerDefId};
-use crate::validate::ValidLevel;
-use sources::Owned;
-use stamps::Stamp;
+use crate::diagnostic::{Code, Diagnostic, Place, Problems};
+use crate::limits;
+use crate::model::{CollisionRule, Definitions, Layer, Selector, TileNumber};
+use crate::validate::{self, ValidLevel};
 
-fn to_units(point: Vec2) -> Point {
-    [point.x, point.y].map(|at| (f64::from(at) * PIXEL as f64).round() as i64)
-}
+/// The background comes before the editor's layers.
+const FIRST_LAYER: u32 = 1;
 
-pub(crate) fn to_pixels(point: Point) -> Vec2 {
-    point.map(|at| (at as f64 / PIXEL as f64) as f32).into()
-}
-
-/// The shapes of one layer and role, measured from the level's corner.
-#[derive(Default)]
-pub(crate) struct Group {
-    /// An index into the level's layers.
-    pub(crate) layer: usize,
-    definition: LayerDefId,
-    pub(crate) kind: CollisionKind,
-    pub(crate) name: String,
-    pub(crate) separate: bool,
-    /// Whether the level collides with it. If not, only its entities know of it.
-    pub(crate) is_listed: bool,
-    pub(crate) value: u32,
-    pub(crate) body: Body,
-    /// Any two cells of its layer are a multiple of this apart.
-    pub(crate) pitch: Point,
-    /// In a separate group, each is a cell.
-    pub(crate) boxes: Vec<Bounds>,
-    /// Slopes of the grid.
-    pub(crate) ramps: Vec<Placed>,
-    /// In a one-way group, the segments of lines are among the tops instead.
-    pub(crate) stamps: Vec<Placed<Stamp>>,
-    pub(crate) owned: Vec<Owned>,
-    tops: Vec<Top>,
-    pub(crate) outlines: Vec<Placed>,
-    /// Its level, in the world.
-    level: Bounds,
-    /// The lines along which its grid meets that of the next level.
-    border: Bounds,
-    /// Whether its last cells reach past the border, and are cut there to meet the next level.
-    sticks_out: bool,
-    /// How many cells were merged.
-    pub(crate) merged_cells: u64,
-}
-
-/// A surface of a one-way platform.
-#[derive(Clone, Copy)]
-pub(crate) struct Top {
-    /// From left to right.
-    pub(crate) ends: [Point; 2],
-    pub(crate) entity: Option<u32>,
-}
-
-impl Group {
-    /// How many rectangles and polygons the level collides with.
-    pub(crate) fn shape_count(&self) -> u64 {
-        let stamps = self.stamps.iter().chain(self.owned.iter().map(|owned| &owned.stamp));
-        let parts = stamps.flat_map(|stamp| &stamp.shared.parts);
-        let polygons = parts.filter(|part| part.shared.points.len() > 2).count();
-        if self.is_listed { (self.boxes.len() + self.ramps.len() + polygons) as u64 } else { 0 }
-    }
-
-    fn is_wall(&self) -> bool {
-        self.kind == CollisionKind::Solid && !self.separate
-    }
+/// A layer that is being merged.
+struct Gatherer<'a> {
+    layer: &'a Layer,
+    rule: &'a CollisionRule,
+    definitions: &'a Definitions,
+    place: &'a Place,
+    painter: Painter,
 }
 
 /// The groups of a level, layer by layer. Those that it does not collide with come last.
@@ -96,49 +37,113 @@ pub(crate) fn groups(
     definitions: &Definitions,
     problems: &mut Problems,
 ) -> Vec<Group> {
-    let (corner, size) = (to_units(level.head.rect.min()), to_units(level.head.rect.size()));
-    let mut entities = 0;
-    let of_layer = |(index, layer): (usize, &Layer)| {
-        let (def, first_entity) = (definitions.layer(layer.definition), entities);
+    let (mut groups, mut entities) = (Vec::new(), 0);
+    for (row, layer) in (FIRST_LAYER..).zip(&level.layers) {
+        let first_entity = entities;
         entities += layer.entities.len() as u32;
-        let is_still = layer.parallax.factor == Vec2::ZERO;
-        let rule = def.collision.as_ref().filter(|rule| is_still || rule.with_parallax);
-        let Some(rule) = rule else { return Ok(Vec::new()) };
-        let place = level.head.place.named("layer", &def.name);
-        let sources = gather::gather(layer, first_entity, rule, definitions, &place, problems)?;
-        let base = || Group {
-            layer: index,
-            definition: layer.definition,
-            body: rule.body,
-            pitch: pitch(layer),
-            level: [corner, geometry::sum(corner, size)],
-            border: [[0, 0], size],
-            ..Group::default()
+        let Some(rule) = rule_of(layer, definitions) else { continue };
+        let place = &level.head.place.named("layer", &definitions.layer(layer.definition).name);
+        let surface =
+            Surface { lattice: layer.lattice, cells: layer.cells, has_grid: layer.grid.is_some() };
+        let mut gatherer = Gatherer {
+            layer,
+            rule,
+            definitions,
+            place,
+            painter: Painter::new(rule.of_cells(), surface),
         };
-        merge::merge(sources, base, layer, &place)
-    };
-    let layers: Vec<Result<_, Diagnostic>> =
-        level.layers.iter().enumerate().map(of_layer).collect();
-    let mut groups: Vec<Group> =
-        layers.into_iter().filter_map(|groups| problems.ok(groups)).flatten().collect();
+        let level = merge::to_bounds(level.head.rect);
+        let site = Site { layer: row, definition: layer.definition.0, body: rule.body, level };
+        let merged = gatherer
+            .paint(first_entity, problems)
+            .and_then(|()| gatherer.painter.merge(site, Detail::Whole));
+        groups.extend(problems.ok(merged.map_err(|why| explain(why, place))).into_iter().flatten());
+    }
     groups.sort_by_key(|group| !group.is_listed);
     groups
 }
 
-fn pitch(layer: &Layer) -> Point {
-    let [first, right, below] = [(0, 0), (1, 0), (0, 1)]
-        .map(|(x, y)| to_units(layer.lattice.cell_rect(levelpack::Cell::new(x, y)).min()));
-    [0, 1].map(|axis| {
-        geometry::greatest_common_divisor(right[axis] - first[axis], below[axis] - first[axis])
-    })
+fn rule_of<'a>(layer: &Layer, definitions: &'a Definitions) -> Option<&'a CollisionRule> {
+    let is_still = layer.parallax.factor == Vec2::ZERO;
+    definitions
+        .layer(layer.definition)
+        .collision
+        .as_ref()
+        .filter(|rule| is_still || rule.with_parallax)
 }
 
-#[cfg(not(feature = "polygons"))]
-fn lacks_polygons(place: &crate::diagnostic::Place) -> Diagnostic {
-    Diagnostic::error(
-        crate::Code::FeatureOff,
-        place,
-        "this build cannot merge shapes that do not follow the grid",
-    )
-    .help("turn on the `polygons` feature of levelpack-compiler")
+impl Gatherer<'_> {
+    /// `first_entity` is how many entities the level's earlier layers have.
+    fn paint(&mut self, first_entity: u32, problems: &mut Problems) -> Result<(), Refusal> {
+        let (layer, columns) = (self.layer, self.layer.cells[0].max(1) as usize);
+        let grid = layer.grid.as_deref().unwrap_or_default();
+        for (y, row) in (0..).zip(grid.chunks(columns)) {
+            self.painter.add_values([0, y], row)?;
+        }
+        if self.painter.heeds_tiles() {
+            let placed = self.paint_tiles()?;
+            problems.ok(self.check_ids(placed));
+        }
+        self.painter
+            .settle(|[x, y]| grid.get(y as usize * columns + x as usize).copied().unwrap_or(0))?;
+        for collider in layer.colliders.iter().filter(|_| self.rule.keeps_layer_shapes) {
+            self.painter.add_shape(&collider.role, &collider.points, collider.closed)?;
+        }
+        self.add_entities(first_entity, problems)
+    }
+
+    /// Returns the tiles that are placed.
+    fn paint_tiles(&mut self) -> Result<Vec<TileNumber>, Refusal> {
+        let mut placed = Vec::new();
+        for tile in &self.layer.tiles {
+            let own = PlacedTile {
+                position: tile.position,
+                number: tile.number.0,
+                style: tile.style.into(),
+            };
+            self.painter.add_tile(own, || {
+                let style = &self.layer.styles[usize::from(tile.style)];
+                let transform = style.transform(Vec2::ZERO);
+                placed.push(tile.number);
+                let drawn = Drawn { rect: style.rect, orientation: style.orientation, transform };
+                (self.rule.of_tile(tile.number, self.definitions), drawn)
+            })?;
+        }
+        Ok(placed)
+    }
+
+    /// A listed id must not stand for tiles of two tilesets.
+    fn check_ids(&self, placed: Vec<TileNumber>) -> Result<(), Diagnostic> {
+        let is_listed =
+            |id| self.rule.roles.iter().any(|(selector, _)| *selector == Selector::TileId(id));
+        let placed = placed.into_iter().map(|number| self.definitions.tile(number));
+        let mut listed: Vec<_> = placed.filter(|&(_, id)| is_listed(id)).collect();
+        listed.sort_by_key(|&(tileset, id)| (id, tileset.0));
+        let Some(pair) = listed.array_windows().find(|[a, b]| a.1 == b.1 && a.0 != b.0) else {
+            return Ok(());
+        };
+        let ([first, second], id) =
+            (pair.map(|(tileset, _)| &self.definitions.tileset(tileset).name), pair[0].1);
+        let message = format!(
+            "the settings list tile {id}, and the layer has that tile of both {first:?} and {second:?}"
+        );
+        Err(Diagnostic::error(Code::InvalidSetting, self.place, message)
+            .help(format_args!("name its tileset too, as in \"{first}#{id}\"")))
+    }
+}
+
+fn explain(refusal: Refusal, place: &Place) -> Diagnostic {
+    match refusal {
+        Refusal::TooManyCells(cells) => limits::COLLISION_CELLS.refusal(cells, place),
+        Refusal::TooManyPoints(points) => limits::COLLISION_POINTS.refusal(points, place),
+        Refusal::TooFar(point) => {
+            validate::in_reach("a shape", [point].into_iter(), merge::FURTHEST, || place.clone())
+                .expect_err("the point is out of reach")
+        }
+        Refusal::NeedsPolygons => {
+            let message = "this build cannot merge shapes that do not follow the grid";
+            Diagnostic::error(Code::FeatureOff, place, message)
+                .help("turn on the `polygons` feature of levelpack-compiler")
+        }
+    }
 }

@@ -1,9 +1,9 @@
 //! Finds the stretches of a level's border that no wall covers.
 
+use levelpack::merge::geometry::{PIXEL, Placed, Point};
+use levelpack::merge::{Group, to_pixels, to_units};
 use levelpack::{Direction, Vec2};
 
-use super::{Group, to_pixels, to_units};
-use crate::geometry::{PIXEL, Placed, Point};
 use crate::model::ListedOpening;
 
 /// A narrower gap is a crack between shapes that were drawn by hand.
@@ -23,7 +23,7 @@ pub(crate) fn openings(groups: &[Group], size: Vec2) -> Vec<ListedOpening> {
     for (side, axis, end) in SIDES {
         let walls = groups.iter().filter(|group| group.is_listed && group.is_wall());
         let mut covered: Vec<_> =
-            walls.flat_map(|wall| wall.spans_on(axis, wall.border[end][axis])).collect();
+            walls.flat_map(|wall| spans_on(wall, axis, wall.border[end][axis])).collect();
         let length = size[1 - axis];
         covered.push([length; 2]);
         covered.sort_unstable();
@@ -39,20 +39,18 @@ pub(crate) fn openings(groups: &[Group], size: Vec2) -> Vec<ListedOpening> {
     found
 }
 
-impl Group {
-    /// Where its shapes meet the line on which `axis` is `line`.
-    fn spans_on(&self, axis: usize, line: i64) -> impl Iterator<Item = [i64; 2]> {
-        let meets = move |[min, max]: [Point; 2]| min[axis] <= line && line <= max[axis];
-        let boxes = self
-            .boxes
-            .iter()
-            .filter(move |&&own| meets(own))
-            .map(move |own| own.map(|corner| corner[1 - axis]));
-        let stamps = self.stamps.iter().filter(move |stamp| meets(stamp.reach()));
-        let ramps = self.ramps.iter().filter(move |ramp| meets(ramp.bounds())).cloned();
-        let polygons = ramps.chain(stamps.flat_map(|stamp| stamp.each(|own| &own.parts)));
-        boxes.chain(polygons.filter_map(move |polygon| span_of(&polygon, axis, line)))
-    }
+/// Where a group's shapes meet the line on which `axis` is `line`.
+fn spans_on(group: &Group, axis: usize, line: i64) -> impl Iterator<Item = [i64; 2]> {
+    let meets = move |[min, max]: [Point; 2]| min[axis] <= line && line <= max[axis];
+    let boxes = group
+        .boxes
+        .iter()
+        .filter(move |&&own| meets(own))
+        .map(move |own| own.map(|corner| corner[1 - axis]));
+    let stamps = group.stamps.iter().filter(move |stamp| meets(stamp.reach()));
+    let ramps = group.ramps.iter().filter(move |ramp| meets(ramp.bounds())).cloned();
+    let polygons = ramps.chain(stamps.flat_map(|stamp| stamp.each(|own| &own.parts)));
+    boxes.chain(polygons.filter_map(move |polygon| span_of(&polygon, axis, line)))
 }
 
 /// A convex polygon meets a line in one span.

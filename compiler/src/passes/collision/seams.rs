@@ -1,104 +1,82 @@
-//! Joins a level's outlines and platforms with those of the levels that it touches.
+//! Joins a level's groups with those of the levels that it touches.
 
-use std::borrow::Cow;
-
-use levelpack::CollisionKind;
+use levelpack::merge::geometry::{self, Bounds, Point, Rim};
+use levelpack::merge::{self, ContextTables, Detail, Group, GroupRim, JoinedGroup};
+use levelpack::{Cell, LayerKind, Rect};
 use serde::{Deserialize, Serialize};
 
-use super::merge::exposed_tops;
-use super::{Group, Top};
-use crate::geometry::{self, Chains, Cover, Placed, Point, Rim};
-use crate::model::LayerDefId;
+use super::{FIRST_LAYER, rule_of};
+use crate::model::{Definitions, Layer, Level};
 
-/// What the levels around need to know of a group.
-#[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct GroupRim {
-    layer: LayerDefId,
+#[derive(Serialize, Deserialize)]
+pub(crate) struct CachedRim(#[serde(with = "GroupRimFields")] pub(crate) GroupRim);
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "GroupRim")]
+struct GroupRimFields {
+    layer: u32,
     kind: u32,
     name: String,
+    #[serde(with = "RimFields")]
     rim: Rim,
 }
 
-/// A group as it is in its world.
-pub(crate) struct JoinedGroup<'a> {
-    pub(crate) group: &'a Group,
-    /// Those that no other level covers.
-    pub(crate) tops: Vec<Top>,
-    pub(crate) chains: Chains,
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Rim")]
+struct RimFields {
+    level: Bounds,
+    edges: Vec<[Point; 2]>,
 }
 
-/// `neighbours` are the rims of the levels that touch this one, at a side or at a corner.
-pub(crate) fn join<'a>(groups: &'a [Group], neighbours: &[&GroupRim]) -> Vec<JoinedGroup<'a>> {
-    groups.iter().map(|group| group.join(neighbours)).collect()
+/// A level's collision as it is in its world.
+pub(crate) struct Joined<'a> {
+    pub(crate) groups: Vec<JoinedGroup<'a>>,
+    /// What it takes to join an edited layer again.
+    pub(crate) context: ContextTables,
 }
 
-impl Group {
-    /// `None` if the group cannot meet another level's.
-    pub(crate) fn rim(&self) -> Option<GroupRim> {
-        let edges = self.outlines.iter().filter(|_| self.is_joined()).flat_map(|own| own.edges());
-        let rim = Rim::new(self.level, edges.map(|edge| edge.map(|end| self.trimmed(end))))?;
-        Some(GroupRim {
-            layer: self.definition,
-            kind: self.kind as u32,
-            name: self.name.clone(),
-            rim,
-        })
-    }
+/// `neighbours` are the levels that touch this one, at a side or at a corner, each with its rims.
+pub(crate) fn join<'a>(
+    level: &Level,
+    groups: &'a [Group],
+    neighbours: &[(Rect, &[CachedRim])],
+    definitions: &Definitions,
+) -> Joined<'a> {
+    let rims: Vec<&GroupRim> = neighbours.iter().flat_map(|own| own.1).map(|rim| &rim.0).collect();
+    let has_cells = |layer: &Layer| definitions.layer(layer.definition).kind != LayerKind::Entities;
+    let layers = (FIRST_LAYER..).zip(&level.layers).filter(|own| has_cells(own.1));
+    let editable: Vec<_> = layers
+        .filter_map(|(row, layer)| Some((row, layer, rule_of(layer, definitions)?)))
+        .collect();
 
-    fn is_joined(&self) -> bool {
-        self.is_listed && !self.separate
-    }
-
-    fn join(&self, neighbours: &[&GroupRim]) -> JoinedGroup<'_> {
-        let mut joined =
-            JoinedGroup { group: self, tops: self.tops.clone(), chains: Chains::default() };
-        if neighbours.is_empty() || !self.is_joined() {
-            return joined;
-        }
-        let tops = self.tops.iter().flat_map(|top| top.ends);
-        let reach =
-            geometry::bounds_of(self.outlines.iter().flat_map(|own| own.bounds()).chain(tops));
-        let covers_of = |kind: CollisionKind, name: &str| -> Vec<Cover> {
-            let same = neighbours.iter().filter(|other| {
-                (other.layer, other.kind, &*other.name) == (self.definition, kind as u32, name)
-            });
-            same.filter_map(|other| other.rim.cover(self.level, reach)).collect()
-        };
-        let mut covers = covers_of(self.kind, &self.name);
-        if !covers.is_empty() {
-            joined.chains = geometry::chains(&self.trimmed_outlines(), &covers);
-        }
-        if self.kind == CollisionKind::OneWay {
-            covers.extend(covers_of(CollisionKind::Solid, super::merge::WALLS));
-            if !covers.is_empty() {
-                joined
-                    .tops
-                    .iter_mut()
-                    .for_each(|top| top.ends = top.ends.map(|end| self.trimmed(end)));
-                joined.tops.retain(|top| !geometry::is_short(top.ends));
-                joined.tops = exposed_tops(&joined.tops, &covers);
-            }
-        }
-        joined
-    }
-
-    /// The picture of a last, partial cell ends at the border, and the next level begins there.
-    fn trimmed(&self, point: Point) -> Point {
-        let [min, max] = self.border;
-        if self.sticks_out {
-            [0, 1].map(|axis| point[axis].clamp(min[axis], max[axis]))
-        } else {
-            point
+    let mut context = ContextTables::default();
+    for &(row, layer, _) in editable.iter().filter(|own| own.2.keeps_layer_shapes) {
+        for shape in &layer.colliders {
+            context.add_shape(row, &shape.role, &shape.points, shape.closed);
         }
     }
-
-    fn trimmed_outlines(&self) -> Cow<'_, [Placed]> {
-        let trim =
-            |own: &Placed| Placed::new(own.points().map(|point| self.trimmed(point)).collect());
-        if self.sticks_out {
-            self.outlines.iter().map(trim).collect()
-        } else {
-            Cow::Borrowed(&self.outlines)
+    if !editable.is_empty() && !neighbours.is_empty() {
+        let own = merge::to_bounds(level.head.rect);
+        let cells = editable.iter().flat_map(|(_, layer, _)| {
+            [[0; 2], layer.cells]
+                .map(|[x, y]| layer.lattice.cell_rect(Cell::new(x as i32, y as i32)).min())
+        });
+        let outlines =
+            groups.iter().flat_map(|group| &group.outlines).flat_map(|outline| outline.bounds());
+        let corners = [[0, 0], geometry::between(own[0], own[1])];
+        let reach = geometry::bounds_of(cells.map(merge::to_units).chain(outlines).chain(corners));
+        for &(rect, rims) in neighbours {
+            let rims = rims
+                .iter()
+                .filter(|rim| editable.iter().any(|own| own.1.definition.0 == rim.0.layer));
+            context.add_neighbour(
+                merge::to_bounds(rect),
+                rims.filter_map(|rim| rim.0.near(own, reach)),
+            );
         }
+    }
+    Joined {
+        groups: groups.iter().map(|group| group.join(&rims, Detail::Whole)).collect(),
+        context,
     }
 }

@@ -6,7 +6,7 @@ use levelpack::{LayerKind, Vec2};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
-use super::Group;
+use super::{FIRST_LAYER, Group};
 use crate::model::{
     Art, Definitions, Layer, LayerDefId, Level, Marks, Selector, TileNumber, Value,
 };
@@ -57,7 +57,7 @@ impl Survey {
         definitions: &Definitions,
     ) -> Self {
         let mut survey = Self::default();
-        for (index, layer) in level.layers.iter().enumerate() {
+        for (row, layer) in (FIRST_LAYER..).zip(&level.layers) {
             let (id, def) = (layer.definition, definitions.layer(layer.definition));
             let sought = def.collision.iter().flat_map(|rule| &rule.sought);
             survey
@@ -68,7 +68,7 @@ impl Survey {
             {
                 continue;
             }
-            let own = || groups.iter().filter(|group| group.layer == index);
+            let own = || groups.iter().filter(|group| group.site.layer == row);
             let mut marks = tiles.marks_in(layer);
             marks.extend(own().filter(|group| !group.is_listed).map(|group| group.name.clone()));
             marks.extend(marks_of_objects(layer, definitions));

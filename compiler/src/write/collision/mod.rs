@@ -1,22 +1,26 @@
 //! The collision of a level, and the index over it. `runtime/src/collision/tables.rs` has the layout.
 
 mod paths;
+mod rules;
 mod shapes;
 
 use levelpack::format::{
     NUMBER_PADDING, OwnerSection, ShapeHead, ShapeSection, Span, StoredGroup, number_width,
 };
+use levelpack::merge::JoinedGroup;
+use levelpack::merge::geometry::Buckets;
 
-use super::level::BACKGROUND_LAYERS;
 use super::pool::Pool;
 use super::segment::SegmentWriter;
 use super::sorted_rows;
-use crate::geometry::Buckets;
-use crate::passes::collision::JoinedGroup;
+use crate::passes::collision::Joined;
 use paths::Paths;
+pub(super) use rules::write_rules;
 use shapes::Shapes;
 
-pub(super) fn write<'a>(all: &[JoinedGroup<'a>], pool: &mut Pool<'a>, writer: &mut SegmentWriter) {
+pub(super) fn write<'a>(joined: &Joined<'a>, pool: &mut Pool<'a>, writer: &mut SegmentWriter) {
+    let all = &joined.groups;
+    writer.add(&joined.context.section());
     if all.is_empty() {
         return;
     }
@@ -27,9 +31,9 @@ pub(super) fn write<'a>(all: &[JoinedGroup<'a>], pool: &mut Pool<'a>, writer: &m
         shapes.add(joined, groups.len() as u32);
         let (outlines, chains) = paths.add(&group.outlines, &joined.chains);
         groups.push(StoredGroup {
-            body: group.body,
+            body: group.site.body,
             name: pool.text(&group.name),
-            layer: group.layer as u32 + BACKGROUND_LAYERS,
+            layer: group.site.layer,
             kind: group.kind as u32,
             separate: group.separate.into(),
             value: group.value,

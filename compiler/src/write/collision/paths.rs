@@ -3,10 +3,9 @@
 use std::sync::Arc;
 
 use levelpack::format::{PathLayout, Span, StoredChain, StoredPath, number_width};
+use levelpack::merge::geometry::{self, Chains, Figure, Placed, Point};
+use levelpack::merge::to_pixels;
 use rustc_hash::FxHashMap;
-
-use crate::geometry::{self, Chains, Figure, Placed, Point};
-use crate::passes::collision::to_pixels;
 
 #[derive(Default)]
 pub(super) struct Paths {

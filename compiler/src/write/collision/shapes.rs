@@ -3,11 +3,10 @@
 use std::sync::Arc;
 
 use levelpack::format::{OwnedShapes, Span, StoredFigure, StoredForm};
-use levelpack::{CollisionKind, Rect, Vec2};
+use levelpack::merge::geometry::{self, Bounds, Figure, PIXEL, Placed, Point};
+use levelpack::merge::{JoinedGroup, Part, corners_and_normals, to_pixels};
+use levelpack::{Rect, Vec2};
 use rustc_hash::FxHashMap;
-
-use crate::geometry::{self, Bounds, Figure, Figures, PIXEL, Placed, Point};
-use crate::passes::collision::{JoinedGroup, to_pixels};
 
 /// All that tells one figure of a group from another.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -67,34 +66,13 @@ impl Shapes {
             .bounds_at(self.boxes[number], self.step())
     }
 
-    pub(super) fn add(&mut self, &JoinedGroup { group, ref tops, .. }: &JoinedGroup, number: u32) {
+    pub(super) fn add(&mut self, group: &JoinedGroup, number: u32) {
         self.group = number;
         self.looks.clear();
-        let form = if group.separate { StoredForm::Cell } else { StoredForm::Rect };
-        group.boxes.iter().for_each(|&bounds| self.push(bounds, form, None));
-        group.ramps.iter().for_each(|ramp| self.push_part(ramp, [0, 0], group.kind));
-        let owned = group.owned.iter().map(|owned| (&owned.stamp, Some(owned.entity)));
-        for (stamp, entity) in group.stamps.iter().map(|stamp| (stamp, None)).chain(owned) {
-            let first = self.boxes.len();
-            stamp.shared.parts.iter().for_each(|part| self.push_part(part, stamp.at, group.kind));
-            self.give(first, entity);
-        }
-        let mut figures = Figures::default();
-        for top in tops {
-            let (first, line) = (self.boxes.len(), figures.place(top.ends.to_vec()));
-            self.push(line.bounds(), StoredForm::Top, Some(line.shared));
-            self.give(first, top.entity);
-        }
-    }
-
-    fn push_part(&mut self, part: &Placed, by: Point, kind: CollisionKind) {
-        let bounds = part.bounds().map(|corner| geometry::sum(corner, by));
-        match part.shared.points.len() {
-            2 if kind == CollisionKind::OneWay => {}
-            2 => self.push(bounds, StoredForm::Segment, Some(part.shared.clone())),
-            _ if part.shared.is_box() => self.push(bounds, StoredForm::Rect, None),
-            _ => self.push(bounds, StoredForm::Polygon, Some(part.shared.clone())),
-        }
+        group.for_each_part(|Part { bounds, form, figure, entity }| {
+            entity.into_iter().for_each(|entity| self.give_next_to(entity));
+            self.push(bounds, form, figure);
+        });
     }
 
     fn push(&mut self, [min, max]: Bounds, form: StoredForm, points: Option<Arc<Figure>>) {
@@ -120,33 +98,21 @@ impl Shapes {
         self.figure_numbers.push(number);
     }
 
-    /// Writes the corners, and then each edge's normal.
     fn store(&mut self, figure: &Arc<Figure>) -> Span {
         *self.stored_points.entry(figure.clone()).or_insert_with(|| {
-            let start = self.points.len();
-            self.points.extend(figure.points.iter().copied().map(to_pixels));
-            let corners = Span::since(start, &self.points);
-            self.points.extend(geometry::edges(&figure.points).map(|[from, to]| {
-                let along = to_pixels(geometry::between(from, to));
-                // The square root is exactly rounded everywhere, which `hypot` is not.
-                let length = along.dot(along).sqrt().max(f32::MIN_POSITIVE);
-                Vec2::new(along.y / length, 0.0 - along.x / length)
-            }));
+            let corners = Span { start: self.points.len() as u32, len: figure.points.len() as u32 };
+            self.points.extend(corners_and_normals(figure, [0, 0]));
             corners
         })
     }
 
-    /// Makes the shapes from `first` on an entity's.
-    fn give(&mut self, first: usize, entity: Option<u32>) {
-        let shapes = Span::since(first, &self.boxes);
-        match (entity.filter(|_| shapes.len > 0), self.owned.last_mut()) {
-            (Some(entity), Some(run))
-                if run.entity == entity && run.shapes.start + run.shapes.len == shapes.start =>
-            {
-                run.shapes.len += shapes.len;
+    fn give_next_to(&mut self, entity: u32) {
+        let next = self.boxes.len() as u32;
+        match self.owned.last_mut() {
+            Some(run) if run.entity == entity && run.shapes.start + run.shapes.len == next => {
+                run.shapes.len += 1
             }
-            (Some(entity), _) => self.owned.push(OwnedShapes { entity, shapes }),
-            (None, _) => {}
+            _ => self.owned.push(OwnedShapes { entity, shapes: Span { start: next, len: 1 } }),
         }
     }
 }
