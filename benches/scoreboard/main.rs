@@ -33,6 +33,7 @@ const ROWS: &[(&str, Measure)] = &[
     ("cull-scale", runtime::cull_scale),
     ("merge-scale", collision::merge_scale),
     ("query", collision::query),
+    ("query-edited", collision::query_edited),
     ("reload", runtime::reload),
     ("reload-many", runtime::reload_many),
     ("compile", compile::one_file),

@@ -1,5 +1,6 @@
 //! Levels that change while a game runs. Expected pictures are the editor's, or the compiler's.
 
+mod collision;
 mod command;
 mod corpus;
 mod random;

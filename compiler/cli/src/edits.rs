@@ -47,7 +47,20 @@ pub(crate) fn apply(file: &PackFile, path: &Path) -> Result<BTreeMap<Id, Level<'
         let opened = opened.map_err(|error| located(error.to_string()))?;
         written.apply(levels.entry(opened.id()).or_insert(opened)).map_err(located)?;
     }
+    join(file, &mut levels)?;
     Ok(levels)
+}
+
+/// Lets the levels around each edited one meet it, and adds them to the list.
+fn join(file: &PackFile, levels: &mut BTreeMap<Id, Level<'static>>) -> Result<(), Failure> {
+    let index = file.check(file.pack.index())?;
+    for (id, edited) in levels.clone() {
+        for (_, neighbour) in index.level_by_id(id).into_iter().flat_map(|own| own.neighbours()) {
+            let opened = file.check(file.pack.level_by_id(neighbour.id()))?;
+            levels.entry(neighbour.id()).or_insert(opened).meet(&edited);
+        }
+    }
+    Ok(())
 }
 
 impl Written {

@@ -6,7 +6,7 @@
 use core::marker::PhantomData;
 
 use super::shape::Piece;
-use super::{Collision, CollisionKind, Shape, StoredForm};
+use super::{Collision, CollisionKind, Index, Shape, StoredForm};
 use crate::buckets::BucketGrid;
 use crate::{Pose, Rect, Vec2};
 
@@ -122,7 +122,7 @@ impl Sweep {
     fn hit<'a>(&self, piece: Piece<'a>, collision: Collision<'a>) -> Option<Hit<'a>> {
         let form = piece.form();
         let is_box = matches!(form, StoredForm::Rect | StoredForm::Cell);
-        let planes = || (!is_box).then(|| piece.planes(collision.tables())).into_iter().flatten();
+        let planes = || (!is_box).then(|| piece.planes()).into_iter().flatten();
         let passage = self.pass(piece.bounds, planes)?;
         let (shape, is_top) = (collision.shape(piece), form == StoredForm::Top);
         let hit = self.stop(&passage, is_top)?;
@@ -227,10 +227,23 @@ impl<'a> Collision<'a> {
         self,
         rect: Rect,
         motion: Vec2,
+        filter: impl FnMut(Shape<'a>) -> bool,
+    ) -> Option<Hit<'a>> {
+        #[cfg(feature = "edit")]
+        if let Some(edited) = self.edited() {
+            return self.cast_through(&edited, rect, motion, filter);
+        }
+        self.cast_through(self.tables(), rect, motion, filter)
+    }
+
+    fn cast_through(
+        self,
+        index: &impl Index<'a>,
+        rect: Rect,
+        motion: Vec2,
         mut filter: impl FnMut(Shape<'a>) -> bool,
     ) -> Option<Hit<'a>> {
-        let tables = self.tables();
-        let (buckets, grid) = (&tables.buckets, &tables.buckets.grid);
+        let grid = index.grid();
         let sweep @ Sweep { center, half, motion, .. } = Sweep::new(rect, motion, self.pose)?;
         // The margin covers rounding in the times at which the fronts cross borders.
         let reach = half + Vec2::ONE * SKIN;
@@ -244,18 +257,16 @@ impl<'a> Collision<'a> {
         let mut best: Option<Hit<'a>> = None;
         let mut from = grid.bucket_of(trail);
         loop {
-            let [first, last] = [from[0].min(x.bucket), from[0].max(x.bucket)];
+            let columns = [from[0].min(x.bucket), from[0].max(x.bucket)];
             for row in from[1].min(y.bucket)..from[1].max(y.bucket) + 1 {
-                for place in buckets.run(row, first, last) {
-                    if let Some(piece) =
-                        buckets.items.get(place).and_then(|item| tables.piece(item))
-                        && let Some(hit) = sweep.hit(piece, self)
+                index.for_each_in(row, columns, |piece| {
+                    if let Some(hit) = sweep.hit(piece, self)
                         && best.is_none_or(|best| hit.entry < best.entry)
                         && filter(hit.shape)
                     {
                         best = Some(hit);
                     }
-                }
+                });
             }
             let along_x = x.bucket != x.last && (y.bucket == y.last || x.next <= y.next);
             let time = if along_x { x.next } else { y.next };

@@ -1,6 +1,6 @@
 //! Shapes of one layer and kind, in the forms that physics engines take.
 
-use super::{Collision, Points, Shape, StoredForm};
+use super::{Collision, Contents, Points, Shape, StoredForm};
 use crate::format::{Span, Text};
 use crate::level::Scope;
 use crate::{Layer, Rect, Units, Vec2};
@@ -51,7 +51,7 @@ plain! {
 #[derive(Clone, Copy)]
 pub struct Group<'a> {
     pub(super) scope: Scope<'a>,
-    pub(super) stored: &'a StoredGroup,
+    pub(crate) stored: &'a StoredGroup,
 }
 
 /// A level's part of the world's outline, wound as [`Group::outlines`] are.
@@ -102,6 +102,12 @@ impl<'a> Chain<'a> {
 impl<'a> Group<'a> {
     /// The name of the value, for areas and separate cells. Otherwise `solid` or `one_way`.
     pub fn name(self) -> &'a str {
+        #[cfg(feature = "edit")]
+        if let Some(name) =
+            self.scope.edited_collision().and_then(|edited| edited.name_of(self.stored))
+        {
+            return name;
+        }
         self.scope.level.pool.text(self.stored.name)
     }
 
@@ -134,7 +140,9 @@ impl<'a> Group<'a> {
 
     /// All of its shapes.
     pub fn shapes(self) -> impl ExactSizeIterator<Item = Shape<'a>> + Clone {
-        Collision::of(self.scope).shapes(self.stored.shapes)
+        let Contents { rows, figures, paths } = self.contents();
+        let edited = figures.map(|figures| (figures, paths.points));
+        Collision::of(self.scope).shapes(rows.shapes, edited)
     }
 
     /// The fewest rectangles that cover its square cells exactly once, and its other upright boxes.
@@ -156,13 +164,25 @@ impl<'a> Group<'a> {
     /// Closed loops around it. Outer loops run clockwise on screen, which with y down is a positive
     /// area; holes run the other way. The first point is not repeated, and none is on a straight edge.
     pub fn outlines(self) -> impl ExactSizeIterator<Item = Points<'a>> + Clone {
-        self.scope.level.collision.paths.outlines(self.stored.outlines)
+        let Contents { rows, paths, .. } = self.contents();
+        paths.outlines(rows.outlines)
     }
 
     /// Its outlines, less the edges that lie against a touching level's. With these, a body does
     /// not catch where two rooms meet.
     pub fn chains(self) -> impl Iterator<Item = Chain<'a>> + Clone {
-        self.scope.level.collision.paths.chains(self.stored)
+        let Contents { rows, paths, .. } = self.contents();
+        paths.chains(rows)
+    }
+
+    fn contents(self) -> Contents<'a> {
+        #[cfg(feature = "edit")]
+        if let Some(edited) = self.scope.edited_collision()
+            && let Some((merged, place)) = edited.contents_of(self.stored, self.scope)
+        {
+            return merged.contents(place);
+        }
+        Contents { rows: self.stored, figures: None, paths: self.scope.level.collision.paths }
     }
 
     fn of_form(self, forms: [StoredForm; 2]) -> impl Iterator<Item = Shape<'a>> + Clone {

@@ -11,21 +11,44 @@ mod tables;
 pub use cast::Hit;
 pub use group::{Body, Chain, CollisionKind, Group, StoredGroup};
 pub use owners::{OwnedShapes, OwnerSection};
+pub(crate) use paths::Paths;
 pub use paths::{StoredChain, StoredPath};
 pub use points::{PathLayout, PointIter, Points};
+pub(crate) use shape::Piece;
 pub use shape::{Form, Shape, StoredFigure, StoredForm};
 pub(crate) use tables::CollisionTables;
 pub use tables::{ShapeHead, ShapeSection};
 
-use crate::format::Span;
+use crate::format::{BucketGrid, NONE, Span, row};
 use crate::level::Scope;
 use crate::{Layer, Pose, Rect, Vec2};
-use shape::Piece;
+use tables::{NO_FIGURE, NO_GROUP};
+
+/// A grid of buckets, each of which lists the shapes that overlap it.
+pub(crate) trait Index<'a> {
+    fn grid(&self) -> &BucketGrid;
+
+    /// Visits the shapes of the buckets from one column to another, some perhaps more than once.
+    fn for_each_in(&self, row: u32, columns: [u32; 2], visit: impl FnMut(Piece<'a>));
+}
+
+/// Where the shapes, outlines and chains of a group are.
+#[derive(Clone, Copy)]
+pub(crate) struct Contents<'a> {
+    /// Has their spans.
+    pub(crate) rows: &'a StoredGroup,
+    /// The shapes of an edited layer, which are not in the level's tables.
+    pub(crate) figures: Option<&'a [StoredFigure]>,
+    pub(crate) paths: Paths<'a>,
+}
 
 /// A level's collision, in level pixels. A [`Stage`](crate::Stage) has the same queries in its own
 /// pixels, over several levels.
 ///
 /// Each query takes a filter that says which shapes count, such as [`Shape::blocks`].
+///
+/// In a layer that has been edited, queries find pieces of the group's shapes: boxes and tops are cut
+/// about every eight cells, and a long ramp is a triangle for each cell.
 #[derive(Clone, Copy)]
 pub struct Collision<'a> {
     pub(crate) scope: Scope<'a>,
@@ -49,8 +72,14 @@ impl<'a> Collision<'a> {
 
     /// The shapes, grouped by layer and kind.
     pub fn groups(self) -> impl ExactSizeIterator<Item = Group<'a>> + Clone {
-        let scope = self.scope;
-        self.tables().level_groups.iter().map(move |stored| Group { scope, stored })
+        #[cfg(feature = "edit")]
+        let edited = self.scope.edited_collision().and_then(|edited| edited.groups(self.scope));
+        #[cfg(not(feature = "edit"))]
+        let edited: Option<&[u32]> = None;
+        let count = edited.map_or(self.tables().level_groups.len(), <[u32]>::len);
+        (0..count as u32).map(move |at| {
+            self.group(edited.and_then(|own| row(own, at)).map_or(at, |&number| number))
+        })
     }
 
     /// The shapes that hold a point. A rectangle's right and bottom edges are outside it.
@@ -76,21 +105,65 @@ impl<'a> Collision<'a> {
         area: Rect,
         mut filter: impl FnMut(Shape<'a>) -> bool,
     ) -> impl Iterator<Item = Shape<'a>> {
-        let (tables, area) = (self.tables(), self.pose.rect_to_level(area));
-        let near = tables.buckets.touching(area, |item| Some(tables.piece(item)?.bounds));
-        near.filter_map(move |item| {
-            let piece = tables.piece(item).filter(|piece| piece.touches(area, tables))?;
-            Some(self.shape(piece)).filter(|&shape| filter(shape))
+        let area = self.pose.rect_to_level(area);
+        let near = self.near(area).filter(move |piece| piece.touches(area));
+        near.map(move |piece| self.shape(piece)).filter(move |&shape| filter(shape))
+    }
+
+    #[cfg(not(feature = "edit"))]
+    #[inline]
+    fn near(self, area: Rect) -> impl Iterator<Item = Piece<'a>> {
+        self.tables().touching(area)
+    }
+
+    #[cfg(feature = "edit")]
+    #[inline]
+    fn near(self, area: Rect) -> impl Iterator<Item = Piece<'a>> {
+        let mut near = match self.edited() {
+            Some(edited) => Err(edited.touching(area)),
+            None => Ok(self.tables().touching(area)),
+        };
+        core::iter::from_fn(move || match &mut near {
+            Ok(saved) => saved.next(),
+            Err(edited) => edited.next(),
         })
+    }
+
+    #[cfg(feature = "edit")]
+    #[inline]
+    fn edited(self) -> Option<crate::edit::Queries<'a>> {
+        self.scope.edited_collision()?.queries(self.scope)
     }
 
     /// The shapes of the entity in a row of the level's table.
     pub(crate) fn shapes_of(self, entity: u32) -> impl Iterator<Item = Shape<'a>> + Clone {
-        self.tables().owners.shapes_of(entity).flat_map(move |shapes| self.shapes(shapes))
+        self.tables().owners.shapes_of(entity).flat_map(move |shapes| self.shapes(shapes, None))
     }
 
-    fn shapes(self, numbers: Span) -> impl ExactSizeIterator<Item = Shape<'a>> + Clone {
-        self.tables().pieces(numbers).map(move |piece| self.shape(piece))
+    /// Some saved shapes, or else some of an edited layer's, which come with their points.
+    fn shapes(
+        self,
+        numbers: Span,
+        edited: Option<(&'a [StoredFigure], &'a [Vec2])>,
+    ) -> impl ExactSizeIterator<Item = Shape<'a>> + Clone {
+        let count = if edited.is_some() { numbers.len } else { self.tables().count(numbers) };
+        (0..count).map(move |at| {
+            let piece = match edited {
+                Some((figures, points)) => {
+                    row(figures, numbers.start + at).map(|own| Piece::whole(own, points, NONE))
+                }
+                None => self.tables().piece(numbers.start + at),
+            };
+            self.shape(piece.unwrap_or(Piece::whole(&NO_FIGURE, &[], NONE)))
+        })
+    }
+
+    #[inline]
+    fn group(self, number: u32) -> Group<'a> {
+        let stored = self.tables().group(number);
+        #[cfg(feature = "edit")]
+        let stored = stored.or_else(|| self.scope.edited_collision()?.group(number));
+        Group { scope: self.scope, stored: stored.unwrap_or(&NO_GROUP) }
     }
 
     #[inline]

@@ -24,49 +24,55 @@ impl StoredPath {
     pub const CUT: u32 = 1 << 31;
 }
 
-/// A level has the tables of only one format, and the others are empty.
+/// Format 2 has the first three tables. Format 1 and edited layers have the others, in which each
+/// point is written out, and so is each chain.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Paths<'a> {
-    pub(super) outlines: &'a [StoredPath],
-    pub(super) chains: &'a [StoredChain],
-    pub(super) bytes: &'a [u8],
-    pub(super) first_outlines: &'a [Span],
-    pub(super) first_chains: &'a [Span],
-    pub(super) points: &'a [Vec2],
+pub(crate) struct Paths<'a> {
+    pub(crate) outlines: &'a [StoredPath],
+    pub(crate) chains: &'a [StoredChain],
+    pub(crate) bytes: &'a [u8],
+    pub(crate) whole_outlines: &'a [Span],
+    pub(crate) whole_chains: &'a [Span],
+    pub(crate) points: &'a [Vec2],
 }
 
 impl<'a> Paths<'a> {
-    pub(super) fn outlines(
-        &'a self,
+    pub(crate) fn outlines(
+        self,
         rows: Span,
-    ) -> impl ExactSizeIterator<Item = Points<'a>> + Clone {
-        let (paths, spans) = (rows.of(self.outlines), rows.of(self.first_outlines));
+    ) -> impl ExactSizeIterator<Item = Points<'a>> + Clone + use<'a> {
+        let (paths, spans) = (rows.of(self.outlines), rows.of(self.whole_outlines));
         (0..paths.len().max(spans.len())).map(move |at| match spans.get(at) {
             Some(span) => span.of(self.points).into(),
             None => paths.get(at).map(|&path| self.points_of(path)).unwrap_or_default(),
         })
     }
 
-    pub(super) fn chains(
-        &'a self,
+    pub(crate) fn chains(
+        self,
         group: &StoredGroup,
     ) -> impl Iterator<Item = Chain<'a>> + Clone + use<'a> {
-        let open = group.chains.of(self.chains).iter().filter_map(|chain| {
+        let open = group.chains.of(self.chains).iter().filter_map(move |chain| {
             let points = self.points_of(chain.path);
             let [before, after] =
                 chain.ghosts.map(|ghost| Vec2::from(ghost.map(f32::from)) * PathLayout::UNIT);
             Some(Chain { before: points.first()? + before, points, after: points.last()? + after })
         });
         let whole = group.outlines.of(self.outlines).iter();
-        let whole = whole.filter(|path| path.start & StoredPath::CUT == 0).filter_map(|&path| {
-            let points = self.points_of(path);
-            Some(Chain { before: points.last()?, points: points.closed(), after: points.get(1)? })
-        });
-        let first_format = group.chains.of(self.first_chains).iter().filter_map(|span| {
+        let whole =
+            whole.filter(|path| path.start & StoredPath::CUT == 0).filter_map(move |&path| {
+                let points = self.points_of(path);
+                Some(Chain {
+                    before: points.last()?,
+                    points: points.closed(),
+                    after: points.get(1)?,
+                })
+            });
+        let spelled_out = group.chains.of(self.whole_chains).iter().filter_map(move |span| {
             let &[before, ref points @ .., after] = span.of(self.points) else { return None };
             Some(Chain { before, points: points.into(), after })
         });
-        open.chain(whole).chain(first_format)
+        open.chain(whole).chain(spelled_out)
     }
 
     fn points_of(&self, path: StoredPath) -> Points<'a> {

@@ -1,8 +1,7 @@
 //! One convex piece of collision.
 
-use super::tables::CollisionTables;
 use super::{Collision, CollisionKind, Group, Points};
-use crate::format::Span;
+use crate::format::{NONE, Span};
 use crate::{Cell, Entity, Id, LayerKind, Pose, Rect, Vec2};
 
 coded! {
@@ -40,16 +39,31 @@ impl StoredFigure {
 
 /// A figure at its place in the level.
 #[derive(Clone, Copy)]
-pub(super) struct Piece<'a> {
-    /// The shape's number in its level.
-    pub(super) number: u32,
-    pub(super) figure: &'a StoredFigure,
+pub(crate) struct Piece<'a> {
+    /// The shape's number in its level, or `NONE` if an edit made it.
+    pub(crate) number: u32,
+    pub(crate) figure: &'a StoredFigure,
+    /// The table that has the figure's points.
+    pub(super) points: &'a [Vec2],
     /// What is added to the figure's points.
-    pub(super) offset: Vec2,
-    pub(super) bounds: Rect,
+    pub(crate) offset: Vec2,
+    pub(crate) bounds: Rect,
 }
 
-impl Piece<'_> {
+impl<'a> Piece<'a> {
+    /// A figure that is at its place already.
+    #[inline]
+    pub(crate) fn whole(figure: &'a StoredFigure, points: &'a [Vec2], number: u32) -> Self {
+        Self { number, figure, points, offset: Vec2::ZERO, bounds: figure.bounds }
+    }
+
+    #[inline]
+    pub(crate) fn corners_and_normals(self) -> (&'a [Vec2], &'a [Vec2]) {
+        let corners = self.figure.points;
+        let normals = Span { start: corners.start.wrapping_add(corners.len), ..corners };
+        (corners.of(self.points), normals.of(self.points))
+    }
+
     #[inline]
     pub(super) fn form(self) -> StoredForm {
         StoredForm::from_code(self.figure.form)
@@ -57,23 +71,24 @@ impl Piece<'_> {
 
     /// Each edge's outward normal, and how far along that normal the edge lies.
     #[inline]
-    pub(super) fn planes(self, tables: &CollisionTables) -> impl Iterator<Item = (Vec2, f32)> {
-        let (corners, offset) = (self.figure.points, self.offset);
-        let normals = Span { start: corners.start.wrapping_add(corners.len), ..corners };
-        let edges = corners.of(tables.points).iter().zip(normals.of(tables.points));
-        edges.map(move |(&corner, &normal)| (normal, (corner + offset).dot(normal)))
+    pub(super) fn planes(self) -> impl Iterator<Item = (Vec2, f32)> {
+        let (corners, normals) = self.corners_and_normals();
+        corners
+            .iter()
+            .zip(normals)
+            .map(move |(&corner, &normal)| (normal, (corner + self.offset).dot(normal)))
     }
 
     /// Whether it touches a box, in level pixels, that touches its bounds.
     #[inline]
-    pub(super) fn touches(self, area: Rect, tables: &CollisionTables) -> bool {
+    pub(super) fn touches(self, area: Rect) -> bool {
         match self.form() {
             StoredForm::Rect | StoredForm::Cell => true,
             StoredForm::Polygon | StoredForm::Segment => {
                 let (center, half) = (area.center(), area.size() * 0.5);
                 // Normals are rounded, so a box on a slope would otherwise touch it only by luck.
                 let slack = super::cast::SKIN / 4.0;
-                self.planes(tables).all(|(normal, distance)| {
+                self.planes().all(|(normal, distance)| {
                     center.dot(normal) - half.dot(normal.abs()) <= distance + slack
                 })
             }
@@ -109,7 +124,7 @@ impl<'a> Shape<'a> {
     /// The group that it belongs to.
     #[inline]
     pub fn group(self) -> Group<'a> {
-        Group { scope: self.collision.scope, stored: self.collision.tables().group_of(self.piece) }
+        self.collision.group(self.piece.figure.group)
     }
 
     /// The entity that it belongs to. Walls made of cells, tiles or scenery belong to none.
@@ -174,17 +189,17 @@ impl<'a> Shape<'a> {
     }
 
     pub(super) fn corners(self) -> Points<'a> {
-        Points::moved(
-            self.piece.figure.points.of(self.collision.tables().points),
-            self.piece.offset,
-        )
+        Points::moved(self.piece.corners_and_normals().0, self.piece.offset)
     }
 }
 
 impl PartialEq for Shape<'_> {
     fn eq(&self, other: &Self) -> bool {
-        core::ptr::eq(self.piece.figure, other.piece.figure)
-            && self.piece.number == other.piece.number
+        let (own, theirs) = (self.piece, other.piece);
+        core::ptr::eq(self.collision.scope.level.stored, other.collision.scope.level.stored)
+            && own.number == theirs.number
+            && (own.number != NONE
+                || own.figure.group == theirs.figure.group && self.form() == other.form())
     }
 }
 

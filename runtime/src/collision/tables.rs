@@ -7,7 +7,7 @@
 use super::paths::Paths;
 use super::shape::Piece;
 use super::{Body, CollisionKind, OwnerSection, StoredChain, StoredFigure, StoredForm};
-use super::{StoredGroup, StoredPath};
+use super::{Index, StoredGroup, StoredPath};
 use crate::buckets::{BucketGrid, BucketSection, Buckets};
 use crate::format::{Numbers, Span, Text, read_section, row};
 use crate::{Rect, Vec2};
@@ -58,13 +58,13 @@ section! {
 }
 
 /// What a shape or a figure reads as in a pack whose numbers lead nowhere.
-static NO_FIGURE: StoredFigure = StoredFigure {
+pub(super) static NO_FIGURE: StoredFigure = StoredFigure {
     bounds: Rect::new(0.0, 0.0, 0.0, 0.0),
     group: u32::MAX,
     form: StoredForm::Rect as u32,
     points: NO_ROWS,
 };
-static NO_GROUP: StoredGroup = StoredGroup {
+pub(super) static NO_GROUP: StoredGroup = StoredGroup {
     body: Body { layer: 0, mask: 0, friction: 0.0, restitution: 0.0 },
     name: Text { start: 0, len: 0 },
     layer: u32::MAX,
@@ -81,9 +81,9 @@ const NO_ROWS: Span = Span { start: 0, len: 0 };
 #[derive(Clone, Copy, Default)]
 pub(crate) struct CollisionTables<'a> {
     groups: &'a [StoredGroup],
-    pub(super) level_groups: &'a [StoredGroup],
+    pub(crate) level_groups: &'a [StoredGroup],
     figures: &'a [StoredFigure],
-    pub(super) points: &'a [Vec2],
+    points: &'a [Vec2],
     /// Empty in format 1.
     boxes: &'a [[u16; 4]],
     step: Vec2,
@@ -91,6 +91,8 @@ pub(crate) struct CollisionTables<'a> {
     pub(super) buckets: Buckets<'a>,
     pub(super) paths: Paths<'a>,
     pub(super) owners: OwnerSection<'a>,
+    #[cfg(feature = "edit")]
+    pub(crate) context: crate::merge::ContextSection<'a>,
 }
 
 impl<'a> CollisionTables<'a> {
@@ -101,6 +103,8 @@ impl<'a> CollisionTables<'a> {
             Some(head) => Self::new(head, section, read_section(segment)?)?,
             None => Self::of_first_format(read_section(segment)?, read_section(segment)?),
         };
+        #[cfg(feature = "edit")]
+        let tables = Self { context: read_section(segment)?, ..tables };
         let is_known = tables.groups.iter().all(|group| group.kind <= CollisionKind::Area as u32)
             && tables.figures.iter().all(|figure| figure.form <= StoredForm::Top as u32);
         (is_known && tables.buckets.are_apart()).then_some(tables)
@@ -132,6 +136,8 @@ impl<'a> CollisionTables<'a> {
             buckets,
             paths: Paths { outlines, chains, bytes, ..Paths::default() },
             owners,
+            #[cfg(feature = "edit")]
+            context: <_>::default(),
         })
     }
 
@@ -144,8 +150,8 @@ impl<'a> CollisionTables<'a> {
             points,
             buckets: index.buckets(),
             paths: Paths {
-                first_outlines: outlines,
-                first_chains: chains,
+                whole_outlines: outlines,
+                whole_chains: chains,
                 points,
                 ..<_>::default()
             },
@@ -156,28 +162,43 @@ impl<'a> CollisionTables<'a> {
     #[inline]
     pub(super) fn piece(&self, number: u32) -> Option<Piece<'a>> {
         let Some(&steps) = row(self.boxes, number) else {
-            let figure = row(self.figures, number)?;
-            return Some(Piece { number, figure, offset: Vec2::ZERO, bounds: figure.bounds });
+            return Some(Piece::whole(row(self.figures, number)?, self.points, number));
         };
         let figure = row(self.figures, self.figure_numbers.get(number)?)?;
         let bounds = figure.bounds_at(steps, self.step);
-        Some(Piece { number, figure, offset: bounds.min(), bounds })
+        Some(Piece { number, figure, points: self.points, offset: bounds.min(), bounds })
     }
 
-    pub(super) fn pieces(
-        &'a self,
-        numbers: Span,
-    ) -> impl ExactSizeIterator<Item = Piece<'a>> + Clone {
-        let count = numbers.of(self.boxes).len().max(numbers.of(self.figures).len());
-        (0..count as u32).map(move |at| {
-            let (number, bounds) = (numbers.start + at, NO_FIGURE.bounds);
-            let nothing = Piece { number, figure: &NO_FIGURE, offset: Vec2::ZERO, bounds };
-            self.piece(number).unwrap_or(nothing)
-        })
+    /// How many of these numbers are those of shapes.
+    pub(super) fn count(&self, numbers: Span) -> u32 {
+        numbers.of(self.boxes).len().max(numbers.of(self.figures).len()) as u32
+    }
+
+    /// Each shape whose bounds touch `area`, once.
+    #[inline]
+    pub(crate) fn touching(&'a self, area: Rect) -> impl Iterator<Item = Piece<'a>> {
+        let near = self.buckets.touching(area, |item| Some(self.piece(item)?.bounds));
+        near.filter_map(|item| self.piece(item))
     }
 
     #[inline]
-    pub(super) fn group_of(&self, piece: Piece) -> &'a StoredGroup {
-        row(self.groups, piece.figure.group).unwrap_or(&NO_GROUP)
+    pub(crate) fn group(&self, number: u32) -> Option<&'a StoredGroup> {
+        row(self.groups, number)
+    }
+}
+
+impl<'a> Index<'a> for CollisionTables<'a> {
+    #[inline]
+    fn grid(&self) -> &BucketGrid {
+        &self.buckets.grid
+    }
+
+    #[inline]
+    fn for_each_in(&self, row: u32, [first, last]: [u32; 2], mut visit: impl FnMut(Piece<'a>)) {
+        for place in self.buckets.run(row, first, last) {
+            if let Some(piece) = self.buckets.items.get(place).and_then(|item| self.piece(item)) {
+                visit(piece);
+            }
+        }
     }
 }

@@ -4,8 +4,8 @@ use std::vec::Vec;
 
 use rustc_hash::FxHashSet;
 
-use super::BatchKey;
 use super::values::CellSet;
+use super::{BatchKey, CollisionChange};
 use crate::Cell;
 
 /// What edits have changed. Each layer is given by its place in [`Level::layers`](crate::Level::layers).
@@ -17,6 +17,8 @@ pub struct Changes {
     pub batches: Vec<(usize, BatchKey)>,
     /// The cells whose values or tiles have changed.
     pub cells: Vec<(usize, Cell)>,
+    /// The groups of collision that may have changed, and where. A group may be listed several times.
+    pub collision: Vec<CollisionChange>,
 }
 
 /// One layer's changes, until they are taken.

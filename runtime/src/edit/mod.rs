@@ -24,6 +24,7 @@
 mod batches;
 mod blank;
 mod changes;
+mod collision;
 mod error;
 mod maker;
 mod overlap;
@@ -42,6 +43,8 @@ use std::vec::Vec;
 
 pub use batches::BatchKey;
 pub use changes::Changes;
+pub use collision::{CollisionChange, GroupKey};
+pub(crate) use collision::{EditedCollision, Queries};
 pub use error::EditError;
 pub(crate) use overlay::Overlay;
 pub(crate) use patch::Patch;
@@ -175,6 +178,19 @@ impl Level<'_> {
         if self.edits.is_some() {
             let (overlay, saved) = self.overlay();
             overlay.reset(saved);
+        }
+    }
+
+    /// Joins this level's collision with a touching level's, as that is now. Call it when the other
+    /// has a change [at its border](CollisionChange::is_at_border), and when you open a level beside
+    /// an edited one. It mends the chains here, and the tops of platforms that the other level covers.
+    ///
+    /// Until then, a level is joined with its neighbours as they were saved. A level that is not one
+    /// of those is ignored.
+    pub fn meet(&mut self, neighbour: &Level) {
+        if self.edits.is_some() || neighbour.edits.is_some() {
+            let (overlay, saved) = self.overlay();
+            overlay.collision.meet(saved, neighbour);
         }
     }
 

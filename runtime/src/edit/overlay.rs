@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::vec::Vec;
 
 use super::changes::Log;
+use super::collision::EditedCollision;
 use super::maker::Maker;
 use super::paint::Painter;
 use super::placed::rank;
@@ -27,6 +28,7 @@ pub(crate) struct Overlay {
     /// Sorted.
     pub(crate) textures: Vec<TextureId>,
     scratch: Scratch,
+    pub(crate) collision: EditedCollision,
 }
 
 #[derive(Clone, Default)]
@@ -80,7 +82,8 @@ impl Overlay {
     }
 
     pub(super) fn take_changes(&mut self, saved: Scope) -> Changes {
-        let mut changes = Changes::default();
+        let mut changes =
+            Changes { collision: self.collision.take_changes(), ..Changes::default() };
         let own = self.layers.iter_mut().skip(saved.level.stored.background_layers as usize);
         for (place, layer) in own.enumerate() {
             core::mem::take(&mut layer.log).add_to(place, &mut changes);
@@ -156,13 +159,9 @@ impl Overlay {
 
     pub(super) fn take_steps(&mut self, layer: Layer, steps: &[Step]) {
         let row = layer.row();
-        let (mut revalued, mut retiled) = (Vec::new(), Vec::new());
+        let (mut changed, mut retiled) = (Vec::new(), Vec::new());
         for &Step { cell, value, hand } in steps {
-            if let Some(value) = value
-                && self.set_value(layer, cell, value)
-            {
-                revalued.push(cell);
-            }
+            changed.extend(value.and_then(|value| self.set_value(layer, cell, value)));
             let by_hand = &mut self.layers[row as usize].by_hand;
             let before = match hand {
                 Some(Some(hand)) => by_hand.insert(rank(cell), hand),
@@ -171,6 +170,8 @@ impl Overlay {
             };
             retiled.extend((hand != Some(before)).then_some(cell));
         }
+        self.collision.values_changed(layer, &changed);
+        let revalued: Vec<Cell> = changed.into_iter().map(|(cell, _)| cell).collect();
 
         if !retiled.is_empty() {
             self.paint(layer, |painter, _| retiled.iter().for_each(|&cell| painter.refresh(cell)));
@@ -200,15 +201,20 @@ impl Overlay {
         }
     }
 
-    /// Says whether that changes the cell.
-    fn set_value(&mut self, layer: Layer, cell: Cell, value: Option<u32>) -> bool {
+    /// Gives the cell with its old value and its new one, if those differ.
+    fn set_value(
+        &mut self,
+        layer: Layer,
+        cell: Cell,
+        value: Option<u32>,
+    ) -> Option<(Cell, [u32; 2])> {
         let saved = self.saved_value(layer, cell).unwrap_or(0);
         let (own, new) = (&mut self.layers[layer.row() as usize], value.unwrap_or(saved));
         let old = own.values.replace(cell, Some(new).filter(|&new| new != saved)).unwrap_or(saved);
         if old != new {
             own.log.cells.insert(cell);
         }
-        old != new
+        (old != new).then_some((cell, [old, new]))
     }
 
     fn redraw_whole(&mut self, layer: Layer, rules: &Rules) {
@@ -276,6 +282,7 @@ impl Overlay {
         };
         work(&mut painter, values);
 
+        self.collision.tiles_changed(layer, &log.tiles);
         let definitions = layer.scope.definitions;
         for (cell, number) in log.tiles.drain(..) {
             log.cells.insert(cell);
@@ -294,14 +301,20 @@ impl Overlay {
     pub(super) fn reset(&mut self, saved: Scope) {
         for layer in saved.all_layers() {
             let row = layer.row() as usize;
-            for cell in self.layers[row].values.cells() {
-                self.set_value(layer, cell, None);
-            }
+            let cells = self.layers[row].values.cells().into_iter();
+            let changed: Vec<_> =
+                cells.filter_map(|cell| self.set_value(layer, cell, None)).collect();
+            self.collision.values_changed(layer, &changed);
             if self.layers[row].patch.is_some() {
                 self.paint(layer, |painter, _| painter.report_all());
             }
             let log = core::mem::take(&mut self.layers[row].log);
             self.layers[row] = LayerEdits { log, ..LayerEdits::default() };
+            if self.is_blank {
+                self.collision.layer_is_new(layer);
+            } else {
+                self.collision.layer_restored(layer);
+            }
         }
         for (layer, rules) in saved.all_layers().zip(&*self.rules.clone()) {
             if let Some(rules) = rules.as_ref().filter(|rules| self.is_blank && rules.is_blank()) {

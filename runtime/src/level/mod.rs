@@ -114,6 +114,12 @@ pub(crate) struct Scope<'a> {
 }
 
 impl<'a> Scope<'a> {
+    #[cfg(feature = "edit")]
+    #[inline]
+    pub(crate) fn edited_collision(self) -> Option<&'a crate::edit::EditedCollision> {
+        self.edits.map(|overlay| &overlay.collision)
+    }
+
     pub(crate) fn layer(self, number: u32) -> Option<Layer<'a>> {
         row(self.level.section.layers, number).map(|stored| Layer { scope: self, stored })
     }

@@ -18,7 +18,7 @@ plain! {
 #[derive(Clone, Copy)]
 pub struct Tile<'a> {
     layer: Layer<'a>,
-    item: Item<'a>,
+    pub(crate) item: Item<'a>,
 }
 
 impl<'a> Layer<'a> {

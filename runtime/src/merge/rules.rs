@@ -30,7 +30,19 @@ pub enum ValuePick {
     Bits(u32),
 }
 
+impl ValuePick {
+    pub fn number(self) -> u32 {
+        let (Self::Equal(number) | Self::Bits(number)) = self;
+        number
+    }
+}
+
 impl LayerRule {
+    /// Whether a tile fills its cell with a solid for want of any other role.
+    pub fn fills_with(&self, tile: &TileRule, has_grid: bool) -> bool {
+        !tile.is_listed && tile.size.is_none() && self.others_are_solid && !has_grid
+    }
+
     /// What a role fills of a cell that holds `value`. Separate cells are always square.
     pub fn fill_of(&self, role: &Role, value: u32) -> Fill {
         let slope = self.editor_slopes.iter().find(|(slope, _)| *slope == value);

@@ -89,6 +89,11 @@ impl Sources {
         }
     }
 
+    /// The role and the value of each source, by its number.
+    pub fn roles(&self) -> impl Iterator<Item = (&Role, u32)> {
+        self.all.iter().map(|source| (&source.role, source.value))
+    }
+
     pub fn find_or_add(&mut self, role: &Role, value: u32) -> Result<usize, Refusal> {
         self.source(role, value, true)
     }

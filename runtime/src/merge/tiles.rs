@@ -126,10 +126,8 @@ impl Effect {
         rule: &LayerRule,
         sources: &mut Sources,
     ) -> Result<Self, Refusal> {
-        let TileRule { is_listed, size, shapes, mut covers } = tile;
-        if !is_listed && size.is_none() && rule.others_are_solid && !sources.layer.has_grid {
-            covers.push(SOLID.clone());
-        }
+        let plain = rule.fills_with(&tile, sources.layer.has_grid).then(|| SOLID.clone());
+        let TileRule { is_listed, size, shapes, covers } = tile;
         let mut effect =
             Self { drawn, shapes: Vec::new(), fills: None, covers: Vec::new(), is_listed };
         for shape in shapes {
@@ -138,7 +136,7 @@ impl Effect {
                 .stamp(&drawn.place(&shape.points, size.unwrap_or_default()), shape.closed)?;
             effect.shapes.extend(stamp.map(|stamp| (source, stamp)));
         }
-        for role in covers {
+        for role in covers.into_iter().chain(plain) {
             effect.covers.push((sources.find_or_add(&role, 0)?, role));
         }
         effect.fills = effect.filled_source(rule, sources);
