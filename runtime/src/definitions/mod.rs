@@ -80,8 +80,8 @@ section! {
 
 #[derive(Clone, Copy)]
 pub(crate) struct DefinitionTables<'a> {
-    /// For the sections that only edits read, which are checked when they are needed.
-    #[cfg(feature = "edit")]
+    /// Compressed levels refer to it. It also has the sections that only edits read, which are checked
+    /// when they are needed.
     pub(crate) segment: &'a [u8],
     pub(crate) pool: Pool<'a>,
     pub(crate) classes: ClassSection<'a>,
@@ -96,7 +96,6 @@ impl Tables for DefinitionTables<'static> {
     fn read(segment: &[u8]) -> Option<DefinitionTables<'_>> {
         let (schema, art) = (read_section(segment)?, read_section(segment)?);
         Some(DefinitionTables {
-            #[cfg(feature = "edit")]
             segment,
             pool: Pool::read(segment)?,
             classes: read_section(segment)?,
