@@ -4,10 +4,12 @@ use std::collections::BTreeMap;
 
 use fastrand::Rng;
 use levelpack::edit::{Edit, GroupKey, NewTile};
-use levelpack::{Cell, Group, Level, Orientation, Pack, Rect, Shape, Vec2};
+use levelpack::format::sections;
+use levelpack::{Cell, Group, Level, Orientation, Pack, Rect, Segment, Shape, Vec2};
 use serde_json::{Value, json};
 
 use crate::support::ldtk::Ldtk;
+use crate::support::reseal::reseal;
 use crate::support::{Sandbox, coordinates_image, is_thorough};
 
 const SIDE: i32 = 19;
@@ -133,7 +135,7 @@ fn rooms(values: &[Vec<u32>; 3], offset: i64) -> Pack<'static> {
 
 #[test]
 fn edited_rooms_collide_as_compiled_ones_do_and_can_be_undone() {
-    for seed in 0..if is_thorough() { 40 } else { 4 } {
+    for seed in 0..if is_thorough() { 40 } else { 2 } {
         let random = &mut Rng::with_seed(seed);
         // Some rooms start with walls alone, and so gain groups.
         let kinds: &[u32] = &[0, 0, 0, 1, 1, 1, 1, 2, 2, 3, 4, 5, 6, 7, 8];
@@ -341,4 +343,46 @@ fn the_command_joins_a_room_with_its_edited_neighbour() {
         (&a[0]["chains"][0]["points"], b),
         (&json!([[0, 0], [16, 0], [16, 16], [0, 16], [0, 0]]), &json!([]))
     );
+}
+
+#[test]
+fn damaged_shapes_and_rules_with_good_checksums_cause_no_panic() {
+    let random = &mut Rng::with_seed(1);
+    let values = [(); 3]
+        .map(|()| Vec::from_iter((0..SIDE * SIDE).map(|_| random.u32(0..36).saturating_sub(27))));
+    let (pack, mut opened) = (rooms(&values, 0), 0);
+    let mut words = Vec::new();
+    for segment in [Segment::Definitions, Segment::Level(0)] {
+        let start = pack.directory().entry(segment).unwrap().offset as usize;
+        let listed = pack.with_segment(segment, |bytes| sections(bytes).unwrap().to_vec()).unwrap();
+        let own = listed.iter().filter(|own| [b"SHAP", b"CCTX", b"CRUL"].contains(&&own.tag));
+        words.extend(own.map(|own| (start + own.offset as usize, own.len as usize / 4)));
+    }
+    assert_eq!(words.len(), 3);
+    for _ in 0..if is_thorough() { 1500 } else { 60 } {
+        let mut bytes = pack.as_bytes().to_vec();
+        for _ in 0..random.usize(1..12) {
+            let (start, count) = words[random.usize(..3)];
+            let float = [f32::NAN, f32::INFINITY, -1e9, 2e6, 1e-30, -3.0][random.usize(..6)];
+            let word = [random.u32(..9), u32::MAX, float.to_bits()][random.usize(..3)];
+            bytes[start + random.usize(..count) * 4..][..4].copy_from_slice(&word.to_le_bytes());
+        }
+        reseal(&mut bytes);
+        let Ok(mut level) = Pack::copy_from(&bytes).and_then(|pack| pack.level("A")) else {
+            continue;
+        };
+        let mut neighbour = pack.level("B").unwrap();
+        neighbour.edit("Layer", Cell::new(0, 3), Edit::Value(1)).unwrap();
+        for value in [None, Some(random.u32(0..9))] {
+            if let Some(value) = value {
+                level.edit("Layer", Cell::new(SIDE - 1, 3), Edit::Value(value)).unwrap();
+                level.meet(&neighbour);
+            }
+            std::hint::black_box(groups(&level));
+            level.collision().touching(level.rect(), Shape::blocks).count();
+            level.collision().cast_ray(Vec2::ZERO, level.size(), Shape::blocks);
+        }
+        opened += 1;
+    }
+    assert!(opened > 15, "only {opened} levels got past validation");
 }
