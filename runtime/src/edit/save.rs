@@ -1,7 +1,7 @@
 //! Edits as bytes, for a save file.
 //!
-//! The bytes are a mark, the level's id, a list of layers, and a checksum. A layer has its names, its
-//! width, its values and its tiles. Every number takes as few bytes as it needs, and a cell is given by
+//! The bytes are a mark, the level's id and rectangle, a list of layers, and a checksum. A layer has its
+//! names, its width, its values and its tiles. Every number takes as few bytes as it needs, and a cell is given by
 //! its distance from the one before.
 
 use std::vec::Vec;
@@ -9,7 +9,7 @@ use std::vec::Vec;
 use super::overlay::{Hand, Step};
 use super::{EditError, holds, whole};
 use crate::format::checksum;
-use crate::{Cell, Definitions, Layer, Level, Orientation, Tileset};
+use crate::{Cell, Definitions, Layer, Level, Orientation, Rect, Tileset, Vec2};
 
 /// Ends with the version of this layout.
 const MARK: &[u8; 4] = b"LPE1";
@@ -29,6 +29,10 @@ fn of_tileset(tileset: Tileset) -> Names {
     names([tileset.name(), tileset.image().unwrap_or("")])
 }
 
+fn whole_pixels(rect: Rect) -> [i32; 4] {
+    [rect.x, rect.y, rect.width, rect.height].map(|pixels| pixels as i32)
+}
+
 /// The one that has both names, or else the first name, or else the second.
 fn find<T: Copy>(
     all: impl Iterator<Item = T>,
@@ -44,6 +48,11 @@ impl Level<'_> {
     /// does, so they can be loaded into a pack that has been built again.
     pub fn save_edits(&self) -> Vec<u8> {
         let mut out = Writer([&MARK[..], &self.id().to_bits().to_le_bytes()].concat());
+        if self.is_edited() {
+            whole_pixels(self.rect())
+                .into_iter()
+                .for_each(|it| out.number(it.cast_unsigned().into()));
+        }
         let edits = self.edits.iter().flat_map(|overlay| &overlay.layers);
         for (layer, edits) in self.scope().all_layers().zip(edits) {
             if edits.values.is_empty() && edits.by_hand.is_empty() {
@@ -68,6 +77,8 @@ impl Level<'_> {
 
     /// Replaces the edits with saved ones. Returns how many of those no longer fit, because their
     /// layer, their cell or their tile has gone from the project. They are left out.
+    ///
+    /// If the level has been resized up or to the left, each edit keeps its place in the world.
     pub fn load_edits(&mut self, bytes: &[u8]) -> Result<usize, EditError> {
         let is_whole =
             |(body, sum): &(&[u8], &[u8; 4])| checksum(body) as u32 == u32::from_le_bytes(**sum);
@@ -81,8 +92,9 @@ impl Level<'_> {
             return Ok(0);
         }
 
-        let (overlay, saved) = self.overlay();
         let (mut reader, mut layers, mut lost) = (Reader(body), Vec::new(), 0);
+        let growth = reader.growth(self.rect()).ok_or(EditError::Damaged)?;
+        let (overlay, saved) = self.overlay();
         while !reader.0.is_empty() {
             let (wanted, mut steps) =
                 reader.layer(Definitions(saved.definitions)).ok_or(EditError::Damaged)?;
@@ -91,6 +103,10 @@ impl Level<'_> {
             lost += steps.len();
             let Some(layer) = layer else { continue };
             let has_values = overlay.saved_value(layer, Cell::default()).is_some();
+            for step in steps.iter_mut().filter(|_| growth != Vec2::ZERO) {
+                let lattice = layer.lattice();
+                step.cell = lattice.cell_at(lattice.cell_rect(step.cell).center() + growth);
+            }
             steps.retain(|step| {
                 holds(whole(layer), step.cell)
                     && (step.hand.is_some() || step.value.is_some() && has_values)
@@ -174,6 +190,16 @@ impl Reader<'_> {
         let len = self.0.iter().take(9).position(|byte| byte & 0x80 == 0)? + 1;
         let bytes = self.0.split_off(..len)?;
         Some(bytes.iter().rfold(0, |number, byte| number << 7 | u64::from(byte & 0x7f)))
+    }
+
+    /// Reads the rectangle that a level had, and gives how far its content has moved within it. A
+    /// level that has kept its size has taken its content along.
+    fn growth(&mut self, now: Rect) -> Option<Vec2> {
+        let mut read = || Some(u32::try_from(self.number()?).ok()?.cast_signed());
+        let [x, y, width, height] = [read()?, read()?, read()?, read()?];
+        let [new_x, new_y, new_width, new_height] = whole_pixels(now);
+        let moved = Vec2::new(x.wrapping_sub(new_x) as f32, y.wrapping_sub(new_y) as f32);
+        Some(if (width, height) == (new_width, new_height) { Vec2::ZERO } else { moved })
     }
 
     fn names(&mut self) -> Option<Names> {
