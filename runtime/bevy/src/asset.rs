@@ -8,7 +8,7 @@ use bevy::asset::{AssetLoader, AssetPath, LoadContext};
 use bevy::prelude::*;
 use levelpack::{Error, Index, Pack};
 
-use crate::draw::PageCache;
+use crate::draw::{PageCache, SheetCache};
 
 /// A pack, with the textures that its spawned levels share. Cloning one is cheap.
 ///
@@ -33,6 +33,7 @@ struct Contents {
     index: Index<'static>,
     folder: AssetPath<'static>,
     pages: PageCache,
+    sheets: SheetCache,
 }
 
 impl LevelPack {
@@ -48,7 +49,7 @@ impl LevelPack {
         folder: impl Into<AssetPath<'static>>,
     ) -> Result<Self, Error> {
         let (index, folder) = (pack.index()?, folder.into());
-        Ok(Self(Arc::new(Contents { pack, index, folder, pages: default() })))
+        Ok(Self(Arc::new(Contents { pack, index, folder, pages: default(), sheets: default() })))
     }
 
     /// The pack.
@@ -68,6 +69,10 @@ impl LevelPack {
 
     pub(crate) fn pages(&self) -> &PageCache {
         &self.0.pages
+    }
+
+    pub(crate) fn sheets(&self) -> &SheetCache {
+        &self.0.sheets
     }
 
     pub(crate) fn is(&self, other: &Self) -> bool {

@@ -2,8 +2,8 @@
 //! the levels of that frame are complete.
 
 use bevy::prelude::*;
-use levelpack::Id;
 use levelpack::reload::Changes;
+use levelpack::{Cell, Id};
 
 /// An entity from the editor was spawned, with its level or by a reload.
 ///
@@ -28,6 +28,18 @@ pub struct LevelSpawned {
     pub entity: Entity,
     /// Its id in the pack.
     pub id: Id,
+}
+
+/// The game's edits changed some cells of a layer, and its meshes and colliders have followed.
+///
+/// Observe it, or read it as a message.
+#[derive(EntityEvent, Message, Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct CellsChanged {
+    /// It has a [`LayerNode`](crate::LayerNode).
+    pub entity: Entity,
+    /// The cells with another value or other tiles. That includes those that the editor's rules redrew.
+    pub cells: Vec<Cell>,
 }
 
 /// A pack was replaced by one that differs, and the spawned levels now show the new one.

@@ -2,7 +2,7 @@
 //!
 //! ```no_run
 //! use bevy::prelude::*;
-//! use bevy_levelpack::{LevelpackPlugin, Levels};
+//! use bevy_levelpack::prelude::*;
 //!
 //! /// Goes on each entity that the editor calls `Coin`, with `value` set from its field.
 //! #[derive(Component, Reflect, Default)]
@@ -13,7 +13,7 @@
 //!
 //! fn start(mut commands: Commands, assets: Res<AssetServer>) {
 //!     commands.spawn(Camera2d);
-//!     commands.spawn(Levels::one(assets.load("world.lpk"), "Meadow"));
+//!     commands.spawn(Levels::one(assets.load("world.lpk"), "Meadow").centered());
 //! }
 //!
 //! App::new()
@@ -28,6 +28,7 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
+//! | `text` (default) | Text objects are drawn |
 //! | `avian` | The `avian` module, and colliders for avian2d on every [`CollisionNode`] |
 //! | `dev` | The asset server loads an editor's project as a [`LevelPack`], and follows its saves |
 //! | `zstd` | Compressed packs |
@@ -38,17 +39,22 @@
 mod asset;
 #[cfg(feature = "avian")]
 pub mod avian;
-mod cells;
+mod clips;
+mod coords;
 #[cfg(feature = "dev")]
 mod dev;
 mod draw;
+mod edits;
 mod events;
 mod levels;
 mod lookup;
 mod nodes;
+mod registry;
 mod script;
 mod space;
 mod spawn;
+mod tiled_types;
+mod warnings;
 
 use bevy::app::SceneSpawnerSystems;
 use bevy::asset::AssetEventSystems;
@@ -56,15 +62,31 @@ use bevy::camera::CameraUpdateSystems;
 use bevy::prelude::*;
 
 pub use asset::LevelPack;
-pub use cells::RemoveCell;
-pub use draw::{EditorSprite, ParallaxCamera, TileMaterial};
-pub use events::{EntitySpawned, LevelSpawned, Reloaded};
+pub use clips::SpriteClip;
+pub use coords::GridCoords;
+pub use draw::{EditorSprite, LayerMaterial, ParallaxCamera, TileMaterial, YSorted};
+pub use edits::{EditCell, KeptEdits};
+pub use events::{CellsChanged, EntitySpawned, LevelSpawned, Reloaded};
 pub use levelpack;
-pub use levels::{Extent, Focus, LevelKey, Levels};
+pub use levels::{Depth, Extent, Focus, LevelKey, Levels, Placement};
 pub use lookup::LevelLookup;
-pub use nodes::{BodyNode, CollisionNode, EntityNode, LayerNode, LevelNode};
+pub use nodes::{BodyNode, CellNode, CollisionNode, EntityNode, LayerNode, LevelNode};
+pub use registry::{Cells, RegisterCells, RegisterEntities, RegisterLayers};
 pub use space::ToBevy;
-pub use spawn::{RegisterEntities, Roaming};
+pub use spawn::Roaming;
+pub use tiled_types::ExportTiledTypes;
+
+/// What most games use.
+pub mod prelude {
+    pub use levelpack::edit::{Edit, NewTile};
+
+    pub use crate::{
+        CellNode, Cells, CellsChanged, Depth, EditCell, EditorSprite, EntityNode, EntitySpawned,
+        Extent, GridCoords, KeptEdits, LayerMaterial, LayerNode, LevelLookup, LevelNode, LevelPack,
+        LevelSpawned, LevelpackPlugin, Levels, Placement, RegisterCells, RegisterEntities,
+        RegisterLayers, Roaming, SpriteClip, TileMaterial, ToBevy, YSorted,
+    };
+}
 
 /// Loads [`LevelPack`]s and spawns what each [`Levels`] asks for. Add it after `DefaultPlugins`,
 /// or in a headless app after `AssetPlugin`.
@@ -74,10 +96,10 @@ pub struct LevelpackPlugin;
 /// When the plugin works.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum LevelpackSystems {
-    /// Spawns, despawns and reloads levels. In `SpawnScene`, so a level that `Update` asks for is
-    /// drawn in the same frame.
+    /// Spawns, despawns and reloads levels, and shows their edits. In `SpawnScene`, so what `Update`
+    /// asks for is drawn in the same frame.
     Spawn,
-    /// Follows the camera and the clock. In `PostUpdate`; move the camera before it.
+    /// Follows the camera and the clock, and sorts by y. In `PostUpdate`; move things before it.
     Animate,
 }
 
@@ -86,6 +108,7 @@ impl Plugin for LevelpackPlugin {
         // Without a renderer, nothing else adds these.
         init_missing_asset::<Image>(app);
         init_missing_asset::<Mesh>(app);
+        init_missing_asset::<TextureAtlasLayout>(app);
 
         let loader = asset::Loader {
             #[cfg(feature = "dev")]
@@ -98,13 +121,15 @@ impl Plugin for LevelpackPlugin {
             .before(AssetEventSystems);
         app.init_asset::<LevelPack>()
             .register_asset_loader(loader)
-            .init_resource::<spawn::Spawners>()
+            .init_resource::<registry::Registered>()
             .add_message::<LevelSpawned>()
             .add_message::<EntitySpawned>()
+            .add_message::<CellsChanged>()
             .add_message::<Reloaded>()
             .configure_sets(SpawnScene, spawn)
             .configure_sets(PostUpdate, animate)
             .add_systems(SpawnScene, spawn::update_roots.in_set(LevelpackSystems::Spawn))
+            .add_systems(PostUpdate, clips::play.in_set(LevelpackSystems::Animate))
             .add_plugins(draw::plugin);
         #[cfg(feature = "avian")]
         app.add_plugins(avian::ColliderPlugin);

@@ -4,13 +4,13 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use levelpack::{Cell, EntityRef, Id, Layer, Tile};
 
-use crate::cells::{RemovedCells, cell_at};
-use crate::space::pixels_in;
-use crate::spawn::Spawned;
-use crate::{EntityNode, LevelKey, LevelNode};
+use crate::space::{cell_at, pixels_in};
+use crate::spawn::{CellEntities, Key, Spawned};
+use crate::{CellNode, EntityNode, GridCoords, LayerNode, LevelKey, LevelNode};
 
 /// Finds spawned levels and entities, and the editor's data behind them. Positions are in Bevy's
-/// world space.
+/// world space. It reads every [`LevelNode`], so a system that has it edits cells by
+/// [`EditCell`](crate::EditCell).
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -25,19 +25,23 @@ use crate::{EntityNode, LevelKey, LevelNode};
 #[derive(SystemParam)]
 pub struct LevelLookup<'w, 's> {
     roots: Query<'w, 's, &'static Spawned>,
-    removed: Query<'w, 's, &'static RemovedCells>,
     levels: Query<'w, 's, (Entity, &'static LevelNode, &'static GlobalTransform)>,
     entities: Query<'w, 's, &'static EntityNode>,
+    layers: Query<'w, 's, (&'static LayerNode, &'static CellEntities)>,
+    cells: Query<'w, 's, (), With<CellNode>>,
+    children: Query<'w, 's, &'static Children>,
     parents: Query<'w, 's, &'static ChildOf>,
 }
 
 impl LevelLookup<'_, '_> {
-    /// The level with this name or id, if it is spawned.
+    /// The level with this name or id, if it is spawned. Of placed copies, this is the first.
     pub fn level(&self, key: impl Into<LevelKey>) -> Option<Entity> {
         let key = key.into();
         self.roots.iter().find_map(|root| {
             let id = key.find(root.pack()?.index())?.id();
-            root.level(id).filter(|&level| self.levels.contains(level))
+            root.keys(id)
+                .filter_map(|key| root.level(key))
+                .find(|&level| self.levels.contains(level))
         })
     }
 
@@ -50,16 +54,17 @@ impl LevelLookup<'_, '_> {
         under.max_by_key(|(_, level)| level.get().depth())
     }
 
-    /// The entity with this id, if it is spawned and alive.
+    /// The entity with this id, if it is spawned and alive. Of placed copies, this is the first.
     pub fn entity(&self, id: Id) -> Option<Entity> {
-        self.roots.iter().find_map(|root| self.alive(root, id))
+        self.roots.iter().find_map(|root| root.keys(id).find_map(|key| self.alive(root, key)))
     }
 
     /// The live entities of one type, in level and layer order.
     pub fn entities_of<'a>(&'a self, name: &'a str) -> impl Iterator<Item = Entity> + 'a {
         self.roots.iter().flat_map(move |root| {
             let all = root.pack().into_iter().flat_map(move |pack| pack.index().entities_of(name));
-            all.filter_map(move |summary| self.alive(root, summary.id))
+            all.flat_map(|summary| root.keys(summary.id))
+                .filter_map(move |key| self.alive(root, key))
         })
     }
 
@@ -86,19 +91,41 @@ impl LevelLookup<'_, '_> {
 
     /// As [`Self::reference`], for a reference that was read from `entity`'s generated view.
     pub fn resolve(&self, entity: Entity, target: EntityRef) -> Option<Entity> {
-        self.alive(self.roots.get(self.node(entity)?.open.root).ok()?, target.id())
+        let open = &self.node(entity)?.open;
+        let found = self.roots.get(open.root).ok()?.target(open.spot, target.id());
+        found.filter(|&found| self.entities.contains(found))
     }
 
-    /// The value of the named layer's grid at a position. It is 0 for an empty or removed cell, and
+    /// The value of the named layer's grid at a position. It is 0 for an empty cell, and
     /// where no spawned level has that layer. Tiled's layers have no grid: use [`Self::tile_at`].
     pub fn grid_value(&self, layer: &str, position: Vec2) -> u32 {
         let value = |layer: Layer, cell| Some(layer.grid()?.get(cell)).filter(|&value| value != 0);
         self.uppermost(layer, position, value).unwrap_or(0)
     }
 
-    /// The top tile in the named layer's cell at a position, unless the cell has been removed.
+    /// The top tile in the named layer's cell at a position.
     pub fn tile_at(&self, layer: &str, position: Vec2) -> Option<Tile<'_>> {
         self.uppermost(layer, position, |layer, cell| layer.tiles_at(cell).last())
+    }
+
+    /// The entity of a registered cell in the named layer of a level.
+    pub fn cell(&self, level: Entity, layer: &str, coords: GridCoords) -> Option<Entity> {
+        let layers = self.layers.iter_many(self.children.get(level).ok()?);
+        let named = layers.filter(|(node, _)| node.name() == layer);
+        let found = named.filter_map(|(_, cells)| Some(cells.0.get(&Cell::from(coords))?.0));
+        found.filter(|&cell| self.cells.contains(cell)).last()
+    }
+
+    /// The spawned level that holds a position, and the cell of its named layer there.
+    pub fn coords_at(&self, layer: &str, position: Vec2) -> Option<(Entity, GridCoords)> {
+        let (level, node) = self.level_at(position)?;
+        let point = pixels_in(self.levels.get(level).ok()?.2, position);
+        Some((level, node.get().layer(layer)?.lattice().cell_at(point).into()))
+    }
+
+    /// The level that an entity is part of. A [`Roaming`](crate::Roaming) entity is part of none.
+    pub fn level_of(&self, entity: Entity) -> Option<Entity> {
+        self.parents.iter_ancestors(entity).find(|&ancestor| self.levels.contains(ancestor))
     }
 
     /// What `read` finds in the cell at a position, in the uppermost level and layer that have any.
@@ -110,11 +137,7 @@ impl LevelLookup<'_, '_> {
     ) -> Option<T> {
         let found = self.levels.iter().filter_map(|(_, node, frame)| {
             let (level, point) = (node.get(), pixels_in(frame, position));
-            let removed = self.removed.get(node.root()).ok()?;
-            let in_layer = |layer: Layer<'a>| {
-                let cell = cell_at(level, layer, point)?;
-                read(layer, cell).filter(|_| !removed.has(level, layer, cell))
-            };
+            let in_layer = |layer: Layer<'a>| read(layer, cell_at(level, layer, point)?);
             let named = level.layers().filter(|layer| layer.name() == name);
             Some((level.depth(), named.filter_map(in_layer).last()?))
         });
@@ -126,7 +149,7 @@ impl LevelLookup<'_, '_> {
         lineage.find_map(|entity| self.entities.get(entity).ok())
     }
 
-    fn alive(&self, root: &Spawned, id: Id) -> Option<Entity> {
-        root.entity(id).filter(|&entity| self.entities.contains(entity))
+    fn alive(&self, root: &Spawned, key: Key) -> Option<Entity> {
+        root.entity(key).filter(|&entity| self.entities.contains(entity))
     }
 }

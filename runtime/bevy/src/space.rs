@@ -1,7 +1,7 @@
 //! Between the pack's pixels, y down, and Bevy's space, y up.
 
 use bevy::prelude::*;
-use levelpack::Units;
+use levelpack::{Cell, Layer, Level, Units};
 
 const UNITS: Units = Units::y_up(1.0);
 
@@ -65,6 +65,12 @@ pub(crate) fn pixels_in(frame: &GlobalTransform, point: Vec2) -> levelpack::Vec2
     to_pixels(frame.affine().inverse().transform_point3(point).truncate())
 }
 
+/// The cell at a point in level pixels, if the level holds it once the layer's offset is allowed for.
+pub(crate) fn cell_at(level: &Level, layer: Layer, point: levelpack::Vec2) -> Option<Cell> {
+    let area = levelpack::Rect::at(layer.offset(), level.size());
+    area.contains(point).then(|| layer.lattice().cell_at(point))
+}
+
 /// Where an entity is now. Its `GlobalTransform` is a frame old, or unset if it is new.
 pub(crate) fn global_transform(world: &World, entity: Entity) -> Option<GlobalTransform> {
     let own = *world.get::<Transform>(entity)?;
@@ -74,7 +80,7 @@ pub(crate) fn global_transform(world: &World, entity: Entity) -> Option<GlobalTr
 
 /// What an edit added to the level pixels of all that it left alone. A level that moved and kept its
 /// size took its content along.
-pub(crate) fn growth(old: &levelpack::Level, new: &levelpack::Level) -> levelpack::Vec2 {
+pub(crate) fn growth(old: &Level, new: &Level) -> levelpack::Vec2 {
     let is_resized = old.id() == new.id() && old.size() != new.size();
     if is_resized { old.position() - new.position() } else { levelpack::Vec2::ZERO }
 }

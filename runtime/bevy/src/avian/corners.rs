@@ -31,11 +31,10 @@ struct Side {
 }
 
 impl Corners {
-    pub(super) fn of_chains(group: Group) -> Self {
-        Self::new(group.chains().flat_map(|chain| {
-            let points: Vec<_> = chain.with_ghosts().map(ToBevy::to_bevy).collect();
-            points.array_windows().copied().collect::<Vec<_>>()
-        }))
+    /// Each path has a ghost point at both ends, which only tells how the surface goes on.
+    pub(super) fn of_paths(paths: &[Vec<levelpack::Vec2>]) -> Self {
+        let turns = paths.iter().flat_map(|path| path.array_windows::<3>());
+        Self::new(turns.map(|turn| turn.map(ToBevy::to_bevy)))
     }
 
     pub(super) fn of_box(half_size: Vec2) -> Self {
@@ -60,9 +59,24 @@ impl Corners {
             let behind = Side { along: back, outward: -back.perp() };
             Corner { point, sides: [behind, Side { along: on, outward: on.perp() }] }
         };
-        let mut corners: Vec<_> = turns.map(corner).collect();
-        corners.sort_by(|a, b| a.point.x.total_cmp(&b.point.x));
-        Self(corners)
+        Self(turns.map(corner).collect()).sorted()
+    }
+
+    /// Mirrors them, if `scale` does.
+    pub(super) fn scaled(mut self, scale: Vec2) -> Self {
+        if scale == Vec2::ONE {
+            return self;
+        }
+        for Corner { point, sides } in &mut self.0 {
+            *point *= scale;
+            *sides = sides.map(|it| Side { along: it.along * scale, outward: it.outward * scale });
+        }
+        self.sorted()
+    }
+
+    fn sorted(mut self) -> Self {
+        self.0.sort_unstable_by(|a, b| a.point.x.total_cmp(&b.point.x));
+        self
     }
 
     /// Whether the surface can push along `normal` at `point`. `is_filled` says whether some other

@@ -6,9 +6,9 @@ use bevy::prelude::*;
 use levelpack::{CollisionKind, Shape};
 
 use super::corners::Corners;
-use crate::CollisionNode;
-use crate::cells::RemovedCells;
-use crate::space::to_pixels;
+use crate::nodes::goes_with_entity;
+use crate::space::pixels_in;
+use crate::{CollisionNode, LevelNode};
 
 /// A one-way platform holds only what it would push at least this much upwards.
 const LEAST_UPWARD: f32 = 0.5;
@@ -27,7 +27,7 @@ pub struct DropThrough;
 #[derive(SystemParam)]
 pub struct LevelHooks<'w, 's> {
     surfaces: Query<'w, 's, (&'static CollisionNode, &'static Corners, &'static GlobalTransform)>,
-    removed: Query<'w, 's, &'static RemovedCells>,
+    levels: Query<'w, 's, (&'static LevelNode, &'static GlobalTransform)>,
     dropping: Query<'w, 's, (), With<DropThrough>>,
 }
 
@@ -44,6 +44,7 @@ impl CollisionHooks for LevelHooks<'_, '_> {
         if is_one_way && other.into_iter().flatten().any(|it| self.dropping.contains(it)) {
             return false;
         }
+        let up = if node.open.is_upside_down() { -1.0 } else { 1.0 };
         let to_local = frame.affine().inverse();
         pair.manifolds.retain(|manifold| {
             let outward = manifold.normal * sign;
@@ -54,9 +55,11 @@ impl CollisionHooks for LevelHooks<'_, '_> {
                 // Avian's point is halfway between the two shapes.
                 let on_surface = contact.point + outward * contact.penetration * 0.5;
                 let point = to_local.transform_point3(on_surface.extend(0.0)).truncate();
-                corners.allow(point, normal, |beside| self.is_filled(node, beside))
+                corners.allow(point, normal, |beside| {
+                    self.is_filled(node, (*frame * beside.extend(0.0)).xy())
+                })
             };
-            (!is_one_way || normal.y >= LEAST_UPWARD && manifold.points.iter().all(is_shallow))
+            (!is_one_way || normal.y * up >= LEAST_UPWARD && manifold.points.iter().all(is_shallow))
                 && manifold.points.iter().any(is_real)
         });
         !pair.manifolds.is_empty()
@@ -64,21 +67,18 @@ impl CollisionHooks for LevelHooks<'_, '_> {
 }
 
 impl LevelHooks<'_, '_> {
-    /// Whether a point in a node's space is inside a shape that stops the same bodies.
+    /// Whether a point of the world is inside a shape that stops the same bodies as a node does.
     fn is_filled(&self, node: &CollisionNode, point: Vec2) -> bool {
-        let (level, own) = (&node.open.level, node.get().body());
-        let removed = self.removed.get(node.open.root).ok();
-        let is_removed = |shape: Shape| {
-            Some(removed?.has(level, shape.group().layer()?, shape.cell()?)).filter(|&it| it)
-        };
+        let own = node.get().body();
         let counts = |shape: Shape| {
             let body = shape.group().body();
             shape.blocks()
                 && (body.layer, body.mask) == (own.layer, own.mask)
-                && is_removed(shape).is_none()
+                && !goes_with_entity(shape)
         };
-        let origin = node.cell.map(|(_, rect)| rect.center()).unwrap_or_default();
-        level.collision().at(origin + to_pixels(point), counts).next().is_some()
+        self.levels.iter().any(|(level, frame)| {
+            level.open.level.collision().at(pixels_in(frame, point), counts).next().is_some()
+        })
     }
 }
 

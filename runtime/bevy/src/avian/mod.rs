@@ -20,12 +20,13 @@ mod hooks;
 
 use avian2d::prelude::*;
 use bevy::prelude::*;
-use levelpack::{Cell, CollisionKind, Form, Group, Shape};
+use levelpack::{CollisionKind, Form, Points, Shape};
 
 pub use hooks::{DropThrough, LevelHooks};
 
+use crate::nodes::corners_of;
 use crate::space::global_transform;
-use crate::{BodyNode, CollisionNode, ToBevy};
+use crate::{BodyNode, CollisionNode, EntityNode, ToBevy};
 use corners::Corners;
 
 pub(crate) struct ColliderPlugin;
@@ -34,6 +35,7 @@ impl Plugin for ColliderPlugin {
     fn build(&self, app: &mut App) {
         app.add_observer(add_body)
             .add_observer(add_collider)
+            .add_observer(join_new_body)
             .add_observer(wake_resting)
             .add_observer(hooks::wake_dropping);
     }
@@ -52,51 +54,92 @@ fn add_body(add: On<Add, BodyNode>, mut commands: Commands) {
     commands.entity(add.entity).try_insert(RigidBody::Static);
 }
 
-fn add_collider(add: On<Add, CollisionNode>, nodes: Query<&CollisionNode>, mut commands: Commands) {
-    let Ok(node) = nodes.get(add.entity) else { return };
+/// Marks the shape of an entity that is no body. Until the entity is one, the shape is a static body
+/// of its own, and a sensor unless the settings list it.
+#[derive(Component)]
+struct AwaitsBody;
+
+fn add_collider(
+    add: On<Add, CollisionNode>,
+    nodes: Query<(&CollisionNode, &ChildOf)>,
+    parents: Query<(Has<RigidBody>, Has<Collider>)>,
+    mut commands: Commands,
+) {
+    let Ok((node, child_of)) = nodes.get(add.entity) else { return };
+    let (is_on_a_body, has_own_collider) = parents.get(child_of.parent()).unwrap_or_default();
+    let is_of_entity = node.entity().is_some();
+    if is_of_entity && has_own_collider {
+        return;
+    }
+    let Some((collider, corners)) = collider(node) else { return };
     let (group, mut entity) = (node.get(), commands.entity(add.entity));
-    let body = group.body();
+    let (body, is_area) = (group.body(), group.kind() == CollisionKind::Area);
     if body.layer > u64::from(u32::MAX) {
         warn_once!("avian has 32 collision layers, and {:?} is on a higher one", group.name());
     }
     let layers = CollisionLayers::from_bits(body.layer as u32, body.mask as u32);
-    if group.kind() == CollisionKind::Area {
-        if let Some(collider) = filled(group) {
-            entity.try_insert((
-                RigidBody::Static,
-                Sensor,
-                CollisionEventsEnabled,
-                layers,
-                collider,
-            ));
-        }
-        return;
+    if is_of_entity && !is_on_a_body {
+        entity.try_insert((RigidBody::Static, AwaitsBody));
     }
-    let (collider, corners) = match node.cell {
-        Some((cell, rect)) => of_cell(node, cell, rect),
-        None if group.kind() == CollisionKind::OneWay => {
-            (lines(group.edges()), Corners::of_platforms(group, node.open.level.size()))
+    match (is_area, is_of_entity) {
+        (true, false) => {
+            entity.try_insert((RigidBody::Static, Sensor, CollisionEventsEnabled, layers, collider))
         }
-        // Shapes that were kept apart have no outline.
-        None if group.is_separate() => (filled(group), Corners::default()),
-        None => (outline(group), Corners::of_chains(group)),
+        (true, true) => entity
+            .try_insert_if(Sensor, || !is_on_a_body)
+            .try_insert((CollisionEventsEnabled, collider)),
+        (false, _) => {
+            let surface = (Friction::new(body.friction), Restitution::new(body.restitution));
+            let hooks = ActiveCollisionHooks::MODIFY_CONTACTS;
+            entity.try_insert((collider, layers, surface, hooks, corners))
+        }
     };
-    if let Some(collider) = collider {
-        let surface = (Friction::new(body.friction), Restitution::new(body.restitution));
-        let hooks = ActiveCollisionHooks::MODIFY_CONTACTS;
-        entity.try_insert((collider, layers, surface, hooks, corners));
+}
+
+/// Hands an entity's shapes to the body that the game has just given it. They are spawned again,
+/// because a collider that was static stays so.
+fn join_new_body(
+    add: On<Add, RigidBody>,
+    children: Query<&Children, With<EntityNode>>,
+    waiting: Query<(Entity, &CollisionNode, &Name, &Transform), With<AwaitsBody>>,
+    mut commands: Commands,
+) {
+    for (shape, node, name, &place) in
+        waiting.iter_many(children.get(add.entity).into_iter().flatten())
+    {
+        commands.entity(shape).try_despawn();
+        commands.spawn((ChildOf(add.entity), node.clone(), name.clone(), place));
     }
 }
 
-/// Around the cell's middle.
-fn of_cell(node: &CollisionNode, cell: Cell, rect: levelpack::Rect) -> (Option<Collider>, Corners) {
-    let is_own = |shape: Shape| shape.cell() == Some(cell) && shape.bounds() == rect;
-    match node.open.level.collision().at(rect.center(), is_own).next().map(Shape::form) {
-        Some(Form::Polygon(corners)) => {
-            let corners = corners.iter().map(|corner| (corner - rect.center()).to_bevy());
-            (Collider::convex_hull(corners.collect()), Corners::default())
+fn collider(node: &CollisionNode) -> Option<(Collider, Corners)> {
+    let group = node.get();
+    if let Some((_, rect)) = node.cell() {
+        let shape = node.shapes().pop().filter(|shape| matches!(shape.form(), Form::Polygon(_)));
+        return Some(match shape {
+            Some(polygon) => (convex(node, polygon)?, Corners::default()),
+            None => (
+                Collider::rectangle(rect.width, rect.height),
+                Corners::of_box(rect.to_bevy().half_size()),
+            ),
+        });
+    }
+    if node.entity().is_some() {
+        return Some((convex(node, node.shapes().pop()?)?, Corners::default()));
+    }
+    match group.kind() {
+        CollisionKind::OneWay if node.open.is_upside_down() => {
+            // What were the platforms' undersides are their tops now.
+            let underside = |rect: levelpack::Rect| [rect.corners()[3], rect.corners()[2]];
+            Some((lines(node, group.rects().map(underside))?, Corners::default()))
         }
-        _ => (Some(rectangle(rect)), Corners::of_box(rect.to_bevy().half_size())),
+        CollisionKind::OneWay if !group.is_separate() => {
+            let corners = Corners::of_platforms(group, node.open.level.size());
+            Some((lines(node, group.edges())?, corners.scaled(node.open.unmirror())))
+        }
+        CollisionKind::Solid if !group.is_separate() => outline(node),
+        // A sensor needs an inside, to notice a body that touches none of its edges.
+        _ => Some((filled(node)?, Corners::default())),
     }
 }
 
@@ -123,30 +166,53 @@ pub(crate) fn teleport(world: &mut World, entity: Entity) {
     }
 }
 
-/// Unlike rectangles, chains have no faces inside a wall or between two rooms.
-fn outline(group: Group) -> Option<Collider> {
-    let links = group.chains().flat_map(|chain| chain.points.edges());
-    lines(links.chain(group.edges()))
+/// Unlike rectangles, outlines have no faces inside a wall.
+fn outline(node: &CollisionNode) -> Option<(Collider, Corners)> {
+    let group = node.get();
+    // Chains also lack the faces between two rooms. But a placed copy has other neighbours than the
+    // editor gave it, so it needs every face.
+    let paths: Vec<Vec<_>> = if node.open.spot.is_some() {
+        let closed = |points: Points| {
+            points.last().into_iter().chain(points).chain(points.iter().take(2)).collect()
+        };
+        group.outlines().map(closed).collect()
+    } else {
+        group.chains().map(|chain| chain.with_ghosts().collect()).collect()
+    };
+    let links =
+        paths.iter().flat_map(|path| path.array_windows().map(|&[_, from, to, _]| [from, to]));
+    Some((
+        lines(node, links.chain(group.edges()))?,
+        Corners::of_paths(&paths).scaled(node.open.unmirror()),
+    ))
 }
 
-fn lines(segments: impl Iterator<Item = [levelpack::Vec2; 2]>) -> Option<Collider> {
-    let points: Vec<_> = segments.flatten().map(ToBevy::to_bevy).collect();
+fn lines(
+    node: &CollisionNode,
+    segments: impl Iterator<Item = [levelpack::Vec2; 2]>,
+) -> Option<Collider> {
+    let points: Vec<_> = segments.flatten().map(|point| node.to_local(point)).collect();
     let indices = (0..points.len() as u32).step_by(2).map(|first| [first, first + 1]).collect();
     (!points.is_empty()).then(|| Collider::polyline(points, Some(indices)))
 }
 
-/// A sensor needs an inside, to notice a body that touches none of its edges.
-fn filled(group: Group) -> Option<Collider> {
-    let rects = group.rects().map(|rect| (rect.center().to_bevy(), rectangle(rect)));
-    let polygons = group.polygons().filter_map(|corners| {
-        Collider::convex_hull(corners.iter().map(|corner| corner.to_bevy()).collect())
-    });
-    let edges = group.edges().map(|[from, to]| Collider::segment(from.to_bevy(), to.to_bevy()));
-    let parts = rects.chain(polygons.chain(edges).map(|part| (Vec2::ZERO, part)));
-    let parts: Vec<_> = parts.map(|(middle, part)| (middle, Rotation::IDENTITY, part)).collect();
+fn filled(node: &CollisionNode) -> Option<Collider> {
+    let part = |shape: Shape| match shape.form() {
+        Form::Rect(rect) => {
+            Some((node.to_local(rect.center()), 0.0, Collider::rectangle(rect.width, rect.height)))
+        }
+        _ => Some((Vec2::ZERO, 0.0, convex(node, shape)?)),
+    };
+    let parts: Vec<_> = node.shapes().into_iter().filter_map(part).collect();
     (!parts.is_empty()).then(|| Collider::compound(parts))
 }
 
-fn rectangle(rect: levelpack::Rect) -> Collider {
-    Collider::rectangle(rect.width, rect.height)
+/// In the node's space.
+fn convex(node: &CollisionNode, shape: Shape) -> Option<Collider> {
+    let corners: Vec<_> =
+        corners_of(shape).into_iter().map(|corner| node.to_local(corner)).collect();
+    match corners[..] {
+        [from, to] => Some(Collider::segment(from, to)),
+        _ => Collider::convex_hull(corners),
+    }
 }

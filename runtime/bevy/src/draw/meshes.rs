@@ -7,9 +7,9 @@ use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use levelpack::{Draw, Lattice, TextureId, Vertex};
 
-use super::Pages;
 use super::animation::{self, Frames, Timing};
 use super::triangles::Triangles;
+use super::{InheritsLayers, LayerMaterial, Pages};
 use crate::nodes::discard;
 use crate::space::{set_z, unflipped};
 
@@ -18,7 +18,7 @@ const MOST_CELLS: f32 = 64.0;
 
 /// Marks a mesh that the plugin made, among children that the game may have added.
 #[derive(Component, Clone)]
-#[require(Transform, Visibility, NoAutoAabb)]
+#[require(Transform, Visibility, NoAutoAabb, InheritsLayers)]
 pub(super) struct Drawn {
     pub(super) image: Option<Handle<Image>>,
 }
@@ -115,6 +115,10 @@ impl<'a> Meshes<'a> {
     /// Puts the meshes under `parent`, spread over a range of z. They take the place of `shown`,
     /// whose entities are used again where they can be.
     pub(super) fn show(self, world: &mut World, parent: Entity, shown: &mut Shown, z: Range<f32>) {
+        // One of the game's observers may have despawned it.
+        if world.get_entity(parent).is_err() {
+            return;
+        }
         let mut spare = std::mem::take(&mut shown.0);
         for (texture, triangles) in self.meshes {
             let ((mesh, bounds), image) = (triangles.finish(), self.pages.image(texture));
@@ -125,8 +129,14 @@ impl<'a> Meshes<'a> {
             shown.0.push(match old {
                 Some(old) => world.entity_mut(old).insert(mesh).id(),
                 None => {
-                    let material = self.pages.material(texture);
-                    world.spawn((ChildOf(parent), Drawn { image }, material, mesh)).id()
+                    let own = world.get::<LayerMaterial>(parent).cloned();
+                    let mut new =
+                        world.spawn((ChildOf(parent), Drawn { image: image.clone() }, mesh));
+                    match own {
+                        Some(own) => own.dress(&mut new, image),
+                        None => _ = new.insert(self.pages.material(texture)),
+                    }
+                    new.id()
                 }
             });
         }
@@ -145,7 +155,7 @@ impl PartialEq for Meshes<'_> {
 
 /// The entities that show some [`Meshes`], back to front.
 #[derive(Default)]
-pub(super) struct Shown(Vec<Entity>);
+pub(super) struct Shown(pub(super) Vec<Entity>);
 
 impl Shown {
     pub(super) fn spread(&self, world: &mut World, z: Range<f32>) {

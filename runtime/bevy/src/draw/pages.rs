@@ -8,7 +8,7 @@ use bevy::image::{ImageLoaderSettings, ImageSampler};
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat};
-use levelpack::{Error, Filter, Level, Piece, Segment, Texture, TextureData, TextureId};
+use levelpack::{Error, Filter, Piece, Segment, Texture, TextureData, TextureId};
 
 use super::TileMaterial;
 use crate::LevelPack;
@@ -44,14 +44,18 @@ impl PageCache {
     }
 }
 
-/// The pages that one level draws from.
+/// The pages that one level or one sprite draws from.
 pub(crate) struct Pages(HashMap<PageId, Arc<Page>>);
 
 impl Pages {
-    pub(crate) fn load(world: &mut World, pack: &LevelPack, level: &Level) -> Result<Self, Error> {
+    pub(crate) fn load(
+        world: &mut World,
+        pack: &LevelPack,
+        textures: &[TextureId],
+    ) -> Result<Self, Error> {
         let mut cache = pack.pages().lock();
         let mut pages = HashMap::new();
-        for id in level.textures().iter().copied().map(Some).chain([None]) {
+        for id in textures.iter().copied().map(Some).chain([None]) {
             let page = match cache.get(&id).and_then(Weak::upgrade) {
                 Some(page) => page,
                 None => Arc::new(make_page(world, pack, id)?),
@@ -62,7 +66,7 @@ impl Pages {
         Ok(Self(pages))
     }
 
-    pub(super) fn image(&self, id: PageId) -> Option<Handle<Image>> {
+    pub(crate) fn image(&self, id: PageId) -> Option<Handle<Image>> {
         self.0.get(&id)?.image.clone()
     }
 
@@ -103,7 +107,7 @@ fn make_image(world: &mut World, pack: &LevelPack, texture: &Texture) -> Option<
     Some(loader.with_settings(set_sampler).load(path))
 }
 
-fn new_image([width, height]: [u32; 2], pixels: Vec<u8>, filter: Filter) -> Image {
+pub(super) fn new_image([width, height]: [u32; 2], pixels: Vec<u8>, filter: Filter) -> Image {
     let image = Image::new(
         Extent3d { width, height, depth_or_array_layers: 1 },
         TextureDimension::D2,

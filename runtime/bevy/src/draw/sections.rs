@@ -5,12 +5,12 @@
 
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
+use levelpack::edit::BatchKey;
 use levelpack::{Batch, Layer};
 
 use super::meshes::{Meshes, Shown, share};
 use super::{MESHES_Z, scenery};
 use crate::LayerNode;
-use crate::cells::RemovedCells;
 use crate::space::unflipped;
 
 /// A section holds the chunks whose middles lie in one square of this many cells.
@@ -27,33 +27,30 @@ struct Section<'a> {
     chunks: Vec<Batch<'a>>,
 }
 
-/// What a layer shows: the meshes of each section, and the bounds of the chunks that they hold.
+/// What a layer shows: the meshes of each section, and the keys of the chunks that they hold.
 #[derive(Component, Default)]
-struct Sections(HashMap<Key, (Shown, Vec<levelpack::Rect>)>);
+pub(super) struct Sections(HashMap<Key, (Shown, Vec<BatchKey>)>);
 
-/// Brings a layer's meshes up to date. `is_stale` says whether the tiles in a rectangle have changed.
+/// Brings a layer's meshes up to date. `is_stale` says whether the tiles of a chunk have changed.
 pub(super) fn draw(
     world: &mut World,
     layer: Entity,
     node: &LayerNode,
-    is_stale: impl Fn(levelpack::Rect) -> bool,
+    is_stale: impl Fn(BatchKey) -> bool,
 ) {
-    let removed = world.get::<RemovedCells>(node.open.root).into_iter().flat_map(|it| it.of(node));
-    let mut removed: Vec<_> = removed.flat_map(|cell| node.get().quads_at(cell)).collect();
-    removed.sort_unstable();
     let old = world.get_mut::<Sections>(layer).map(|old| std::mem::take(&mut old.into_inner().0));
     let (mut old, mut new) = (old.unwrap_or_default(), HashMap::new());
     let sections = plan(node.get());
     for (number, section) in sections.iter().enumerate() {
         let z = share(&MESHES_Z, number, sections.len());
-        let bounds: Vec<_> = section.chunks.iter().map(|chunk| chunk.bounds()).collect();
-        let (mut shown, old_bounds) = old.remove(&section.key).unwrap_or_default();
-        if old_bounds != bounds || bounds.iter().any(|&chunk| is_stale(chunk)) {
-            section.meshes(node, &removed).show(world, layer, &mut shown, z);
+        let keys: Vec<_> = section.chunks.iter().map(|chunk| chunk.key()).collect();
+        let (mut shown, old_keys) = old.remove(&section.key).unwrap_or_default();
+        if old_keys != keys || keys.iter().any(|&chunk| is_stale(chunk)) {
+            section.meshes(node).show(world, layer, &mut shown, z);
         } else {
             shown.spread(world, z);
         }
-        new.insert(section.key, (shown, bounds));
+        new.insert(section.key, (shown, keys));
     }
     old.into_values().for_each(|(shown, _)| shown.erase(world));
     if let Ok(mut layer) = world.get_entity_mut(layer) {
@@ -68,7 +65,7 @@ pub(super) fn erase(world: &mut World, layer: Entity) {
 
 pub(super) fn look_the_same(old: &LayerNode, new: &LayerNode) -> bool {
     fn meshes(node: &LayerNode) -> impl Iterator<Item = Meshes<'_>> {
-        plan(node.get()).into_iter().map(|section| section.meshes(node, &[]))
+        plan(node.get()).into_iter().map(|section| section.meshes(node))
     }
     meshes(old).eq(meshes(new))
 }
@@ -101,22 +98,13 @@ fn plan(layer: Layer<'_>) -> Vec<Section<'_>> {
 }
 
 impl Section<'_> {
-    /// `removed` holds the sorted indexes of quads to leave out.
-    fn meshes<'n>(&self, node: &'n LayerNode, removed: &[u32]) -> Meshes<'n> {
+    fn meshes<'n>(&self, node: &'n LayerNode) -> Meshes<'n> {
         let mut meshes = Meshes::new(&node.open.pages, node.get().lattice());
         for chunk in &self.chunks {
-            let mut add = |draw| {
-                if chunk.is_animated() {
-                    meshes.add_animated(&draw, 0.0)
-                } else {
-                    meshes.add_still(&draw)
-                }
-            };
-            if removed.is_empty() {
-                chunk.still_draws().for_each(&mut add);
+            if chunk.is_animated() {
+                chunk.still_draws().for_each(|draw| meshes.add_animated(&draw, 0.0));
             } else {
-                let is_kept = |quad| removed.binary_search(&quad).is_err();
-                chunk.still_draws().flat_map(|draw| draw.retain(is_kept)).for_each(&mut add);
+                chunk.still_draws().for_each(|draw| meshes.add_still(&draw));
             }
         }
         meshes

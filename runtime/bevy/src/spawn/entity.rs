@@ -1,14 +1,14 @@
 //! Spawns the editor's entities, and keeps them up with the editor.
 
+use bevy::camera::visibility::RenderLayers;
 use bevy::prelude::*;
 use levelpack::scene::{Made, Spawn};
 
-use super::{Builder, visibility};
-use crate::draw::{draw_entity, is_same_picture};
+use super::{Builder, Key, visibility};
+use crate::draw::{AutomaticPicture, draw_entity};
 use crate::nodes::OpenLevel;
-use crate::script::{Refers, Scripting};
 use crate::space::{global_transform, growth, set_z, unflipped};
-use crate::{EditorSprite, EntityNode, EntitySpawned, ToBevy};
+use crate::{EditorSprite, EntityNode, EntitySpawned, GridCoords, SpriteClip, ToBevy, YSorted};
 
 /// Frees an entity from its level, as a player must be.
 ///
@@ -22,12 +22,13 @@ pub struct Roaming;
 struct GivenZ(f32);
 
 impl Builder<'_> {
-    pub(super) fn live_entity(&self, id: levelpack::Id) -> Option<(Entity, EntityNode)> {
-        let entity = self.state.entity(id)?;
+    pub(super) fn live_entity(&self, key: Key) -> Option<(Entity, EntityNode)> {
+        let entity = self.state.entity(key)?;
         Some((entity, self.world.get::<EntityNode>(entity)?.clone()))
     }
 
-    /// `old` is the level before a reload. What it had too and is gone, the game has despawned.
+    /// `old` is the level before a reload. If that had the entity too and it is gone, then the game
+    /// has despawned it, and it stays gone.
     pub(super) fn fill_entity(
         &mut self,
         layer: Entity,
@@ -36,7 +37,7 @@ impl Builder<'_> {
         old: Option<&OpenLevel>,
     ) {
         let (id, data) = (node.id, node.get());
-        if let Some((entity, before)) = self.live_entity(id) {
+        if let Some((entity, before)) = self.live_entity((id, node.open.spot)) {
             if old.is_some() {
                 self.restack_entity(entity, z);
                 self.update_entity(entity, &before, &node);
@@ -44,9 +45,10 @@ impl Builder<'_> {
         } else if old.and_then(|old| old.level.entity(id)).is_none_or(|it| !is_same_kind(it, data))
         {
             let name = Name::new(data.label().unwrap_or(data.name()).to_owned());
-            let parts = (node.clone(), name, visibility(data.is_visible()), GivenZ(z));
+            let coords = GridCoords::from(data.cell());
+            let parts = (node.clone(), name, coords, visibility(data.is_visible()), GivenZ(z));
             let Some(entity) = self.spawn_at(layer, place(data, z), parts) else { return };
-            self.state.entities.insert(id, entity);
+            self.state.entities.insert((id, node.open.spot), entity);
             self.new_entities.push(EntitySpawned { entity, id });
         }
     }
@@ -54,31 +56,66 @@ impl Builder<'_> {
     /// Comes after all of a frame's entities exist, so that their references to each other resolve.
     pub(super) fn furnish_new_entities(&mut self) {
         for spawned in self.new_entities.clone() {
-            if let Some((entity, node)) = self.live_entity(spawned.id) {
-                self.furnish(entity, &node);
+            if let Some(node) = self.world.get::<EntityNode>(spawned.entity).cloned() {
+                self.furnish(spawned.entity, &node);
             }
         }
     }
 
     fn furnish(&mut self, entity: Entity, node: &EntityNode) -> Option<()> {
         let (rules, data) = (self.rules(), node.get());
-        let spawn = Spawn::resolve(data.definition()?, &rules)?;
-        match spawn.made {
+        let definition = data.definition()?;
+        let made = Spawn::resolve(definition, &*rules)?.made;
+        match made {
             Made::Component(file) => self.insert_scene(entity, file),
-            Made::Code => rules.spawner(data.name())?(&mut self.world.entity_mut(entity), data),
-            Made::Rectangle => self.insert(entity, EditorSprite),
+            Made::Code => rules.for_entity(data.name())?(&mut self.world.entity_mut(entity), data),
+            _ => {}
         }
-        if let Some(component) = spawn.script.and_then(|name| rules.component(name)) {
-            self.scripting().attach(entity, data, component);
+        if let Some(path) =
+            rules.types.passed_over(data.name()).filter(|_| !definition.rule().no_script)
+        {
+            self.state.warnings.once(format_args!(
+                "{:?} does not get {path}, because that crate looks like a library; if it is the \
+                 game's, call `register_game_crate`, and if not, set `no_script = true`",
+                data.name(),
+            ));
+        }
+        self.run_script(entity);
+        if made == Made::Rectangle
+            && !self.has::<EditorSprite>(entity)
+            && !self.has::<SpriteClip>(entity)
+        {
+            self.insert(entity, (EditorSprite, AutomaticPicture));
         }
         if self.has::<EditorSprite>(entity) {
-            draw_entity(self.world, entity, node);
+            draw_entity(self.world, entity, node, None);
         }
+        self.fill_own_shapes(entity, node);
+        self.sort_by_feet(entity, data);
         if self.has::<Roaming>(entity) {
-            let root = global_transform(self.world, self.root)?;
-            let place = global_transform(self.world, entity)?.reparented_to(&root);
-            self.insert(entity, (ChildOf(self.root), place));
+            self.free_from_level(entity)?;
         }
+        Some(())
+    }
+
+    /// An entity of a y-sorted layer is sorted, unless the game has given it a z or a sorting of its own.
+    fn sort_by_feet(&mut self, entity: Entity, data: levelpack::Entity) {
+        if data.layer().is_some_and(|layer| layer.is_y_sorted())
+            && self.has_given_z(entity)
+            && let Ok(mut entity) = self.world.get_entity_mut(entity)
+        {
+            entity.insert_if_new(YSorted::of_entity(data));
+        }
+    }
+
+    fn free_from_level(&mut self, entity: Entity) -> Option<()> {
+        let root = global_transform(self.world, self.root)?;
+        let place = global_transform(self.world, entity)?.reparented_to(&root);
+        let layer = self.world.get::<ChildOf>(entity)?.parent();
+        if let Some(seen_by) = self.world.get::<RenderLayers>(layer).cloned() {
+            self.world.entity_mut(entity).insert_if_new(seen_by);
+        }
+        self.insert(entity, (ChildOf(self.root), place));
         Some(())
     }
 
@@ -100,11 +137,10 @@ impl Builder<'_> {
     pub(super) fn update_entity(&mut self, entity: Entity, old: &EntityNode, new: &EntityNode) {
         let (before, after) = (old.get(), new.get());
         let placed = |node: &EntityNode| {
-            let mut place = place(node.get(), 0.0);
-            if self.has::<Roaming>(entity) {
-                place.translation += self.corner(node.level().rect()).extend(0.0);
-            }
-            place
+            let frame = self
+                .has::<Roaming>(entity)
+                .then(|| self.frame(node.level().rect(), node.open.spot));
+            frame.unwrap_or_default() * place(node.get(), 0.0)
         };
         let (from, to) = (placed(old), placed(new));
         let unedited = before.position() + growth(old.level(), new.level());
@@ -122,6 +158,14 @@ impl Builder<'_> {
             #[cfg(feature = "avian")]
             crate::avian::teleport(self.world, entity);
         }
+        if before.cell() != after.cell() {
+            self.insert(entity, GridCoords::from(after.cell()));
+        }
+        if let Some(mut sorted) = self.world.get_mut::<YSorted>(entity)
+            && *sorted == YSorted::of_entity(before)
+        {
+            sorted.set_if_neq(YSorted::of_entity(after));
+        }
         if before.is_visible() != after.is_visible() {
             self.insert(entity, visibility(after.is_visible()));
         }
@@ -129,36 +173,26 @@ impl Builder<'_> {
             self.insert(entity, Name::new(after.label().unwrap_or(after.name()).to_owned()));
         }
         self.insert(entity, new.clone());
-        if self.has::<EditorSprite>(entity) && !is_same_picture(old, new) {
-            draw_entity(self.world, entity, new);
+        if self.has::<EditorSprite>(entity) {
+            draw_entity(self.world, entity, new, Some(old));
         }
-        self.scripting().update(entity, after);
+        if !before.layer().is_some_and(|layer| layer.is_y_sorted()) {
+            self.sort_by_feet(entity, after);
+        }
+        self.fill_own_shapes(entity, new);
+        self.unscripted.push(entity);
     }
 
     fn restack_entity(&mut self, entity: Entity, z: f32) {
-        let own = self.world.get::<Transform>(entity).map(|transform| transform.translation.z);
-        if !self.has::<Roaming>(entity) && own == self.world.get::<GivenZ>(entity).map(|it| it.0) {
+        if !self.has::<Roaming>(entity) && self.has_given_z(entity) {
             set_z(self.world, entity, z);
             self.insert(entity, GivenZ(z));
         }
     }
 
-    /// Points reference fields at what has arrived, and away from what has gone.
-    pub(super) fn update_references(&mut self) {
-        let mut referring = self.world.query_filtered::<(Entity, &EntityNode), With<Refers>>();
-        let own = referring.iter(self.world).filter(|(_, node)| node.open.root == self.root);
-        for (entity, node) in own.map(|(entity, node)| (entity, node.clone())).collect::<Vec<_>>() {
-            self.scripting().update(entity, node.get());
-        }
-    }
-
-    fn scripting(&mut self) -> Scripting<'_> {
-        let (entities, warnings) = (&self.state.entities, &mut self.state.warnings);
-        Scripting { world: self.world, entities, warnings }
-    }
-
-    pub(super) fn has<C: Component>(&self, entity: Entity) -> bool {
-        self.world.get::<C>(entity).is_some()
+    fn has_given_z(&self, entity: Entity) -> bool {
+        let own = self.world.get::<Transform>(entity).map(|transform| transform.translation.z);
+        own == self.world.get::<GivenZ>(entity).map(|given| given.0)
     }
 }
 

@@ -4,43 +4,55 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 use levelpack::scene::{Node, Scene};
-use levelpack::{Id, Layer, LayerKind, LevelSummary};
+use levelpack::{Error, Id, Level, LevelSummary};
 
-use super::selection::Placed;
-use super::stacking::level_z;
-use super::{Builder, visibility};
-use crate::draw::{ENTITIES_Z, Pages, draw_layer};
+use super::selection::Wanted;
+use super::stacking::spread;
+use super::{Builder, Key, visibility};
+use crate::draw::{Bands, ENTITIES_Z, Pages, draw_layer};
 use crate::nodes::{OpenLevel, children_with, discard};
 use crate::space::set_z;
 use crate::{EntityNode, LayerNode, LevelNode, LevelSpawned};
 
 impl Builder<'_> {
-    pub(super) fn open(&mut self, id: Id) -> Option<Arc<OpenLevel>> {
-        if self.state.damaged.contains(&id) {
+    /// `old` is the same level before a reload.
+    pub(super) fn open(&mut self, key: Key, old: Option<&OpenLevel>) -> Option<Arc<OpenLevel>> {
+        if self.state.damaged.contains(&key.0) {
             return None;
         }
-        let opened = self.pack.pack().level_by_id(id).and_then(|level| {
-            let pages = Pages::load(self.world, &self.pack, &level)?;
-            Ok(Arc::new(OpenLevel { level, pack: self.pack.clone(), pages, root: self.root }))
-        });
-        if let Err(error) = &opened {
-            let name = self.pack.index().level_by_id(id).map_or("", LevelSummary::name);
-            error!("cannot spawn level {name:?}: {error}");
-            self.state.damaged.insert(id);
-        }
-        opened.ok()
+        let mut level =
+            self.pack.pack().level_by_id(key.0).map_err(|it| self.give_up(key.0, it)).ok()?;
+        self.restore_edits(&mut level, key, old);
+        self.with_pages(level, key)
     }
 
-    pub(super) fn spawn_level(&mut self, summary: LevelSummary) {
-        let (id, corner) = (summary.id(), self.corner(summary.rect()));
-        let Some(open) = self.open(id) else { return };
-        let place = Transform::from_translation(corner.extend(level_z(summary)));
-        let name = Name::new(summary.name().to_owned());
-        let node = (LevelNode { open: open.clone() }, name, Placed(corner));
-        let Some(entity) = self.spawn_at(self.root, place, node) else { return };
-        self.state.levels.insert(id, entity);
-        self.new_levels.push(LevelSpawned { entity, id });
+    pub(super) fn with_pages(
+        &mut self,
+        level: Level<'static>,
+        (id, spot): Key,
+    ) -> Option<Arc<OpenLevel>> {
+        let pages = Pages::load(self.world, &self.pack, level.textures());
+        let pages = pages.map_err(|error| self.give_up(id, error)).ok()?;
+        Some(Arc::new(OpenLevel { level, pack: self.pack.clone(), pages, root: self.root, spot }))
+    }
+
+    fn give_up(&mut self, level: Id, error: Error) {
+        let name = self.pack.index().level_by_id(level).map_or("", LevelSummary::name);
+        error!("cannot spawn level {name:?}: {error}");
+        self.state.damaged.insert(level);
+    }
+
+    pub(super) fn spawn_level(&mut self, wanted: Wanted) -> Option<()> {
+        let (open, placed) = (self.open(wanted.key(), None)?, self.placed(wanted));
+        let mut place = placed.frame;
+        place.translation.z = placed.storey + spread(wanted.summary);
+        let name = Name::new(wanted.summary.name().to_owned());
+        let entity =
+            self.spawn_at(self.root, place, (LevelNode::new(open.clone()), name, placed))?;
+        self.state.levels.insert(wanted.key(), entity);
+        self.new_levels.push(LevelSpawned { entity, id: wanted.summary.id() });
         self.fill_level(entity, &open, None);
+        Some(())
     }
 
     /// `old` is what the level's entity has shown so far.
@@ -55,13 +67,14 @@ impl Builder<'_> {
             self.restack();
         }
         let rules = self.rules();
-        let scene = Scene::new(&rules).entities(self.request.entities);
+        let scene = Scene::new(&*rules).entities(self.request.entities);
         let mut number = usize::from(open.level.background().is_some() && !self.request.background);
-        let (mut parent, mut z, mut step) = (None, 0.0, 0.0);
+        let (mut parent, mut z, mut step, mut bands) = (None, 0.0, 0.0, Bands::default());
         scene.background(self.request.background).walk(&open.level, |node| match node {
             Node::Background(layer) | Node::Layer(layer) => {
                 let node = LayerNode { open: open.clone(), number };
                 parent = self.fill_layer(level, node, &mut spare);
+                bands.add(layer, parent);
                 number += 1;
                 (z, step) = (ENTITIES_Z, (1.0 - ENTITIES_Z) / (layer.entities().len() + 1) as f32);
             }
@@ -76,6 +89,9 @@ impl Builder<'_> {
             _ => {}
         });
         spare.into_iter().for_each(|(layer, _)| discard(self.world, layer));
+        self.insert(level, bands);
+        self.unscripted.push(level);
+        self.unjoined.push((open.level.id(), open.spot));
         self.fill_collision(level, open);
     }
 
@@ -86,24 +102,39 @@ impl Builder<'_> {
         node: LayerNode,
         spare: &mut Vec<(Entity, LayerNode)>,
     ) -> Option<Entity> {
-        let layer = node.get();
-        let (shown, z) = (visibility(layer.is_visible()), self.state.stacking.layer_z(layer));
-        let Some(found) = spare.iter().position(|(_, old)| name(old.get()) == name(layer)) else {
-            let parts = (node.clone(), Name::new(name(layer).to_owned()), shown);
-            let entity = self.spawn_at(level, Transform::from_xyz(0.0, 0.0, z), parts)?;
-            draw_layer(self.world, entity, &node, None);
-            return Some(entity);
+        let found = spare.iter().position(|(_, old)| old.name() == node.name());
+        let (entity, old) = match found.map(|found| spare.remove(found)) {
+            Some((entity, old)) => {
+                self.update_layer(entity, &old, &node);
+                (entity, Some(old))
+            }
+            None => (self.spawn_layer(level, &node)?, None),
         };
-        let (entity, old) = spare.remove(found);
-        if old.get().is_visible() != layer.is_visible() {
-            self.insert(entity, shown);
-        }
-        if old.get().order() != layer.order() {
-            set_z(self.world, entity, z);
-        }
-        draw_layer(self.world, entity, &node, Some(&old));
-        self.insert(entity, node);
+        draw_layer(self.world, entity, &node, old.as_ref());
+        self.fill_cells(entity, &node, None);
+        self.unscripted.push(entity);
         Some(entity)
+    }
+
+    fn spawn_layer(&mut self, level: Entity, node: &LayerNode) -> Option<Entity> {
+        let place = Transform::from_xyz(0.0, 0.0, self.state.stacking.layer_z(node.get()));
+        let parts =
+            (node.clone(), Name::new(node.name().to_owned()), visibility(node.get().is_visible()));
+        let entity = self.spawn_at(level, place, parts)?;
+        for make in self.rules().for_layer(node.name()) {
+            make(&mut self.world.get_entity_mut(entity).ok()?, node.get());
+        }
+        Some(entity)
+    }
+
+    fn update_layer(&mut self, entity: Entity, old: &LayerNode, new: &LayerNode) {
+        if old.get().is_visible() != new.get().is_visible() {
+            self.insert(entity, visibility(new.get().is_visible()));
+        }
+        if old.get().order() != new.get().order() {
+            set_z(self.world, entity, self.state.stacking.layer_z(new.get()));
+        }
+        self.insert(entity, new.clone());
     }
 
     fn restack(&mut self) {
@@ -113,8 +144,4 @@ impl Builder<'_> {
             set_z(self.world, entity, self.state.stacking.layer_z(node.get()));
         }
     }
-}
-
-fn name(layer: Layer<'_>) -> &str {
-    if layer.kind() == LayerKind::Background { "Background" } else { layer.name() }
 }

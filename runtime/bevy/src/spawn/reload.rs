@@ -3,15 +3,11 @@
 use std::sync::Arc;
 
 use bevy::prelude::*;
-use levelpack::Id;
-use levelpack::reload::{Change, Changes};
+use levelpack::reload::{Change, Changes, EntityChange};
 
 use super::entity::is_same_kind;
-use super::stacking::level_z;
-use super::{Builder, Roaming};
-use crate::cells::RemovedCells;
+use super::{Builder, Key, Roaming};
 use crate::nodes::{OpenLevel, discard};
-use crate::space::set_z;
 use crate::{EntityNode, LevelNode, LevelPack};
 
 impl Builder<'_> {
@@ -21,32 +17,33 @@ impl Builder<'_> {
             .inspect_err(|error| error!("the last good pack is kept: {error}"))
             .ok()?;
         new.pages().inherit(self.pack.pages(), &changes.textures);
-        if let Some(mut removed) = self.world.get_mut::<RemovedCells>(self.root) {
-            removed.follow(self.pack.pack(), new.pack(), &changes);
-        }
         self.pack = new.clone();
         self.state.damaged.clear();
+        self.state.has_component_on_a_tile = None;
         self.state.warnings = default();
 
         let is_stale = |open: &OpenLevel| {
             changes.level(open.level.id()).is_some()
                 || open.level.textures().iter().any(|id| changes.textures.contains(id))
         };
-        for change in &changes.entities {
-            self.despawn_if_replaced(change.id, change.level, change.change);
+        let keys: Vec<_> = self.state.entities.keys().copied().collect();
+        for &key in &keys {
+            if let Ok(found) = changes.entities.binary_search_by_key(&key.0, |change| change.id) {
+                self.despawn_if_replaced(key, changes.entities[found]);
+            }
         }
-        for (id, level) in self.state.levels.clone() {
+        for (key, level) in self.state.levels.clone() {
             let node = self.world.get::<LevelNode>(level).filter(|node| is_stale(&node.open));
             if let Some(old) = node.cloned() {
-                self.reload_level(id, level, &old.open);
+                self.reload_level(key, level, &old.open);
             }
         }
         // What is left has roamed out of a level that is not spawned.
-        for id in self.state.entities.keys().copied().collect::<Vec<_>>() {
-            if let Some((entity, old)) = self.live_entity(id)
+        for key @ (id, _) in keys {
+            if let Some((entity, old)) = self.live_entity(key)
                 && !old.open.pack.is(new)
                 && is_stale(&old.open)
-                && let Some(open) = self.open_holder(id)
+                && let Some(open) = self.open_holder(key)
             {
                 self.update_entity(entity, &old, &EntityNode { open, id });
             }
@@ -55,8 +52,12 @@ impl Builder<'_> {
     }
 
     /// Despawns an entity that is gone, or that has to be made again as something else.
-    fn despawn_if_replaced(&mut self, id: Id, level: Id, change: Change) {
-        let Some((entity, old)) = self.live_entity(id) else { return };
+    fn despawn_if_replaced(
+        &mut self,
+        key: Key,
+        EntityChange { id, level, change, .. }: EntityChange,
+    ) {
+        let Some((entity, old)) = self.live_entity(key) else { return };
         let may_stay = change != Change::Removed
             && (old.level().id() == level || self.has::<Roaming>(entity))
             && self.pack.pack().level_by_id(level).is_ok_and(|level| {
@@ -67,21 +68,18 @@ impl Builder<'_> {
         }
     }
 
-    fn reload_level(&mut self, id: Id, level: Entity, old: &OpenLevel) {
+    fn reload_level(&mut self, key: Key, level: Entity, old: &OpenLevel) {
         let pack = self.pack.clone();
         // A level that is gone is no longer wanted, and is despawned as any such level is.
-        let Some(summary) = pack.index().level_by_id(id) else { return };
-        let Some(open) = self.open(id) else { return };
-        if old.level.depth() != summary.depth() {
-            set_z(self.world, level, level_z(summary));
-        }
+        let Some(summary) = pack.index().level_by_id(key.0) else { return };
+        let Some(open) = self.open(key, Some(old)) else { return };
         let name = Name::new(summary.name().to_owned());
-        self.insert(level, (LevelNode { open: open.clone() }, name));
+        self.insert(level, (LevelNode::new(open.clone()), name));
         self.fill_level(level, &open, Some(old));
     }
 
-    fn open_holder(&mut self, entity: Id) -> Option<Arc<OpenLevel>> {
+    fn open_holder(&mut self, (entity, spot): Key) -> Option<Arc<OpenLevel>> {
         let level = self.pack.index().entity(entity)?.level.id();
-        self.open(level).filter(|open| open.level.entity(entity).is_some())
+        self.open((level, spot), None).filter(|open| open.level.entity(entity).is_some())
     }
 }

@@ -6,7 +6,7 @@ use bevy::camera::primitives::Aabb;
 use bevy::mesh::VertexAttributeValues;
 use bevy::prelude::*;
 use bevy::time::TimeUpdateStrategy;
-use bevy_levelpack::{Extent, LayerNode, Levels, ParallaxCamera, RemoveCell, ToBevy};
+use bevy_levelpack::{Extent, LayerNode, Levels, ParallaxCamera, ToBevy};
 use serde_json::json;
 
 use crate::support::{Game, Project, example};
@@ -170,35 +170,4 @@ fn repeating_layers_drift_and_end_at_their_levels_edge() {
     game.get_mut::<Transform>(camera).translation.x = 1400.0;
     game.update();
     assert_eq!(game.quads(clouds), []);
-}
-
-#[test]
-fn a_removed_cell_loses_its_tiles_value_and_shape_for_good() {
-    let mut game = Game::meadow(example());
-    let state = |game: &mut Game| {
-        let quads = game.quads(game.at("Meadow/Collisions"));
-        let is_drawn = quads.iter().any(|quad| quad.contains(CRATE));
-        let value = game.lookup(|lookup| lookup.grid_value("Collisions", CRATE));
-        (quads.len(), is_drawn, value, game.children(game.at("Meadow/Collision")).len())
-    };
-    assert_eq!(state(&mut game), (507, true, 6, 6));
-    RemoveCell::new("Collisions", CRATE).apply(game.world_mut());
-    RemoveCell::new("Collisions", vec2(-50.0, 0.0)).apply(game.world_mut());
-    RemoveCell::new("Unknown", CRATE).apply(game.world_mut());
-    assert_eq!(state(&mut game), (506, false, 0, 5));
-
-    game.change(|levels| levels.level = "Cave".into());
-    game.change(|levels| levels.level = "Meadow".into());
-    assert_eq!(state(&mut game), (506, false, 0, 5));
-    game.reload(Project::default().settings("filter = 'smooth'").pack());
-    assert_eq!(state(&mut game), (506, false, 0, 5));
-}
-
-#[test]
-fn a_layer_can_lose_every_cell() {
-    let mut game = Game::meadow(example());
-    for quad in game.quads(game.at("Meadow/Walls")) {
-        RemoveCell::new("Walls", quad.center()).apply(game.world_mut());
-    }
-    assert_eq!(game.children(game.at("Meadow/Walls")), []);
 }

@@ -1,7 +1,8 @@
 //! Levels from the other editors, where they differ from LDtk's.
 
 use bevy::prelude::*;
-use bevy_levelpack::{CollisionNode, LevelPack, Levels, RemoveCell};
+use bevy_levelpack::CollisionNode;
+use bevy_levelpack::prelude::*;
 use serde_json::{Value, json};
 
 use crate::support::{Game, pack, tiled, tiles};
@@ -32,12 +33,6 @@ struct MovingLift {
 
 const LIFT: &str = "Hall/Entities/Moving Lift";
 
-fn remove(game: &mut Game, layer: &str, position: Vec2) {
-    game.world_mut().commands().queue(RemoveCell::new(layer, position));
-    game.world_mut().flush();
-    game.update();
-}
-
 #[test]
 fn text_fills_fields_of_any_type_and_a_deleted_property_gives_the_default() {
     let written = [
@@ -63,7 +58,7 @@ fn a_room_that_grows_upwards_keeps_its_holes_and_its_entities_in_place() {
     let mut game = Game::new().start(studio(3, &[]), Levels::world);
     let lift = game.at(LIFT);
     game.get_mut::<Transform>(lift).translation.x += 5.0;
-    remove(&mut game, "ForegroundTiles", vec2(8.0, 8.0));
+    game.edit("ForegroundTiles", vec2(8.0, 8.0), Edit::Value(0));
     game.reload(studio(5, &[]));
     assert_eq!(game.position(lift), vec2(45.0, 8.0));
     let values =
@@ -81,7 +76,7 @@ fn tiles_are_found_and_removed_in_shifted_layers_that_share_a_name() {
             .map(|x| game.lookup(|it| it.tile_at("Tiles", vec2(x, -8.0)).map(|tile| tile.id())))
     };
     assert_eq!(ids(&mut game), [None, Some(0), Some(6)]);
-    remove(&mut game, "Tiles", vec2(40.0, -8.0));
+    game.edit("Tiles", vec2(40.0, -8.0), Edit::Hide);
     assert_eq!(ids(&mut game), [None, Some(0), None]);
     let layers = game.children(game.at("a")).into_iter();
     let quads: Vec<_> = layers.flat_map(|layer| game.quads(layer)).collect();
@@ -94,7 +89,7 @@ fn a_separate_diamond_goes_with_its_cell() {
     let files = [("a.tmx", &*map), ("levelpack.toml", "[collision.Tiles]\nseparate = [0]")];
     let mut game = Game::new().start(pack(&files), Levels::world);
     assert_eq!(game.all::<CollisionNode>().len(), 2);
-    remove(&mut game, "Tiles", vec2(8.0, -8.0));
+    game.edit("Tiles", vec2(8.0, -8.0), Edit::Hide);
     let [left] = game.all::<CollisionNode>()[..] else { panic!("one is left") };
     assert_eq!(game.position(left), vec2(16.0, -16.0));
     #[cfg(feature = "avian")]

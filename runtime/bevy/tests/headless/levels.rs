@@ -8,7 +8,7 @@ use bevy_levelpack::{
 use levelpack::CollisionKind;
 use serde_json::json;
 
-use crate::support::{Game, Project, example, log, named};
+use crate::support::{Game, Project, example, log};
 
 fn focus_on(game: &mut Game, x: f32, y: f32) {
     game.change(|it| it.extent = Extent::Near { focus: vec2(x, y).into(), distance: 100.0 });
@@ -129,21 +129,6 @@ fn a_level_that_the_game_despawns_starts_again() {
     game.update();
     assert_ne!(game.at("Meadow"), meadow);
     assert_eq!(game.children(game.at("Meadow/Entities")).len(), 12);
-}
-
-#[test]
-fn stacked_levels_are_in_order_and_the_uppermost_is_found() {
-    let stack = |level: &mut serde_json::Value| {
-        (level["worldX"], level["worldY"], level["worldDepth"]) = (json!(0), json!(0), json!(1));
-    };
-    let project = Project::default()
-        .json("world.ldtk", |project| stack(named(&mut project["levels"], "Vault")))
-        .json("world/Vault.ldtkl", stack);
-    let mut game = Game::new().start(project.pack(), Levels::world);
-    assert!(game.z("Vault/Background") > game.z("Meadow/Entities/Slime"));
-    let found = game.lookup(|lookup| lookup.level_at(vec2(8.0, -8.0)).unwrap().0);
-    assert_eq!(found, game.at("Vault"));
-    assert_eq!(game.lookup(|lookup| lookup.grid_value("Collisions", vec2(8.0, -8.0))), 2);
 }
 
 #[test]

@@ -3,15 +3,19 @@
 use avian2d::prelude::*;
 use bevy::prelude::*;
 use bevy_levelpack::avian::{DropThrough, LevelHooks};
-use bevy_levelpack::{LevelPack, Levels, RemoveCell};
+use bevy_levelpack::prelude::*;
 
-use crate::support::{Game, Project, example};
+use crate::support::{Game, Project, example, pack, tiled_with, tiles};
 
 /// The top of the Meadow's platform from x = 560 to 624. The ground under it is at -288.
 const PLATFORM: Vec2 = vec2(608.0, -192.0);
 const HALF: f32 = 6.0;
 
 fn world_with(pack: LevelPack, has_hooks: bool) -> Game {
+    with_physics(has_hooks).start(pack, Levels::world)
+}
+
+fn with_physics(has_hooks: bool) -> Game {
     let (mut game, physics) = (Game::new(), PhysicsPlugins::default().with_length_unit(16.0));
     if has_hooks {
         game.add_plugins(physics.with_collision_hooks::<LevelHooks>());
@@ -19,7 +23,7 @@ fn world_with(pack: LevelPack, has_hooks: bool) -> Game {
         game.add_plugins(physics);
     }
     game.insert_resource(Gravity(Vec2::NEG_Y * 900.0));
-    game.start(pack, Levels::world)
+    game
 }
 
 fn world() -> Game {
@@ -180,7 +184,7 @@ fn a_broken_crate_drops_what_slept_on_it_and_bares_the_next() {
     let body = add_box(&mut game, vec2(760.0, -144.0), Vec2::ZERO);
     game.run_frames(70);
     assert_rests_at(&game, body, -144.0);
-    RemoveCell::new("Collisions", vec2(760.0, -152.0)).apply(game.world_mut());
+    game.edit("Collisions", vec2(760.0, -152.0), Edit::Value(0));
     game.run_frames(20);
     assert_rests_at(&game, body, -160.0);
     game.get_mut::<LinearVelocity>(body).x = 100.0;
@@ -250,4 +254,104 @@ fn a_reload_moves_an_interpolated_body_and_the_ground_under_another() {
     game.run_frames(20);
     assert_eq!(game.position(slime), vec2(680.0, -100.0));
     assert_rests_at(&game, body, -304.0);
+}
+
+#[test]
+fn a_dug_floor_drops_a_body_and_a_built_one_holds_it() {
+    let mut game = world();
+    let body = add_box(&mut game, vec2(296.0, -288.0), Vec2::ZERO);
+    game.run_frames(70);
+    game.edit("Collisions", vec2(296.0, -296.0), Edit::Value(0));
+    game.run_frames(20);
+    assert_rests_at(&game, body, -304.0);
+
+    game.edit("Collisions", vec2(328.0, -248.0), Edit::Value(2));
+    let body = add_box(&mut game, vec2(328.0, -230.0), Vec2::ZERO);
+    game.run_frames(20);
+    assert_rests_at(&game, body, -240.0);
+}
+
+#[test]
+fn digging_at_a_border_bares_the_wall_of_the_next_room() {
+    let mut game = world();
+    for x in [936.0, 952.0] {
+        game.edit("Collisions", vec2(x, -296.0), Edit::Value(0));
+    }
+    let body = add_box(&mut game, vec2(936.0, -304.0), Vec2::X * 100.0);
+    game.run_frames(30);
+    assert!(feet(&game, body).distance(vec2(960.0 - HALF, -304.0)) < 0.5, "{}", feet(&game, body));
+}
+
+/// Four cells of floor, with a block on the first.
+fn room() -> LevelPack {
+    let map = tiled_with(r#"width="4" height="2""#, "", &tiles("", "1,0,0,0,1,1,1,1"));
+    pack(&[("a.tmx", &map), ("levelpack.toml", "[collision.Tiles]\nsolid = [0]")])
+}
+
+#[test]
+fn a_box_slides_between_placed_rooms_and_stops_at_a_mirrored_wall() {
+    let copies =
+        [Placement::new("a", Vec2::ZERO), Placement::new("a", vec2(64.0, 0.0)).flipped_x()];
+    let mut game = with_physics(true).start(room(), |pack| Levels::placed(pack, copies));
+    assert_eq!(stumbles(&mut game, vec2(40.0, -16.0), 45.0), 0);
+    assert_eq!(stumbles(&mut game, vec2(88.0, -16.0), -45.0), 0);
+    let body = add_box(&mut game, vec2(80.0, -16.0), Vec2::X * 100.0);
+    game.run_frames(40);
+    assert!(feet(&game, body).distance(vec2(112.0 - HALF, -16.0)) < 0.5, "{}", feet(&game, body));
+}
+
+#[test]
+fn a_room_that_is_placed_upside_down_has_its_floor_on_top() {
+    let copy = Placement::new("a", Vec2::ZERO).flipped_y();
+    let mut game = with_physics(true).start(room(), |pack| Levels::placed(pack, [copy]));
+    let body = add_box(&mut game, vec2(56.0, 10.0), Vec2::ZERO);
+    game.run_frames(30);
+    assert_rests_at(&game, body, 0.0);
+}
+
+#[test]
+fn an_entitys_own_shapes_are_its_child_colliders() {
+    let shape = r#"<tile id="1"><objectgroup><object id="1" x="2" y="4" width="12" height="12"/></objectgroup></tile>"#;
+    let object = |id: u32, class: &str, x: u32, y: u32| {
+        format!(
+            r#"<object id="{id}" type="{class}" gid="2" x="{x}" y="{y}" width="16" height="16"/>"#
+        )
+    };
+    let objects =
+        [object(1, "Crate", 0, 8), object(2, "Coin", 16, 16), object(3, "Door", 48, 16)].concat();
+    let layers = tiles("", "0,0,0,0,1,1,1,1")
+        + &format!(r#"<objectgroup name="Things">{objects}</objectgroup>"#);
+    let map = tiled_with(r#"width="4" height="2""#, shape, &layers);
+    let settings = "[collision.Tiles]\nsolid = [0]\n[collision.Things]\nseparate = ['Door']";
+    let mut game = with_physics(true);
+    game.register_entity("Crate", |entity, _| _ = entity.insert(RigidBody::Dynamic));
+    let mut game =
+        game.start(pack(&[("a.tmx", &map), ("levelpack.toml", settings)]), Levels::world);
+    let [heavy, coin, door] =
+        ["Crate", "Coin", "Door"].map(|it| game.at(&format!("a/Things/{it}/Shape")));
+    assert_eq!([heavy, coin, door].map(|it| game.has::<Sensor>(it)), [false, true, false]);
+
+    let walker = add_box(&mut game, vec2(28.0, -16.0), Vec2::X * 60.0);
+    game.run_frames(30);
+    assert!((game.position(game.at("a/Things/Crate")).y + 16.0).abs() < 0.5);
+    assert!((feet(&game, walker).x - (50.0 - HALF)).abs() < 0.5, "{}", feet(&game, walker));
+    let [coin, door] = ["a/Things/Coin", "a/Things/Door"].map(|it| game.at(it));
+    game.world_mut().entity_mut(coin).insert(RigidBody::Dynamic);
+    game.world_mut().despawn(door);
+    game.get_mut::<LinearVelocity>(walker).x = 60.0;
+    game.run_frames(10);
+    assert!(feet(&game, walker).x > 50.0);
+    let shape = game.children(coin)[0];
+    assert_eq!((game.get::<ColliderOf>(shape).body, game.has::<Sensor>(shape)), (coin, false));
+    assert!((game.position(coin).y + 16.0).abs() < 0.5);
+}
+
+#[test]
+fn a_platform_that_is_placed_upside_down_still_stops_only_what_comes_down() {
+    let copy = Placement::new("Meadow", Vec2::ZERO).flipped_y();
+    let mut game = with_physics(true).start(example(), |pack| Levels::placed(pack, [copy]));
+    // The platform's cells were from 192 to 208 pixels down a level that is 384 tall.
+    let body = add_box(&mut game, vec2(PLATFORM.x, -215.0), Vec2::Y * 320.0);
+    game.run_frames(50);
+    assert_rests_at(&game, body, -176.0);
 }

@@ -155,3 +155,73 @@ fn a_reference_field_follows_its_target_in_and_out() {
     game.change(|levels| levels.extent = Extent::Level);
     assert_eq!(game.get::<Door>(door), &Door { locked: true, target: None });
 }
+
+#[test]
+fn a_newtype_or_an_enum_takes_the_field_that_is_named_like_it_or_the_only_one() {
+    #[derive(Component, Reflect, Default)]
+    #[reflect(Component, Default)]
+    struct Coin(i32);
+
+    #[derive(Component, Reflect, Default, Debug, PartialEq)]
+    #[reflect(Component, Default)]
+    enum Mood {
+        #[default]
+        Calm,
+        Angry,
+    }
+
+    #[derive(Component, Reflect, Default)]
+    #[reflect(Component, Default)]
+    struct Writer(String);
+
+    let project = Project::default()
+        .settings("[entities.Slime]\nscript = 'Mood'\n[entities.Sign]\nscript = 'Writer'")
+        .field("Coin", "value", json!(7))
+        .new_field("Slime", "mood", "String", json!("angry"));
+    let mut game = Game::new();
+    game.register_type::<Coin>().register_type::<Mood>().register_type::<Writer>();
+    let mut game = game.start_meadow(project.pack());
+    let coin = game.at("Meadow/Entities/Coin");
+    assert_eq!(game.get::<Coin>(coin).0, 7);
+    assert_eq!(game.get::<Mood>(game.at("Meadow/Entities/Slime")), &Mood::Angry);
+    assert_eq!(
+        log::count("takes the editor's field \"Writer\", but there is none; the nearest is"),
+        1
+    );
+    game.reload(project.field("Coin", "value", json!(8)).pack());
+    assert_eq!(game.get::<Coin>(coin).0, 8);
+}
+
+#[test]
+fn a_field_that_is_spelled_in_two_ways_is_logged() {
+    #[derive(Component, Reflect, Default)]
+    #[reflect(Component, Default)]
+    struct Sign {
+        text: String,
+        autor: String,
+        times_read: u32,
+    }
+    let mut game = Game::new();
+    game.register_type::<Sign>();
+    game.start_meadow(example());
+    assert_eq!(
+        log::count("\"author\" sets nothing in headless::scripts::Sign; the nearest is \"autor\""),
+        1
+    );
+}
+
+#[test]
+fn a_crate_that_is_named_like_bevys_is_a_library_unless_the_game_says_otherwise() {
+    #[derive(Component, Reflect, TypePath)]
+    #[reflect(Component, type_path = false)]
+    #[type_path = "bevy_jam::things"]
+    struct Chest;
+
+    let chests = |game_crate| {
+        let mut game = Game::new();
+        game.register_type::<Chest>().register_game_crate(game_crate);
+        game.start_meadow(example()).all::<Chest>().len()
+    };
+    assert_eq!([chests("other"), chests("bevy_jam::main")], [0, 1]);
+    assert_eq!(log::count("does not get bevy_jam::things::Chest"), 1);
+}

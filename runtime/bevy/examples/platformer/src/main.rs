@@ -14,7 +14,7 @@ mod view;
 use avian2d::prelude::*;
 use bevy::prelude::*;
 use bevy_levelpack::avian::LevelHooks;
-use bevy_levelpack::{LevelPack, LevelpackPlugin, Levels};
+use bevy_levelpack::{KeptEdits, LevelPack, LevelpackPlugin, Levels};
 
 levelpack::include_levels!(world);
 
@@ -46,6 +46,6 @@ fn spawn_world(mut commands: Commands, assets: Res<AssetServer>) -> Result {
         assets.add(LevelPack::new(world::open()?)?)
     };
     // The first room is at the origin. The player takes over as the focus once it has spawned.
-    commands.spawn(Levels::near(pack, Vec2::ZERO, STREAMING_DISTANCE));
+    commands.spawn((Levels::near(pack, Vec2::ZERO, STREAMING_DISTANCE), KeptEdits::default()));
     Ok(())
 }

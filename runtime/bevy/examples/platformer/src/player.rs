@@ -2,10 +2,9 @@
 
 use avian2d::prelude::*;
 use bevy::prelude::*;
+use bevy_levelpack::CollisionNode;
 use bevy_levelpack::avian::DropThrough;
-use bevy_levelpack::{
-    CollisionNode, EditorSprite, Extent, LevelLookup, Levels, RegisterEntities, RemoveCell, Roaming,
-};
+use bevy_levelpack::prelude::*;
 
 use crate::world::layers::COLLISIONS;
 use crate::world::values::collisions::{CRATE, WATER};
@@ -105,7 +104,7 @@ fn break_crates(
     let (position, sprite) = *player;
     let ahead = position.0 + MIDDLE + Vec2::X * if sprite.flip_x { -12.0 } else { 12.0 };
     if keys.pressed(KeyCode::KeyX) && lookup.grid_value(COLLISIONS, ahead) == CRATE {
-        commands.queue(RemoveCell::new(COLLISIONS, ahead));
+        commands.queue(EditCell::new(COLLISIONS, ahead, Edit::Value(0)));
     }
 }
 

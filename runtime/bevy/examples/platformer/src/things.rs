@@ -7,7 +7,7 @@ use std::collections::HashSet;
 
 use avian2d::prelude::Position;
 use bevy::prelude::*;
-use bevy_levelpack::{EntityNode, EntitySpawned, LevelPack, Levels, ToBevy};
+use bevy_levelpack::{EntityNode, EntitySpawned, LevelPack, Levels, RegisterEntities, ToBevy};
 use levelpack::{EntityRef, Id};
 
 use crate::player::Player;
@@ -18,7 +18,9 @@ const REACH: f32 = 12.0;
 const SLIME_PACE: f32 = 24.0;
 
 pub fn plugin(app: &mut App) {
-    app.register_type::<Coin>()
+    // This crate's name starts with `bevy_`, so it would be taken for a library.
+    app.register_game_crate(module_path!())
+        .register_type::<Coin>()
         .register_type::<Slime>()
         .init_resource::<Progress>()
         .add_observer(stay_taken)

@@ -7,13 +7,13 @@ use levelpack_compiler::Compiler;
 
 use super::Project;
 
-/// The first file is the project. It may use the example's art as `sheet.png` and `sprites.png`.
+/// The first file is the project. It may use the example's terrain as `sheet.png`.
 pub fn pack(files: &[(&str, &str)]) -> LevelPack {
-    let path = |name: &str| Path::new("unsaved").join(name);
-    let compiler = Compiler::new(path(files[0].0))
-        .file(path("sheet.png"), Project::default().read("art/terrain.png"))
-        .file(path("sprites.png"), Project::default().read("art/sprites.png"));
-    let compiler = files.iter().fold(compiler, |all, (name, text)| all.file(path(name), *text));
+    let folder = tempfile::tempdir().unwrap();
+    let write = |name: &str, bytes: &[u8]| std::fs::write(folder.path().join(name), bytes).unwrap();
+    write("sheet.png", &Project::default().read("art/terrain.png"));
+    files.iter().for_each(|(name, text)| write(name, text.as_bytes()));
+    let compiler = Compiler::new(folder.path().join(files[0].0));
     LevelPack::new(compiler.compile().unwrap().open().unwrap()).unwrap()
 }
 
@@ -33,4 +33,13 @@ pub fn tiled_with(attributes: &str, tiles: &str, layers: &str) -> String {
 
 pub fn tiles(attributes: &str, csv: &str) -> String {
     format!(r#"<layer name="Tiles" {attributes}><data encoding="csv">{csv}</data></layer>"#)
+}
+
+/// The top-down example's glade, with more settings.
+pub fn top_down(settings: &str) -> LevelPack {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples/top-down/maps");
+    let settings = std::fs::read_to_string(folder.join("levelpack.toml")).unwrap() + settings;
+    let compiler =
+        Compiler::new(folder.join("glade.tmx")).file(folder.join("levelpack.toml"), settings);
+    LevelPack::new(compiler.compile().unwrap().open().unwrap()).unwrap()
 }

@@ -11,9 +11,9 @@ use bevy::ecs::system::SystemState;
 use bevy::mesh::VertexAttributeValues;
 use bevy::prelude::*;
 use bevy::time::TimeUpdateStrategy;
-use bevy_levelpack::{LevelLookup, LevelNode, LevelPack, LevelpackPlugin, Levels, TileMaterial};
+use bevy_levelpack::prelude::*;
 
-pub use maps::{pack, tiled, tiled_with, tiles};
+pub use maps::{pack, tiled, tiled_with, tiles, top_down};
 pub use project::{MEADOW_DOOR, Project, VAULT_DOOR, example, named};
 
 #[derive(Deref, DerefMut)]
@@ -71,6 +71,12 @@ impl Game {
     pub fn reload(&mut self, pack: LevelPack) {
         let id = self.get::<Levels>(self.root).pack.id();
         self.world_mut().resource_mut::<Assets<LevelPack>>().insert(id, pack).unwrap();
+        self.update();
+    }
+
+    /// Edits a cell, and runs one frame.
+    pub fn edit(&mut self, layer: &str, position: Vec2, edit: Edit) {
+        EditCell::new(layer, position, edit).apply(self.world_mut());
         self.update();
     }
 
@@ -175,14 +181,19 @@ impl Game {
         let is_shown = |&mesh: &Entity| {
             self.has::<Mesh2d>(mesh) && self.get::<Visibility>(mesh) != Visibility::Hidden
         };
-        let of_mesh = |mesh| {
-            let points = self.mesh(mesh).attribute(Mesh::ATTRIBUTE_POSITION);
-            let place = |at: [f32; 3]| (*self.get::<GlobalTransform>(mesh) * Vec3::from(at)).xy();
-            let quads = points.and_then(VertexAttributeValues::as_float3).unwrap().chunks(4);
-            // An animation's later frames have another z.
-            let quads = quads.filter(|it| it[0][2] == 0.0);
-            quads.map(|it| Rect::from_corners(place(it[0]), place(it[2]))).collect::<Vec<_>>()
-        };
-        self.children(parent).into_iter().filter(is_shown).flat_map(of_mesh).collect()
+        self.children(parent)
+            .into_iter()
+            .filter(is_shown)
+            .flat_map(|it| self.quads_of(it))
+            .collect()
+    }
+
+    pub fn quads_of(&self, mesh: Entity) -> Vec<Rect> {
+        let points = self.mesh(mesh).attribute(Mesh::ATTRIBUTE_POSITION);
+        let place = |at: [f32; 3]| (*self.get::<GlobalTransform>(mesh) * Vec3::from(at)).xy();
+        let quads = points.and_then(VertexAttributeValues::as_float3).unwrap().chunks(4);
+        // An animation's later frames have another z.
+        let first_frames = quads.filter(|it| it[0][2] == 0.0);
+        first_frames.map(|it| Rect::from_corners(place(it[0]), place(it[2]))).collect()
     }
 }
