@@ -76,7 +76,7 @@ impl Memos {
 
     /// Those that this build has made or recalled.
     pub(crate) fn encode(&self) -> Vec<u8> {
-        let mut bytes = Vec::with_capacity(self.bytes.len());
+        let mut bytes = Vec::with_capacity(self.bytes.len() + self.bytes.len() / 16);
         let Some(next) = &self.next else { return bytes };
         for (key, kept) in &*next.lock().expect("no panics") {
             let memo = match kept {

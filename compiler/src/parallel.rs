@@ -46,9 +46,23 @@ pub(crate) fn join<A: Send, B: Send>(
     (jobs.0.result(), jobs.1.result())
 }
 
+/// Like [`join`], but on this thread alone unless the work is worth waking another.
+pub(crate) fn join_if<A: Send, B: Send>(
+    is_worth_it: bool,
+    first: impl FnOnce() -> A + Send,
+    second: impl FnOnce() -> B + Send,
+) -> (A, B) {
+    if is_worth_it { join(first, second) } else { (first(), second()) }
+}
+
+/// Does some work without waiting for it.
+pub(crate) fn spawn(work: impl FnOnce() + Send + 'static) {
+    rayon::spawn(work);
+}
+
 /// Frees a value without waiting for that.
 pub(crate) fn discard(value: impl Send + 'static) {
-    rayon::spawn(move || drop(value));
+    spawn(move || drop(value));
 }
 
 fn for_each(count: usize, work: &(dyn Fn(usize) + Sync)) {

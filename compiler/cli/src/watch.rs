@@ -1,6 +1,6 @@
 //! `levelpack watch`: builds again whenever an input is saved.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver};
@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use levelpack_compiler::{Printable, Report, tool};
 use notify::event::{AccessKind, AccessMode};
-use notify::{Event, EventKind, RecursiveMode, Watcher};
+use notify::{Config, Event, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 
 use crate::args::Input;
 use crate::{Failure, build, complain};
@@ -28,7 +28,10 @@ pub(crate) fn watch(input: &Input, out: &mut impl Write) -> Result<(), Failure> 
         return Err(Failure::in_file(&input.path, "the file is missing"));
     }
     let (sender, events) = mpsc::channel();
-    let mut watcher = notify::recommended_watcher(sender).map_err(failed)?;
+    // A build opens every input, and would otherwise be told of each time that it does.
+    let config =
+        Config::default().with_event_kinds(EventKindMask::CORE | EventKindMask::ACCESS_CLOSE);
+    let mut watcher = RecommendedWatcher::new(sender, config).map_err(failed)?;
     let mut watched = Watched::default();
     complain(format_args!("watching {}", Printable(input.path.display())));
     loop {
@@ -66,12 +69,16 @@ impl Watched {
     fn follow(&mut self, report: &Report, watcher: &mut impl Watcher) -> notify::Result<bool> {
         let mut folders = BTreeSet::new();
         (self.inputs, self.scanned, self.searched) = <_>::default();
+        let mut real_folders = HashMap::new();
         for input in report.inputs() {
+            let kind = input.symlink_metadata().map(|metadata| metadata.file_type());
             // A link and the file behind it can each be replaced.
-            for entry in [Some(entry_of(input)), input.canonicalize().ok()].into_iter().flatten() {
+            let is_file = kind.is_ok_and(|kind| kind.is_file());
+            let behind = if is_file { None } else { input.canonicalize().ok() };
+            for entry in [Some(entry_of(input, &mut real_folders)), behind].into_iter().flatten() {
                 folders.extend(entry.parent().map(Path::to_owned));
                 self.inputs.insert(key_of(&entry));
-                if entry.is_dir() {
+                if !is_file && entry.is_dir() {
                     self.scanned.insert(entry.clone());
                     folders.insert(entry);
                 }
@@ -144,10 +151,12 @@ fn key_of(path: &Path) -> String {
 }
 
 /// The path as events give it: its nearest folder that exists, resolved, and the next name.
-fn entry_of(path: &Path) -> PathBuf {
+fn entry_of(path: &Path, real_folders: &mut HashMap<PathBuf, Option<PathBuf>>) -> PathBuf {
     let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    let resolved = path
-        .ancestors()
-        .find_map(|entry| Some(entry.parent()?.canonicalize().ok()?.join(entry.file_name()?)));
+    let resolved = path.ancestors().find_map(|entry| {
+        let real = real_folders.entry(entry.parent()?.to_owned());
+        let real = real.or_insert_with_key(|folder| folder.canonicalize().ok());
+        Some(real.as_ref()?.join(entry.file_name()?))
+    });
     resolved.unwrap_or(path)
 }

@@ -184,12 +184,13 @@ impl Compiler {
             source: &found.source,
             files: &files,
             settings: &Settings::default(),
+            decoder: &Default::default(),
             previous: None,
             on_progress: None,
         };
         let first = problems.ok(first_bytes(first, &found, &files));
         match first.and_then(|first| {
-            let images = ImageFiles::new(&files, job.format.flattening());
+            let images = ImageFiles::new(&files, job.format.flattening(), None);
             job.read(first, &images, &Default::default(), &mut problems)
                 .map(|project| settings::template(&project.definitions, &job.marks_in(&project)))
         }) {

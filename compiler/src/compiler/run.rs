@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use super::Compiler;
 use crate::diagnostic::{Code, Diagnostic, Place, Problems};
 use crate::files::{Files, SourcePath, Touched};
+use crate::images::Decoder;
 use crate::output::{self, Staging};
 use crate::parallel;
 use crate::pipeline::{Built, Job, OnProgress};
@@ -83,19 +84,22 @@ impl Compiler {
         let mut problems = Problems::default();
         let mut scan = self.find(&mut problems);
         let projects = std::mem::take(&mut scan.projects);
+        let decoder = Decoder::default();
         let outcomes = if projects.len() == 1 {
-            let run = |found| self.run_one(found, &scan, goal, self.on_progress.as_deref());
+            let run =
+                |found| self.run_one(found, &scan, &decoder, goal, self.on_progress.as_deref());
             projects.into_iter().map(run).collect()
         } else {
             let (done, count) = (AtomicUsize::new(0), projects.len());
             parallel::map(projects, |found| {
-                let mut outcome = self.run_one(found, &scan, goal, None);
+                let mut outcome = self.run_one(found, &scan, &decoder, goal, None);
                 outcome.release(goal);
                 let done = done.fetch_add(1, Ordering::Relaxed) + 1;
                 self.on_progress.iter().for_each(|report| report(done, count));
                 outcome
             })
         };
+        parallel::discard(decoder);
         self.gather(scan, outcomes, problems)
     }
 
@@ -103,6 +107,7 @@ impl Compiler {
         &self,
         mut found: Found,
         scan: &Scan,
+        decoder: &Decoder,
         goal: Goal,
         on_progress: Option<&OnProgress>,
     ) -> Outcome {
@@ -128,7 +133,15 @@ impl Compiler {
         }
         let output = goal.output(&found);
         let (format, source, previous) = (found.format, &found.source, output.as_deref());
-        let job = Job { format, source, files: &files, settings: &settings, previous, on_progress };
+        let job = Job {
+            format,
+            source,
+            files: &files,
+            settings: &settings,
+            decoder,
+            previous,
+            on_progress,
+        };
         let first = problems.ok(first_bytes(first, &found, &files));
         let built = first.and_then(|first| job.run(first, &mut unmatched, &mut problems));
         let built = built.filter(|_| !scan.is_unsure_of(&found));

@@ -12,6 +12,11 @@ pub(crate) struct SourcePath(String);
 impl SourcePath {
     /// Takes `\` as a separator and folds `..` by its text, as the editors do.
     pub(crate) fn new(written: &str) -> Self {
+        if written.split('/').all(|part| !matches!(part, "" | "." | ".."))
+            && !written.contains('\\')
+        {
+            return Self(written.into());
+        }
         let mut parts: Vec<&str> = Vec::new();
         for part in written.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")) {
             if part == ".." && parts.last().is_some_and(|last| *last != "..") {

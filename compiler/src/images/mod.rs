@@ -4,6 +4,7 @@
 mod aseprite;
 #[cfg(any(feature = "aseprite", feature = "tiled"))]
 pub(crate) mod blend;
+mod decoder;
 mod frames;
 #[cfg(any(feature = "bmp", feature = "gif", feature = "jpeg", feature = "webp"))]
 mod other;
@@ -13,6 +14,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use rustc_hash::FxHashMap;
 
+pub(crate) use decoder::Decoder;
 pub(crate) use frames::Frames;
 #[cfg(feature = "aseprite")]
 use frames::Tag;
@@ -24,7 +26,7 @@ pub(crate) const PNG_MAGIC: &[u8] = b"\x89PNG";
 const EXPORT_AGAIN: &str = "export it again as PNG, BMP, JPEG, GIF, WebP or Aseprite";
 
 /// Straight-alpha RGBA pixels, row by row.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Bitmap {
     pub(crate) size: [u32; 2],
     pub(crate) pixels: Vec<[u8; 4]>,
@@ -56,6 +58,8 @@ pub(crate) enum Flattening {
 pub(crate) struct ImageFiles<'a> {
     files: &'a Files<'a>,
     flattening: Flattening,
+    /// It is given each image as that is opened, if all are likely to be needed.
+    eager: Option<&'a Decoder>,
     opened: Mutex<FxHashMap<SourcePath, Arc<OnceLock<Opened>>>>,
 }
 
@@ -70,14 +74,28 @@ pub(crate) struct ImageFile {
 }
 
 impl<'a> ImageFiles<'a> {
-    pub(crate) fn new(files: &'a Files<'a>, flattening: Flattening) -> Self {
-        Self { files, flattening, opened: Mutex::default() }
+    pub(crate) fn new(
+        files: &'a Files<'a>,
+        flattening: Flattening,
+        eager: Option<&'a Decoder>,
+    ) -> Self {
+        Self { files, flattening, eager, opened: Mutex::default() }
+    }
+
+    /// Starts on an image that will be opened later, if its pixels are likely to be needed.
+    #[cfg(feature = "ldtk")]
+    pub(crate) fn prefetch(&self, path: &SourcePath) {
+        self.eager.inspect(|_| drop(self.open(&self.files.locate(path))));
     }
 
     pub(crate) fn open(&self, path: &SourcePath) -> Opened {
         let slot = self.opened.lock().expect("no panics").entry(path.clone()).or_default().clone();
-        slot.get_or_init(|| ImageFile::new(self.files.read(path)?, self.flattening).map(Arc::new))
-            .clone()
+        let open = || {
+            let file = Arc::new(ImageFile::new(self.files.read(path)?, self.flattening)?);
+            self.eager.inspect(|decoder| decoder.start(&file));
+            Ok(file)
+        };
+        slot.get_or_init(open).clone()
     }
 }
 

@@ -2,19 +2,25 @@
 
 use levelpack::{Cell, Color, TileRect, Vec2};
 use serde::{Deserialize, Serialize};
+use smol_str::SmolStr;
 
 use crate::files::SourcePath;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Field {
-    pub(crate) name: String,
+    /// Class defaults make fields by the hundred thousand, so short names take no allocation.
+    pub(crate) name: SmolStr,
     /// The editor's own name for the type.
-    pub(crate) type_name: String,
+    pub(crate) type_name: SmolStr,
     pub(crate) value: Value,
 }
 
 impl Field {
-    pub(crate) fn new(name: impl Into<String>, type_name: impl Into<String>, value: Value) -> Self {
+    pub(crate) fn new(
+        name: impl Into<SmolStr>,
+        type_name: impl Into<SmolStr>,
+        value: Value,
+    ) -> Self {
         Self { name: name.into(), type_name: type_name.into(), value }
     }
 }
@@ -48,8 +54,15 @@ impl Value {
     }
 
     /// Calls `visit` with this value and each one inside it, and how deep that is.
+    #[inline]
     pub(crate) fn walk(&self, depth: u64, visit: &mut impl FnMut(&Self, u64)) {
         visit(self, depth);
+        if matches!(self, Self::Array(_) | Self::Struct(_)) {
+            self.walk_inside(depth, visit);
+        }
+    }
+
+    fn walk_inside(&self, depth: u64, visit: &mut impl FnMut(&Self, u64)) {
         match self {
             Self::Array(values) => values.iter().for_each(|value| value.walk(depth + 1, visit)),
             Self::Struct(fields) => {

@@ -101,7 +101,7 @@ impl<'a> Marks<'a> {
 }
 
 fn find<'a>(fields: &'a [Field], path: &str) -> Option<&'a Value> {
-    fields.iter().find_map(|field| match (path.strip_prefix(&field.name)?, &field.value) {
+    fields.iter().find_map(|field| match (path.strip_prefix(&*field.name)?, &field.value) {
         ("", value) => Some(value),
         (rest, Value::Struct(members)) => find(members, rest.strip_prefix('.')?),
         _ => None,

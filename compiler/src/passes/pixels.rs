@@ -3,6 +3,8 @@
 //! Art for tiles has few colours, so each strip lists its own, and stores a number for each pixel. That
 //! leaves a quarter of the bytes for LZ4 to shrink, and for a game to decode.
 
+use std::sync::Arc;
+
 use levelpack::format::{PackedSection, Span, Strip};
 
 use super::atlas::Page;
@@ -13,8 +15,8 @@ use crate::parallel;
 const STRIP_PIXELS: usize = 1 << 16;
 /// A strip with more colours than this is stored as RGBA.
 const MOST_COLORS: usize = 4096;
-/// The table that finds a colour's number has two to the power of this many slots.
-const SLOT_BITS: u32 = 13;
+/// The size of the table that finds a colour's number.
+const SLOTS: usize = 2 * MOST_COLORS;
 
 #[derive(Default)]
 pub(crate) struct PackedPixels {
@@ -25,7 +27,7 @@ pub(crate) struct PackedPixels {
 
 impl PackedPixels {
     /// A segment that is to be compressed whole does better without `use_lz4`.
-    pub(crate) fn new(page: &Page, images: &[Bitmap], use_lz4: bool) -> Self {
+    pub(crate) fn new(page: &Page, images: &[Arc<Bitmap>], use_lz4: bool) -> Self {
         let [width, height] = page.size().map(usize::from);
         let rows = height.div_ceil((width * height).div_ceil(STRIP_PIXELS));
         let strips = parallel::map((0..height).step_by(rows), |top| {
@@ -59,31 +61,80 @@ impl PackedPixels {
 
 /// The distinct colours, and the number of each pixel's. `None` if there are too many.
 fn numbered(pixels: &[[u8; 4]]) -> Option<(Vec<[u8; 4]>, Vec<u8>)> {
-    const VACANT: u16 = u16::MAX;
-    let most = MOST_COLORS.min(pixels.len() / 4 + 1);
-    // A table of our own takes a third of the time of a `HashMap`, and this runs for every pixel.
-    let mut slots = [(0_u32, VACANT); 1 << SLOT_BITS];
-    let (mut colors, mut numbers) = (Vec::new(), vec![0_u16; pixels.len()]);
-    for (number, &pixel) in numbers.iter_mut().zip(pixels) {
-        let color = u32::from_le_bytes(pixel);
-        let mut at = (color.wrapping_mul(0x9e37_79b1) >> (32 - SLOT_BITS)) as usize;
-        while slots[at].0 != color || slots[at].1 == VACANT {
-            if slots[at].1 != VACANT {
-                at = (at + 1) % slots.len();
-            } else if colors.len() < most {
-                slots[at] = (color, colors.len() as u16);
-                colors.push(pixel);
-            } else {
-                return None;
-            }
+    let (mut palette, mut numbers) = (Palette::new(pixels.len()), vec![0_u16; pixels.len()]);
+    let ((runs, rest), (of_runs, of_rest)) =
+        (pixels.as_chunks::<8>(), numbers.as_chunks_mut::<8>());
+    for (run, numbers) in runs.iter().zip(of_runs) {
+        // Much of a sheet is empty or flat.
+        let colors = run.map(u32::from_le_bytes);
+        if colors.iter().fold(0, |differences, color| differences | color ^ colors[0]) == 0 {
+            *numbers = [palette.number(run[0])?; 8];
+        } else {
+            palette.number_each(run, numbers)?;
         }
-        *number = slots[at].1;
     }
-    let bytes = match Strip::bytes_per_pixel(colors.len()) {
+    palette.number_each(rest, of_rest)?;
+    let bytes = match Strip::bytes_per_pixel(palette.colors.len()) {
         1 => numbers.iter().map(|&number| number as u8).collect(),
         _ => levelpack::format::bytes_of(&numbers).to_vec(),
     };
-    Some((colors, bytes))
+    Some((palette.colors, bytes))
+}
+
+/// Numbers colours as it meets them. It takes a fraction of the time of a `HashMap`, and this runs for
+/// every pixel.
+struct Palette {
+    /// The colour in each slot. A vacant slot holds one that belongs elsewhere, so no pixel matches it.
+    keys: [u32; SLOTS],
+    numbers: [u16; SLOTS],
+    colors: Vec<[u8; 4]>,
+    most: usize,
+}
+
+impl Palette {
+    const VACANT: u16 = u16::MAX;
+
+    fn new(pixels: usize) -> Self {
+        let mut keys = [0; SLOTS];
+        keys[Self::slot(0)] = 1;
+        let most = MOST_COLORS.min(pixels / 4 + 1);
+        Self { keys, numbers: [Self::VACANT; SLOTS], colors: Vec::new(), most }
+    }
+
+    #[inline(always)]
+    fn slot(key: u32) -> usize {
+        (key.wrapping_mul(0x9e37_79b1) >> (32 - SLOTS.ilog2())) as usize
+    }
+
+    #[inline(always)]
+    fn number_each(&mut self, pixels: &[[u8; 4]], numbers: &mut [u16]) -> Option<()> {
+        for (number, &pixel) in numbers.iter_mut().zip(pixels) {
+            *number = self.number(pixel)?;
+        }
+        Some(())
+    }
+
+    #[inline(always)]
+    fn number(&mut self, color: [u8; 4]) -> Option<u16> {
+        let key = u32::from_le_bytes(color);
+        let slot = Self::slot(key);
+        if self.keys[slot] == key { Some(self.numbers[slot]) } else { self.search(key, slot) }
+    }
+
+    #[cold]
+    fn search(&mut self, key: u32, mut slot: usize) -> Option<u16> {
+        while self.numbers[slot] != Self::VACANT {
+            if self.keys[slot] == key {
+                return Some(self.numbers[slot]);
+            }
+            slot = (slot + 1) % SLOTS;
+        }
+        (self.colors.len() < self.most).then(|| {
+            (self.keys[slot], self.numbers[slot]) = (key, self.colors.len() as u16);
+            self.colors.push(key.to_le_bytes());
+            self.numbers[slot]
+        })
+    }
 }
 
 fn lz4(bytes: &[u8]) -> Vec<u8> {

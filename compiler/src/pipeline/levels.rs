@@ -17,7 +17,7 @@ use crate::passes::tiles::{Codes, LevelTiles};
 use crate::validate::{Needs, ValidLevel, find_twins, validate_level};
 use crate::write::level::LevelParts;
 use crate::write::segment::SegmentWriter;
-use crate::{hash, write};
+use crate::{hash, parallel, write};
 
 /// All that the rest of a build needs to know of a level. It follows from that level alone, so the
 /// cache keeps it.
@@ -143,19 +143,24 @@ impl Shared<'_> {
             paths.push((std::mem::replace(path, found.clone()), found));
         });
         let level = validate_level(level, self.definitions, problems)?;
-        let groups = collision::groups(&level, self.definitions, problems);
-        let rims: Vec<_> = groups.iter().filter_map(Group::rim).map(CachedRim).collect();
         let is_compressed = self.job.settings.compress.level().is_some();
         let codes = if is_compressed { Codes::WholeBytes } else { Codes::Tight };
-        let tiles =
-            problems.ok(LevelTiles::new(&level, self.definitions, &self.tile_index, codes))?;
+        let collide = || {
+            let groups = collision::groups(&level, self.definitions, problems);
+            let survey = Survey::new(&level, &groups, &self.telling_tiles, self.definitions);
+            (groups, survey, Needs::of_level(&level, self.definitions))
+        };
+        let store = || LevelTiles::new(&level, self.definitions, &self.tile_index, codes);
+        let ((groups, survey, needs), tiles) = parallel::join_if(is_large(&level), collide, store);
+        let tiles = problems.ok(tiles)?;
+        let rims: Vec<_> = groups.iter().filter_map(Group::rim).map(CachedRim).collect();
         let facts = Facts {
             source_key,
             paths,
             warnings: problems.clone(),
             listing: Listing::of(&level, collision::openings(&groups, level.head.rect.size())),
-            needs: Needs::of_level(&level, self.definitions),
-            survey: Survey::new(&level, &groups, &self.telling_tiles, self.definitions),
+            needs,
+            survey,
             rims: Lazy::new(rims, self.context.is_some()),
             tiles: level.layers.iter().map(|layer| layer.tiles.len() as u64).sum(),
             collision_cells: groups.iter().map(|group| group.merged_cells).sum(),
@@ -231,6 +236,9 @@ impl Shared<'_> {
 
         let prepared = self.read_fully((facts.clone(), body))?.1;
         let writer = self.lay_out(number, &prepared, linked)?;
+        if is_large(&prepared.level) {
+            parallel::discard(prepared);
+        }
         let segment = writer.finish_like(&sample.bytes, self.job.settings.compress, &head.place)?;
         Ok(Keyed { key, segment })
     }
@@ -280,6 +288,12 @@ impl Shared<'_> {
         let read = self.prepare(level, None, &mut Problems::default());
         self.read_fully(read.ok_or_else(|| changed(&facts.listing.head.place))?)
     }
+}
+
+/// Whether a level alone is work for several threads.
+fn is_large(level: &Level) -> bool {
+    let things = level.layers.iter().map(|layer| layer.tiles.len() + 32 * layer.entities.len());
+    things.sum::<usize>() > 1 << 15
 }
 
 fn changed(level: &Place) -> Diagnostic {

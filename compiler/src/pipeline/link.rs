@@ -12,9 +12,13 @@ use crate::diagnostic::{Place, Problems};
 use crate::files::SourcePath;
 use crate::images::ImageFiles;
 use crate::model::Listing;
+use crate::parallel;
 use crate::passes::neighbours;
 use crate::settings::Unmatched;
 use crate::validate::{self, Needs, NullFields, Targets};
+
+/// Relating more levels than this is worth a thread.
+const MANY_LEVELS: usize = 64;
 
 pub(super) struct Linked<'a> {
     pub(super) levels: &'a [Arc<Facts>],
@@ -51,20 +55,31 @@ impl Shared<'_> {
         let own_needs = Needs::of_project(self.definitions, self.worlds, &self.project);
         let needs: Vec<&Needs> =
             [&own_needs].into_iter().chain(levels.iter().map(|level| &level.needs)).collect();
-        let targets = validate::find_targets(&listings);
-        let names = listings.iter().flat_map(|level| [&*level.head.name, &level.head.id]);
-        // With a level missing, a name or a reference would only repeat that in other words.
-        if is_complete {
-            self.job.settings.check_level_names(names, unmatched);
-            let found: Vec<_> = levels.iter().flat_map(|level| &level.survey.sought).collect();
-            self.job.settings.check_object_picks(self.definitions, &found, unmatched);
-        }
-        for needs in &needs {
-            validate::check_links(needs, is_complete.then_some(&targets), self.job.files, problems);
-        }
-        let heads: Vec<_> = listings.iter().map(|level| &level.head).collect();
-        let neighbours = problems.ok(neighbours::find(&heads, self.worlds));
-        let textures = self.plan_textures(images, &needs, problems);
+        let relate = || {
+            let targets = validate::find_targets(&listings);
+            let names = listings.iter().flat_map(|level| [&*level.head.name, &level.head.id]);
+            // With a level missing, a name or a reference would only repeat that in other words.
+            if is_complete {
+                self.job.settings.check_level_names(names, unmatched);
+                let found: Vec<_> = levels.iter().flat_map(|level| &level.survey.sought).collect();
+                self.job.settings.check_object_picks(self.definitions, &found, unmatched);
+            }
+            for needs in &needs {
+                validate::check_links(
+                    needs,
+                    is_complete.then_some(&targets),
+                    self.job.files,
+                    problems,
+                );
+            }
+            let heads: Vec<_> = listings.iter().map(|level| &level.head).collect();
+            (targets, problems.ok(neighbours::find(&heads, self.worlds)))
+        };
+        let mut of_textures = Problems::default();
+        let plan = || self.plan_textures(images, &needs, &mut of_textures);
+        let ((targets, neighbours), textures) =
+            parallel::join_if(levels.len() > MANY_LEVELS, relate, plan);
+        problems.extend(of_textures);
         let (neighbours, textures) = neighbours.zip(textures).filter(|_| !problems.has_errors())?;
 
         let mut files = BTreeMap::new();

@@ -19,7 +19,7 @@ pub(crate) use cache::{CacheFile, cache_path};
 use crate::diagnostic::{Place, Problems};
 use crate::files::{Files, SourcePath};
 use crate::front::{Context, Format, Source};
-use crate::images::ImageFiles;
+use crate::images::{Decoder, ImageFiles};
 use crate::memos::Memos;
 use crate::model::{Definitions, Level, LevelSource, Project, World, paths};
 use crate::passes::collision::{self, TellingTiles};
@@ -41,6 +41,7 @@ pub(crate) struct Job<'a> {
     pub(crate) source: &'a Source,
     pub(crate) files: &'a Files<'a>,
     pub(crate) settings: &'a Settings,
+    pub(crate) decoder: &'a Decoder,
     /// The pack that this one will replace, whose unchanged parts are reused.
     pub(crate) previous: Option<&'a Path>,
     pub(crate) on_progress: Option<&'a OnProgress>,
@@ -122,8 +123,10 @@ impl Job<'_> {
         unmatched: &mut Unmatched,
         problems: &mut Problems,
     ) -> Option<Built> {
-        let images = ImageFiles::new(self.files, self.format.flattening());
         let previous = self.previous.map(Previous::load).unwrap_or_default();
+        let needs_all_pixels = previous.bytes().is_none() && self.settings.embeds_all_pixels();
+        let eager = needs_all_pixels.then_some(self.decoder);
+        let images = ImageFiles::new(self.files, self.format.flattening(), eager);
         let project = self.read(first, &images, &previous.memos, problems);
         let (Project { definitions, worlds, levels, is_partial }, backdrops) =
             self.settle(project?, unmatched, problems)?;

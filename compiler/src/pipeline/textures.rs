@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::Shared;
 use super::cache::Keyed;
 use crate::diagnostic::{Code, Diagnostic, Place, Problems, Severity};
-use crate::images::{Bitmap, ImageFile, ImageFiles};
+use crate::images::{Bitmap, Decoder, ImageFile, ImageFiles};
 use crate::model::ImageSource;
 use crate::passes::atlas::{Atlas, Image, Images, Options, Page, TooManyPixels};
 use crate::passes::pixels::PackedPixels;
@@ -183,9 +183,9 @@ impl Shared<'_> {
         }
         let decoded = parallel::map(is_needed.into_iter().enumerate(), |(image, is_needed)| {
             if is_needed {
-                decode(&atlas.images[image].source, plan.files.get(image))
+                decode(&atlas.images[image].source, plan.files.get(image), self.job.decoder)
             } else {
-                Ok(Bitmap::default())
+                Ok(Arc::default())
             }
         });
         if decoded.iter().any(Result::is_err) {
@@ -204,7 +204,7 @@ impl Shared<'_> {
         &self,
         page: &Page,
         atlas: &Atlas,
-        images: &[Bitmap],
+        images: &[Arc<Bitmap>],
     ) -> Result<write::segment::Segment, Diagnostic> {
         let (settings, [_, height]) = (self.job.settings, page.size());
         let content = match atlas.path_of(page) {
@@ -225,16 +225,17 @@ impl Shared<'_> {
 fn decode(
     source: &ImageSource,
     file: Option<&(Arc<ImageFile>, Place)>,
-) -> Result<Bitmap, Diagnostic> {
+    decoder: &Decoder,
+) -> Result<Arc<Bitmap>, Diagnostic> {
     match source {
         ImageSource::Made { size, pixels } => {
-            Ok(Bitmap { size: size.map(u32::from), pixels: pixels.as_chunks().0.to_vec() })
+            Ok(Bitmap { size: size.map(u32::from), pixels: pixels.as_chunks().0.to_vec() }.into())
         }
         ImageSource::File { path, color_key } => {
             let (file, place) = file.expect("the atlas holds only files that opened");
             let mut image =
-                file.decode().map_err(|why| why.at(place, format_args!("image {path}")))?;
-            color_key.iter().for_each(|&color| image.clear_color(color));
+                decoder.decode(file).map_err(|why| why.at(place, format_args!("image {path}")))?;
+            color_key.iter().for_each(|&color| Arc::make_mut(&mut image).clear_color(color));
             Ok(image)
         }
     }

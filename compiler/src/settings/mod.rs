@@ -178,6 +178,10 @@ impl Settings {
         self.atlas_size.as_ref().map_or(2048, |size| *size.get_ref())
     }
 
+    pub(crate) fn embeds_all_pixels(&self) -> bool {
+        self.textures != Textures::External && self.tiles == Tiles::All
+    }
+
     pub(crate) fn filter(&self) -> levelpack::Filter {
         match self.filter {
             Filter::Nearest => levelpack::Filter::Nearest,

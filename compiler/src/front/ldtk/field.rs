@@ -77,7 +77,7 @@ impl Lowering<'_> {
                 }
                 value => single(value),
             };
-            Field { name: field.identifier, type_name: field.type_name, value }
+            Field::new(field.identifier, field.type_name, value)
         };
         fields.into_iter().map(lower).collect()
     }

@@ -268,6 +268,9 @@ pub(super) struct Layer {
     pub(super) auto_layer_tiles: Vec<Tile>,
     #[serde(default, deserialize_with = "or_default")]
     pub(super) grid_tiles: Vec<Tile>,
+    /// These two are not LDtk's keys. `tile_lists` leaves them in place of those above.
+    pub(super) auto_layer_tiles_cut: Option<usize>,
+    pub(super) grid_tiles_cut: Option<usize>,
     #[serde(default, deserialize_with = "or_default")]
     pub(super) entity_instances: Vec<Entity>,
 }
@@ -281,6 +284,7 @@ pub(super) struct SparseCell {
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(Clone, Debug, PartialEq))]
 pub(super) struct Tile {
     pub(super) px: [f32; 2],
     #[serde(default)]

@@ -9,6 +9,7 @@ mod level;
 mod lost;
 mod rules;
 pub(super) mod scan;
+mod tile_lists;
 
 use std::sync::Arc;
 
@@ -46,36 +47,47 @@ fn read<'a>(context: &Context<'a>, bytes: Vec<u8>, problems: &mut Problems) -> O
     let (definitions, uids) =
         definitions::lower(defs, &tile_ends, level_color, context, &place, problems);
 
+    definitions
+        .tilesets
+        .iter()
+        .filter_map(|own| own.sheet.as_ref()?.image.as_ref()?.path())
+        .for_each(|image| context.images.prefetch(image));
     let uids = Arc::new(uids);
     let uids_hash = crate::hash::of_serialized(&*uids);
-    let levels = parallel::map_reporting(placed, problems, |(level, placement), problems| {
-        match &level.external_rel_path {
-            Some(written) if level.layer_instances.is_none() => {
-                let path = level_file(context, file.sibling(written));
-                let (uids, level_place) = (uids.clone(), Place::file(&path));
-                Some(LevelSource::File(LevelFile {
-                    named_at: place.named("level", &level.identifier),
-                    context: crate::hash::of(&(
-                        uids_hash,
-                        bytes_of(placement.in_line.as_slice()),
-                        placement.world,
-                        &path,
-                    )),
-                    path,
-                    content: None,
-                    parse: Box::new(move |bytes, definitions, problems| {
-                        let text = problems.ok(files::decode(bytes, &level_place))?;
-                        let level = problems.ok(files::parse_json(&text, &level_place))?;
-                        let mut lowering = Lowering { definitions, uids: &uids, problems };
-                        lowering.level(level, placement, &level_place)
-                    }),
-                }))
-            }
-            _ => Lowering { definitions: &definitions, uids: &uids, problems }
-                .level(level, placement, &place)
-                .map(LevelSource::from),
+    let are_all_external = placed.iter().all(|(level, _)| level.layer_instances.is_none());
+    let lower = |(level, placement): (json::Level, Placement), problems: &mut Problems| match &level
+        .external_rel_path
+    {
+        Some(written) if level.layer_instances.is_none() => {
+            let path = level_file(context, file.sibling(written));
+            let (uids, level_place) = (uids.clone(), Place::file(&path));
+            Some(LevelSource::File(LevelFile {
+                named_at: place.named("level", &level.identifier),
+                context: crate::hash::of(&(
+                    uids_hash,
+                    bytes_of(placement.in_line.as_slice()),
+                    placement.world,
+                    &path,
+                )),
+                path,
+                content: None,
+                parse: Box::new(move |bytes, definitions, problems| {
+                    let text = problems.ok(files::decode(bytes, &level_place))?;
+                    let level = problems.ok(tile_lists::parse(&text, &level_place))?;
+                    let mut lowering = Lowering { definitions, uids: &uids, problems };
+                    lowering.level(level, placement, &level_place)
+                }),
+            }))
         }
-    });
+        _ => Lowering { definitions: &definitions, uids: &uids, problems }
+            .level(level, placement, &place)
+            .map(LevelSource::from),
+    };
+    // Naming a level's file is too little work for threads, which would wait for each other's locks.
+    let levels = match are_all_external {
+        true => placed.into_iter().map(|level| lower(level, problems)).collect(),
+        false => parallel::map_reporting(placed, problems, lower),
+    };
     let is_partial = levels.iter().any(Option::is_none);
     let levels = levels.into_iter().flatten().collect();
     Some(Project { definitions, worlds, levels, is_partial })
@@ -89,7 +101,7 @@ fn parse(bytes: &[u8], place: &Place) -> Result<json::Project, Diagnostic> {
     }
 
     let text = files::decode(bytes, place)?;
-    let root = files::parse_json::<json::Project>(&text, place).map_err(|error| {
+    let root = tile_lists::parse::<json::Project>(&text, place).map_err(|error| {
         let stamp = serde_json::from_str::<Stamp>(&text).ok();
         stamp.and_then(|stamp| too_old(&stamp.json_version, 7, place)).unwrap_or(error)
     })?;

@@ -254,7 +254,7 @@ impl Rule {
 impl Groups {
     pub(super) fn seed_of(&self, layer: &json::Layer, level: &LevelHead) -> PatternSeed {
         let field =
-            level.fields.iter().find(|field| Some(&field.name) == self.biome_field.as_ref());
+            level.fields.iter().find(|field| Some(&*field.name) == self.biome_field.as_deref());
         let biomes = field.map(|field| match &field.value {
             Value::Array(values) => &values[..],
             value => std::slice::from_ref(value),

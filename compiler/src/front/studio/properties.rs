@@ -81,7 +81,7 @@ pub(super) fn parsed<T>(
     }))
 }
 
-pub(super) fn text_field(name: impl Into<String>, text: impl Into<String>) -> Field {
+pub(super) fn text_field(name: impl Into<smol_str::SmolStr>, text: impl Into<String>) -> Field {
     Field::new(name, "String", Value::String(text.into()))
 }
 

@@ -24,7 +24,7 @@ pub(super) fn define(types: &Types, mut survey: Survey) -> Vec<ClassDef> {
                 let members = BTreeMap::from_iter(by_name).into_values();
                 members.map(|member| declared_member(member, carriers, types)).collect()
             }
-            None => Vec::from_iter(carriers.properties.iter().filter_map(|(name, carried)| {
+            None => Vec::from_iter(carriers.iter().filter_map(|(name, carried)| {
                 Some(member(name, carried.own.stated()?, &carried.items, true, types))
             })),
         };
@@ -43,7 +43,7 @@ pub(super) fn define(types: &Types, mut survey: Survey) -> Vec<ClassDef> {
 fn declared_member(declared: &Property, carriers: &Carriers, types: &Types) -> Member {
     let stated = StatedType::new(declared, &declared.value);
     let Carried { mut own, mut items, set } =
-        carriers.properties.get(&declared.name).cloned().unwrap_or_default();
+        carriers.get(&declared.name).cloned().unwrap_or_default();
     own.add(stated);
     items.add_items(&declared.value);
     let is_retyped = own.stated().is_none_or(|own| own.name() != stated.name());

@@ -1,6 +1,6 @@
 //! Turns properties into fields, with all that they inherit and their classes' defaults.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use super::document::{CustomType, Property, Written};
 use super::parse_color;
@@ -74,10 +74,10 @@ impl<'a> FieldMaker<'a> {
         if self.is_exhausted() {
             return Vec::new();
         }
-        let mut fields = Vec::new();
-        let by_name = by_name(owners, self.types);
-        for (name, settings) in &by_name {
-            let place = || place().named("field", name);
+        let all = sorted_settings(owners, self.types);
+        let mut fields = Vec::with_capacity(all.len());
+        for settings in by_name(&all) {
+            let place = || place().named("field", &settings[0].0.name);
             let field = self.field(settings, 0);
             problems.extend(
                 self.warnings
@@ -89,20 +89,15 @@ impl<'a> FieldMaker<'a> {
                 break;
             }
         }
-        self.note(class, by_name.values(), &fields);
+        self.note(class, &all, &fields);
         fields
     }
 
-    fn note<'s>(
-        &mut self,
-        class: (&str, Usage),
-        settings: impl Iterator<Item = &'s Vec<Setting<'s>>>,
-        fields: &[Field],
-    ) {
-        let carriers = self.survey.of(class);
+    fn note(&mut self, class: (&str, Usage), settings: &[Setting], fields: &[Field]) {
+        let (carriers, mut next) = (self.survey.of(class), 0);
         carriers.count += 1;
-        for (settings, field) in settings.zip(fields) {
-            let carried = carriers.property(&field.name);
+        for (settings, field) in by_name(settings).zip(fields) {
+            let carried = carriers.property(&field.name, &mut next);
             carried.own.add(stated_type(settings));
             carried.items.add_items(&settings[settings.len() - 1].0.value);
             carried.set += u64::from(!field.value.has_null());
@@ -168,7 +163,7 @@ impl<'a> FieldMaker<'a> {
             ));
             Value::Null
         });
-        Ok(Field::new(&*own.name, type_name, value))
+        Ok(Field::new(own.name.clone(), type_name, value))
     }
 
     /// The members that a value leaves out come from its class, not from the value that it overrides.
@@ -178,10 +173,10 @@ impl<'a> FieldMaker<'a> {
         }
         let stated = if let Written::Members(members) = &own.value { &**members } else { &[] };
         let owners = [Owner::new(stated, file).of_class(class, Usage::Property)];
-        let members = by_name(&owners, self.types);
-        let fields = members.values().map(|settings| self.field(settings, depth + 1));
+        let members = sorted_settings(&owners, self.types);
+        let fields = by_name(&members).map(|settings| self.field(settings, depth + 1));
         let fields = fields.collect::<Result<Vec<_>, _>>()?;
-        self.note((class, Usage::Property), members.values(), &fields);
+        self.note((class, Usage::Property), &members, &fields);
         Ok(Value::Struct(fields))
     }
 
@@ -277,19 +272,23 @@ fn picked_names<'a>(
     }
 }
 
-/// The settings of each property, weakest first.
-fn by_name<'a>(owners: &[Owner<'a>], types: &'a Types) -> BTreeMap<&'a str, Vec<Setting<'a>>> {
-    let mut settings = BTreeMap::<_, Vec<_>>::new();
+/// Sorted by name, and then from the weakest.
+fn sorted_settings<'a>(owners: &[Owner<'a>], types: &'a Types) -> Vec<Setting<'a>> {
+    let mut settings = Vec::new();
     for owner in owners {
         let class = owner.class.and_then(|(name, usage)| types.class(name, usage));
         let defaults = class.map(|class| (&class.members[..], &class.file));
         for (properties, file) in defaults.into_iter().chain([(owner.properties, owner.file)]) {
-            for property in properties {
-                settings.entry(&*property.name).or_default().push((property, file));
-            }
+            settings.extend(properties.iter().map(|property| (property, file)));
         }
     }
+    settings.sort_by_key(|(property, _)| &property.name);
     settings
+}
+
+/// The settings of each property.
+fn by_name<'s, 'a>(sorted: &'s [Setting<'a>]) -> impl Iterator<Item = &'s [Setting<'a>]> {
+    sorted.chunk_by(|(a, _), (b, _)| a.name == b.name)
 }
 
 pub(super) fn entity_id(level: &str, object: impl std::fmt::Display) -> String {

@@ -6,6 +6,7 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use smol_str::SmolStr;
 
 use super::document::{Property, Written};
 use super::types::Usage;
@@ -36,8 +37,8 @@ pub(super) enum Agreed {
     #[default]
     NoValues,
     On {
-        kind: String,
-        custom: String,
+        kind: SmolStr,
+        custom: SmolStr,
     },
     Not,
 }
@@ -88,7 +89,9 @@ pub(super) struct Carried {
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Carriers {
     pub(super) count: u64,
-    pub(super) properties: BTreeMap<String, Carried>,
+    /// In the order in which they were met.
+    properties: Vec<(SmolStr, Carried)>,
+    places: BTreeMap<SmolStr, usize>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -109,8 +112,9 @@ impl Survey {
         for (class, usage, theirs) in other.iter() {
             let ours = self.of((class, usage));
             ours.count += theirs.count;
+            let mut next = 0;
             for (name, theirs) in &theirs.properties {
-                let ours = ours.property(name);
+                let ours = ours.property(name, &mut next);
                 ours.own.merge(&theirs.own);
                 ours.items.merge(&theirs.items);
                 ours.set += theirs.set;
@@ -120,8 +124,28 @@ impl Survey {
 }
 
 impl Carriers {
-    pub(super) fn property(&mut self, name: &str) -> &mut Carried {
-        entry(&mut self.properties, name)
+    /// Things of one class mostly have the same properties, so the place after the last is tried first.
+    pub(super) fn property(&mut self, name: &str, next: &mut usize) -> &mut Carried {
+        let is_next = self.properties.get(*next).is_some_and(|(own, _)| own == name);
+        let place = if is_next {
+            *next
+        } else {
+            *self.places.entry(name.into()).or_insert(self.properties.len())
+        };
+        if place == self.properties.len() {
+            self.properties.push((name.into(), Carried::default()));
+        }
+        *next = place + 1;
+        &mut self.properties[place].1
+    }
+
+    pub(super) fn get(&self, name: &str) -> Option<&Carried> {
+        self.places.get(name).map(|&place| &self.properties[place].1)
+    }
+
+    /// Sorted by name.
+    pub(super) fn iter(&self) -> impl Iterator<Item = (&str, &Carried)> {
+        self.places.iter().map(|(name, &place)| (&**name, &self.properties[place].1))
     }
 }
 

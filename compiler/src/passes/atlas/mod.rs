@@ -20,6 +20,7 @@ pub(crate) use sprites::{Sprite, Sprites};
 
 use crate::files::SourcePath;
 use crate::model::{Art, Definitions, ImageSource, TileNumber};
+use crate::parallel;
 use crate::validate::Needs;
 use pieces::{Cutter, Pieces};
 
@@ -92,17 +93,22 @@ impl Atlas {
             level_textures: Vec::new(),
         };
 
-        let mut usage = sharing::Usage::new(groups);
-        for (needs, level) in levels.iter().zip(0..) {
-            atlas.for_each_drawn(needs, definitions, |piece| usage.note(piece, Some(level)));
+        let mut is_placed = vec![false; atlas.tiles.len()];
+        for needs in levels {
+            needs.tiles.iter().for_each(|tile| is_placed[tile.0 as usize] = true);
+        }
+        let drawn = atlas.drawn_by_each(levels, definitions, &|piece| groups[piece]);
+        let mut usage = sharing::Usage::new(groups, &drawn);
+        for (number, _) in (0..).zip(&is_placed).filter(|&(_, &is_placed)| is_placed) {
+            atlas.for_each_piece(number, definitions, &mut |piece| usage.note(piece));
         }
         for art in arts {
             let number = atlas.sprites.get(art).number;
-            atlas.for_each_piece(number, definitions, &mut |piece| usage.note(piece, None));
+            atlas.for_each_piece(number, definitions, &mut |piece| usage.note(piece));
         }
         if options.only_placed {
             for TileNumber(number) in definitions.tiles_of_rules() {
-                atlas.for_each_piece(number, definitions, &mut |piece| usage.note(piece, None));
+                atlas.for_each_piece(number, definitions, &mut |piece| usage.note(piece));
             }
         }
         atlas.add_external_pages(&mut pieces, &blits);
@@ -115,21 +121,31 @@ impl Atlas {
             atlas.add_pages(&shared, &mut pieces, &blits, options.page_size);
         }
         atlas.pieces = pieces;
-        atlas.list_textures(definitions, levels);
+        atlas.list_textures(definitions, levels, &is_placed);
         Ok(atlas)
     }
 
-    /// Calls `visit` with each piece that a level may draw, in any frame.
-    fn for_each_drawn(
+    /// For each level, the distinct keys of the pieces that it may draw, in any frame.
+    fn drawn_by_each(
         &self,
-        needs: &Needs,
+        levels: &[&Needs],
         definitions: &Definitions,
-        mut visit: impl FnMut(usize),
-    ) {
-        let pictures = needs.pictures.iter().map(|art| self.sprites.get(art).number);
-        for number in needs.tiles.iter().map(|tile| tile.0).chain(pictures) {
-            self.for_each_piece(number, definitions, &mut visit);
-        }
+        key: &(impl Fn(usize) -> u32 + Sync),
+    ) -> Vec<BTreeSet<u32>> {
+        parallel::map(levels, |needs| {
+            let (mut keys, mut last) = (BTreeSet::new(), None);
+            let mut note = |piece| {
+                let own = key(piece);
+                if last.replace(own) != Some(own) {
+                    keys.insert(own);
+                }
+            };
+            let pictures = needs.pictures.iter().map(|art| self.sprites.get(art).number);
+            for number in needs.tiles.iter().map(|tile| tile.0).chain(pictures) {
+                self.for_each_piece(number, definitions, &mut note);
+            }
+            keys
+        })
     }
 
     /// Calls `visit` with each piece of a sprite and of its frames.
@@ -187,25 +203,19 @@ impl Atlas {
         }
     }
 
-    fn list_textures(&mut self, definitions: &Definitions, levels: &[&Needs]) {
-        let (mut known, mut is_placed) = (FxHashMap::default(), vec![false; self.tiles.len()]);
+    fn list_textures(&mut self, definitions: &Definitions, levels: &[&Needs], is_placed: &[bool]) {
+        let mut known = FxHashMap::default();
         // Most lists are part of this one, which keeps the definitions the same as levels are painted.
         self.texture_lists.extend((0..self.pages.len() as u32).map(TextureId));
-        for needs in levels {
-            let (mut own, mut last) = (BTreeSet::new(), TextureId(NONE));
-            self.for_each_drawn(needs, definitions, |piece| {
-                let texture = self.pieces[piece].texture;
-                own.extend((std::mem::replace(&mut last, texture) != texture).then_some(texture));
-            });
+        for own in self.drawn_by_each(levels, definitions, &|piece| self.pieces[piece].texture.0) {
             self.level_textures.push(*known.entry(own).or_insert_with_key(|own| {
-                let (start, len) = (own.first().map_or(0, |first| first.0), own.len() as u32);
-                if own.last().is_none_or(|last| last.0 - start < len) {
+                let (start, len) = (own.first().copied().unwrap_or(0), own.len() as u32);
+                if own.last().is_none_or(|last| last - start < len) {
                     return Span { start, len };
                 }
-                self.texture_lists.extend(own);
+                self.texture_lists.extend(own.iter().copied().map(TextureId));
                 Span::since(self.texture_lists.len() - own.len(), &self.texture_lists)
             }));
-            needs.tiles.iter().for_each(|tile| is_placed[tile.0 as usize] = true);
         }
         for tileset in &definitions.tilesets {
             let first = tileset.first_number.0;

@@ -1,6 +1,7 @@
 //! Textures, and the copying of pixels into them.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use levelpack::PixelRect;
 
@@ -31,7 +32,7 @@ impl Page {
     }
 
     /// The pixels of some of its rows.
-    pub(crate) fn pixels(&self, rows: Range<usize>, images: &[Bitmap]) -> Vec<[u8; 4]> {
+    pub(crate) fn pixels(&self, rows: Range<usize>, images: &[Arc<Bitmap>]) -> Vec<[u8; 4]> {
         let width = usize::from(self.size()[0]);
         let mut pixels = vec![[0; 4]; width * rows.len()];
         for blit in self.blits().iter().filter(|blit| blit.reaches(&rows)) {

@@ -31,7 +31,8 @@ pub(super) struct Cutter<'a> {
     options: &'a Options,
     image_numbers: FxHashMap<&'a ImageSource, usize>,
     placeholder: Option<usize>,
-    known: FxHashMap<(usize, PixelRect), Span>,
+    /// The pieces so far, image by image. One map for them all would not fit the cache.
+    known: Vec<FxHashMap<PixelRect, Span>>,
     pixels: u64,
     cut: Pieces,
 }
@@ -49,7 +50,6 @@ impl<'a> Cutter<'a> {
         arts: &BTreeSet<&'a Art>,
     ) -> Result<(Pieces, Sprites), TooManyPixels> {
         let (mut sprites, mut animated) = (Sprites::default(), FxHashMap::default());
-        self.known.reserve(definitions.tilesets.iter().map(|own| own.tile_count as usize).sum());
         for (tileset, group) in definitions.tilesets.iter().zip(0..) {
             self.cut_tileset(tileset, group, &mut sprites.tiles)?;
             for (&id, _) in tileset.tiles.iter().filter(|(_, tile)| !tile.frames.is_empty()) {
@@ -97,6 +97,10 @@ impl<'a> Cutter<'a> {
     ) -> Result<(), TooManyPixels> {
         let sheet = tileset.sheet.as_ref().and_then(|sheet| sheet.image.as_ref());
         let sheet = sheet.map(|image| self.image_number(image));
+        if let Some(Some(image)) = sheet {
+            let known = known_of(&mut self.known, image);
+            known.reserve((tileset.tile_count as usize).saturating_sub(known.len()));
+        }
         let has_own_pictures = tileset.tiles.values().any(|tile| tile.picture.is_some());
         let [width, height] = tileset.tile_size;
         for id in 0..tileset.tile_count {
@@ -158,7 +162,7 @@ impl<'a> Cutter<'a> {
         group: u32,
     ) -> Result<Span, TooManyPixels> {
         let (first, cut) = (self.cut.pieces.len(), &mut self.cut);
-        let vacant = match self.known.entry((image, rect)) {
+        let vacant = match known_of(&mut self.known, image).entry(rect) {
             std::collections::hash_map::Entry::Occupied(known) => return Ok(*known.get()),
             std::collections::hash_map::Entry::Vacant(vacant) => vacant,
         };
@@ -184,6 +188,11 @@ impl<'a> Cutter<'a> {
         }
         Ok(*vacant.insert(Span::since(first, &cut.pieces)))
     }
+}
+
+fn known_of<T: Default>(all: &mut Vec<T>, image: usize) -> &mut T {
+    all.resize_with(all.len().max(image + 1), T::default);
+    &mut all[image]
 }
 
 /// A number above those of all tiles. It follows from the art alone, so that new art in one level does

@@ -4,7 +4,7 @@
 //! The tiles that no level places get pages of their own. The placed tiles of a tileset stay together,
 //! and join those of the tilesets that just the same levels use.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// This many pixels are too few to be worth a texture of their own. A small project therefore has one
 /// page, whose layout does not depend on what is painted.
@@ -29,17 +29,18 @@ struct Bin {
 }
 
 impl Usage {
-    pub(super) fn new(groups: Vec<u32>) -> Self {
-        let count = groups.iter().max().map_or(0, |&last| last as usize + 1);
-        Self { is_used: vec![false; groups.len()], levels: vec![Vec::new(); count], groups }
+    /// `drawn` has the groups that each level draws from.
+    pub(super) fn new(groups: Vec<u32>, drawn: &[BTreeSet<u32>]) -> Self {
+        let mut levels = vec![Vec::new(); groups.iter().max().map_or(0, |&last| last as usize + 1)];
+        for (own, level) in drawn.iter().zip(0..) {
+            own.iter().for_each(|&group| levels[group as usize].push(level));
+        }
+        Self { is_used: vec![false; groups.len()], levels, groups }
     }
 
-    /// Notes a piece that a level draws, or that is only named. Levels come in order.
-    #[inline]
-    pub(super) fn note(&mut self, piece: usize, level: Option<u32>) {
+    /// Notes a piece that a level draws, or that is only named.
+    pub(super) fn note(&mut self, piece: usize) {
         self.is_used[piece] = true;
-        let levels = &mut self.levels[self.groups[piece] as usize];
-        levels.extend(level.filter(|level| levels.last() != Some(level)));
     }
 
     /// The pieces of each page, or of several if they do not fit one. `area` is `None` for a piece that

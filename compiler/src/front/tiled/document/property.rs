@@ -2,11 +2,12 @@
 
 use serde::Deserialize;
 use serde_json::Value as Json;
+use smol_str::SmolStr;
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
 pub(crate) struct Property {
-    pub(crate) name: String,
+    pub(crate) name: SmolStr,
     /// Empty for a member of a class in JSON, whose type only the project knows.
     #[serde(rename = "type")]
     pub(crate) kind: String,
@@ -53,7 +54,8 @@ impl From<Json> for Written {
             Json::String(text) => Self::Plain(text, "string"),
             Json::Array(items) => Self::Items(items.into_iter().map(item).collect()),
             Json::Object(members) => {
-                let member = |(name, value)| Property { name, ..untyped(value) };
+                let member =
+                    |(name, value): (String, _)| Property { name: name.into(), ..untyped(value) };
                 Self::Members(members.into_iter().map(member).collect())
             }
         }
