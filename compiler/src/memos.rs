@@ -22,6 +22,12 @@ enum Kept {
     Previous(Range<usize>),
 }
 
+impl AsRef<Self> for Memos {
+    fn as_ref(&self) -> &Self {
+        self
+    }
+}
+
 impl Memos {
     /// `bytes` are from [`Self::encode`], or empty.
     pub(crate) fn new(bytes: Vec<u8>) -> Self {

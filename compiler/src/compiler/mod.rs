@@ -191,7 +191,7 @@ impl Compiler {
         let first = problems.ok(first_bytes(first, &found, &files));
         match first.and_then(|first| {
             let images = ImageFiles::new(&files, job.format.flattening(), None);
-            job.read(first, &images, &Default::default(), &mut problems)
+            job.read(first, &images, &crate::memos::Memos::default(), &mut problems)
                 .map(|project| settings::template(&project.definitions, &job.marks_in(&project)))
         }) {
             Some(text) => {

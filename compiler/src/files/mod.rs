@@ -5,7 +5,6 @@ mod path;
 mod text;
 
 use std::collections::BTreeSet;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::{fmt, fs, io};
@@ -256,12 +255,5 @@ pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>, Unreadable> {
         return Err(limits::FILE_BYTES.too_large(metadata.len()));
     }
     // The system's endless files say that they are empty.
-    let mut bytes = Vec::with_capacity(metadata.len() as usize);
-    if metadata.len() > 0 {
-        // Unlike `fs::read`, this asks neither for the length again nor for what comes after it.
-        let read =
-            fs::File::open(path).and_then(|file| file.take(metadata.len()).read_to_end(&mut bytes));
-        read.map_err(failed)?;
-    }
-    Ok(bytes)
+    if metadata.len() == 0 { Ok(Vec::new()) } else { fs::read(path).map_err(failed) }
 }

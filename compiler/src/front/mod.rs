@@ -65,7 +65,7 @@ pub(crate) struct Context<'a> {
     pub(crate) images: &'a ImageFiles<'a>,
     pub(crate) settings: &'a Settings,
     #[cfg_attr(not(feature = "tiled"), allow(dead_code))]
-    pub(crate) memos: &'a Memos,
+    pub(crate) memos: &'a (dyn AsRef<Memos> + Sync),
 }
 
 /// One editor's part in scanning and reading.

@@ -111,6 +111,32 @@ fn unsealed(file: &Path) -> Option<Vec<u8>> {
     Some(bytes)
 }
 
+/// The previous build, which is loaded by the first thread to need it.
+pub(super) struct LazyPrevious<'a> {
+    pack: Option<&'a Path>,
+    loaded: OnceLock<Previous>,
+}
+
+impl<'a> LazyPrevious<'a> {
+    pub(super) fn new(pack: Option<&'a Path>) -> Self {
+        Self { pack, loaded: OnceLock::new() }
+    }
+
+    pub(super) fn get(&self) -> &Previous {
+        self.loaded.get_or_init(|| self.pack.map(Previous::load).unwrap_or_default())
+    }
+
+    pub(super) fn into_loaded(self) -> Option<Previous> {
+        self.loaded.into_inner()
+    }
+}
+
+impl AsRef<Memos> for LazyPrevious<'_> {
+    fn as_ref(&self) -> &Memos {
+        &self.get().memos
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Previous {
     pack: Option<Arc<Pack<'static>>>,
@@ -120,7 +146,7 @@ pub(super) struct Previous {
 }
 
 impl Previous {
-    pub(super) fn load(path: &Path) -> Self {
+    fn load(path: &Path) -> Self {
         let memos = Memos::new(unsealed(&cache_path(path)).unwrap_or_default());
         let found = memos.recall(SEGMENTS, |segments: Segments| {
             // Windows does not let a mapped file be replaced.

@@ -29,7 +29,7 @@ use crate::validate::{self, NullFields};
 use crate::write::pack::PackBytes;
 use crate::write::segment::Segment;
 use crate::{Summary, UnusedCollision, hash, limits, parallel, write};
-use cache::{Keyed, Previous};
+use cache::{Keyed, LazyPrevious, Previous};
 use levels::{Body, Facts};
 use link::Linked;
 
@@ -84,7 +84,7 @@ impl Job<'_> {
         &'a self,
         first: Vec<u8>,
         images: &'a ImageFiles,
-        memos: &'a Memos,
+        memos: &'a (dyn AsRef<Memos> + Sync),
         problems: &mut Problems,
     ) -> Option<Project<'a>> {
         let Self { source, files, settings, .. } = self;
@@ -123,11 +123,13 @@ impl Job<'_> {
         unmatched: &mut Unmatched,
         problems: &mut Problems,
     ) -> Option<Built> {
-        let previous = self.previous.map(Previous::load).unwrap_or_default();
-        let needs_all_pixels = previous.bytes().is_none() && self.settings.embeds_all_pixels();
+        let lazy = LazyPrevious::new(self.previous);
+        let has_cache = self.previous.is_some_and(|pack| cache_path(pack).exists());
+        let needs_all_pixels = !has_cache && self.settings.embeds_all_pixels();
         let eager = needs_all_pixels.then_some(self.decoder);
         let images = ImageFiles::new(self.files, self.format.flattening(), eager);
-        let project = self.read(first, &images, &previous.memos, problems);
+        let read = || self.read(first, &images, &lazy, problems);
+        let (project, previous) = parallel::join_if(has_cache, read, || lazy.get());
         let (Project { definitions, worlds, levels, is_partial }, backdrops) =
             self.settle(project?, unmatched, problems)?;
         let level_files =
@@ -140,7 +142,7 @@ impl Job<'_> {
             telling_tiles: TellingTiles::new(&definitions),
             worlds: &worlds,
             backdrops: &backdrops,
-            previous: &previous,
+            previous,
             context: (level_files > 0 && previous.memos.are_kept()).then(|| {
                 let settings = (self.settings.hash_of_backdrops(), self.settings.compress);
                 hash::of(&(hash::of_serialized(&definitions), settings))
@@ -184,7 +186,7 @@ impl Job<'_> {
             cache,
             definitions,
         };
-        parallel::discard((facts, previous));
+        parallel::discard((facts, lazy.into_loaded()));
         Some(built)
     }
 

@@ -152,7 +152,7 @@ impl MapReader<'_> {
         problems: &mut Problems,
     ) -> Option<ReadMap> {
         let memo_key = self.memo_key(member, content);
-        self.library.context.memos.recall(
+        self.library.context.memos.as_ref().recall(
             memo_key,
             |(key, outline, warnings): (u64, Outline, Problems)| {
                 let loaded = outline.inputs.load_unchanged(&member.path, bytes, self.library)?;
@@ -174,7 +174,7 @@ impl MapReader<'_> {
         problems: &mut Problems,
     ) -> Option<Progress> {
         let (map, level) = lower::map(open, room, member, self.library, problems)?;
-        let (memos, outline) = (self.library.context.memos, &map.outline);
+        let (memos, outline) = (self.library.context.memos.as_ref(), &map.outline);
         let is_kept = memos.are_kept() && outline.inputs.can_be_checked() && !problems.has_errors();
         let key = is_kept.then(|| {
             let memo_key = self.memo_key(member, content);
