@@ -12,7 +12,7 @@ mod studio;
 mod tile_map;
 #[cfg(feature = "tiled")]
 mod tiled;
-#[cfg(any(feature = "ldtk", feature = "tiled"))]
+
 use std::path::Path;
 
 use levelpack::Color;

@@ -137,7 +137,7 @@ fn explain(refusal: Refusal, place: &Place) -> Diagnostic {
         Refusal::TooManyCells(cells) => limits::COLLISION_CELLS.refusal(cells, place),
         Refusal::TooManyPoints(points) => limits::COLLISION_POINTS.refusal(points, place),
         Refusal::TooFar(point) => {
-            validate::in_reach("a shape", [point].into_iter(), merge::FURTHEST, || place.clone())
+            validate::in_reach("a shape", [point], merge::FURTHEST, || place.clone())
                 .expect_err("the point is out of reach")
         }
         Refusal::NeedsPolygons => {
