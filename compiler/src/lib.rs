@@ -64,3 +64,8 @@ pub use diagnostic::Printable;
 pub use diagnostic::{Code, Diagnostic, Error, Severity};
 pub use report::{Compiled, Report, Summary, UnusedCollision};
 pub use scan::{SkipReason, Skipped};
+
+/// Compiles the code in the manual's page on shipping.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/how-to/ship.md")]
+struct HowTo;

@@ -117,3 +117,12 @@ pub use pack::{Pack, TextureKey};
 pub use stage::{Mirror, Placed, PlacedEntity, Placement, Pose, Stage};
 pub use texture::{Filter, Texture, TextureData, TextureId};
 pub use units::Units;
+
+/// Compiles the code in the manual's how-to pages.
+#[cfg(all(doctest, feature = "edit"))]
+#[doc = include_str!("../../docs/how-to/assemble-rooms.md")]
+#[doc = include_str!("../../docs/how-to/change-terrain.md")]
+#[doc = include_str!("../../docs/how-to/draw.md")]
+#[doc = include_str!("../../docs/how-to/move.md")]
+#[doc = include_str!("../../docs/how-to/stream.md")]
+struct HowTo;

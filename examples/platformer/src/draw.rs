@@ -1,22 +1,22 @@
 //! Draws the rooms, the player and the map.
 
-use levelpack::{Camera, Error, Layer, Level, Part, Stage};
+use levelpack::{Camera, Error, Layer, Part, Placed, Stage};
 use macroquad::prelude::*;
 use painter::{BAR, Painter};
 
 use crate::game::{Game, VIEW, wander};
+use crate::progress::key;
+use crate::rooms::Room;
 use crate::world::{Entity, entities};
 
 pub fn draw(painter: &mut Painter, game: &Game) -> Result<(), Error> {
     let camera = painter::look_at(game.camera, VIEW).at_time(game.seconds);
     for (room, layer) in Stage::new(&game.rooms).layers().filter(|(_, layer)| layer.is_visible()) {
-        draw_layer(painter, game, room, layer, &camera.relative_to(room.position()))?;
+        draw_layer(painter, game, room, layer, &room.pose().camera(&camera))?;
     }
 
-    let coins = game.index.entities_of(entities::Coin::NAME);
-    let taken = coins.clone().filter(|coin| game.taken.contains(&coin.id)).count();
-    painter::caption(&format!("{taken}/{} coins   {}", coins.count(), game.caption));
-    if game.shows_map {
+    painter::caption(&format!("Coins: {}   {}", game.progress.coins.len(), game.caption));
+    if game.shows_map && game.rooms[0].copy == 0 {
         draw_map(game);
     }
     Ok(())
@@ -25,28 +25,25 @@ pub fn draw(painter: &mut Painter, game: &Game) -> Result<(), Error> {
 fn draw_layer(
     painter: &mut Painter,
     game: &Game,
-    room: &Level,
+    room: &Room,
     layer: Layer,
     camera: &Camera,
 ) -> Result<(), Error> {
-    let broken =
-        game.broken.iter().filter(|(level, _)| *level == room.id() && layer.grid().is_some());
-    let gone: Vec<u32> = broken.flat_map(|&(_, cell)| layer.quads_at(cell)).collect();
+    let mut submit = |draw| painter.submit(&game.pack, room.pose().draw(draw));
     // Entities move and vanish, so they are drawn one by one.
-    for draw in layer.draws(camera).filter(|draw| draw.part() != Part::Entities) {
-        for part in draw.retain(|quad| !gone.contains(&quad)) {
-            painter.submit(&game.pack, part.moved(room.position()))?;
+    layer.draws(camera).filter(|draw| draw.part() != Part::Entities).try_for_each(&mut submit)?;
+    for entity in layer.entities() {
+        let is_taken = game.progress.coins.contains(&key((room.copy, entity.id())));
+        if !is_taken && !matches!(Entity::from(entity), Entity::Player(_)) {
+            let shift = wander(entity, game.seconds);
+            entity.draws(camera).try_for_each(|draw| submit(draw.moved(shift)))?;
         }
     }
-    for entity in layer.entities().filter(|entity| !game.taken.contains(&entity.id())) {
-        if !matches!(Entity::from(entity), Entity::Player(_)) {
-            let shift = room.position() + wander(entity, game.seconds);
-            entity
-                .draws(camera)
-                .try_for_each(|draw| painter.submit(&game.pack, draw.moved(shift)))?;
+    if room.key() == game.rooms[0].key() && layer.name() == crate::world::layers::ENTITIES {
+        for lift in game.lifts.iter().map(|lift| lift.rect) {
+            draw_rectangle(lift.x, lift.y, lift.width, lift.height, DARKBROWN);
+            draw_rectangle(lift.x, lift.y, lift.width, 1.0, BEIGE);
         }
-    }
-    if room.id() == game.rooms[0].id() && layer.name() == crate::world::layers::ENTITIES {
         draw_player(painter, game)?;
     }
     Ok(())
@@ -89,8 +86,10 @@ fn draw_map(game: &Game) {
         draw_rectangle(corner.x + 1.0, corner.y + 1.0, size.x - 2.0, size.y - 2.0, DARKBLUE);
         draw_text(level.name(), corner.x + 6.0, corner.y + 18.0, 20.0, WHITE);
     }
-    let coins =
-        game.index.entities_of(entities::Coin::NAME).filter(|coin| !game.taken.contains(&coin.id));
+    let coins = game
+        .index
+        .entities_of(entities::Coin::NAME)
+        .filter(|coin| !game.progress.coins.contains(&key((0, coin.id))));
     for (point, radius, color) in
         coins.map(|coin| (coin.world_position(), 2.5, GOLD)).chain([(game.player.feet(), 5.0, RED)])
     {

@@ -1,121 +1,184 @@
-//! The rules. All that the game remembers is by id, so that it survives a reload.
+//! The rules.
 
-use std::collections::HashSet;
+use std::error::Error;
 
-use levelpack::{Cell, Direction, Error, Id, Index, Level, Pack, Rect, Shape, Stage, Vec2};
-use macroquad::input::{KeyCode, is_key_pressed};
+use levelpack::edit::Edit;
+use levelpack::{Index, Obstacle, Pack, Placed, Rect, Stage, Vec2};
+use macroquad::input::{KeyCode, is_key_down, is_key_pressed};
 
 use crate::player::Player;
-use crate::world::{self, Entity};
+use crate::progress::{Progress, Spot, key};
+use crate::rooms::{self, Room};
+use crate::world::values::collisions;
+use crate::world::{self, Entity, layers, levels};
 
 pub const VIEW: Vec2 = Vec2::new(320.0, 180.0);
+/// The meadow's lift at its lowest, in that level's pixels, and how far it rises.
+const LIFT: Rect = Rect::new(418.0, 272.0, 28.0, 4.0);
+const LIFT_RISE: f32 = 112.0;
+/// Where the player enters the mirror hall.
+const HALL_DOOR: Spot = Spot { room: (1, levels::LAKE), feet: Vec2::new(24.0, 288.0) };
+
+type Fallible<T = ()> = Result<T, Box<dyn Error>>;
 
 pub struct Game {
     pub pack: Pack<'static>,
     pub index: Index<'static>,
-    /// The player's room, and then those that touch it.
-    pub rooms: Vec<Level<'static>>,
+    /// The player's room, and then the others that are open.
+    pub rooms: Vec<Room>,
+    pub lifts: Vec<Obstacle>,
     pub player: Player,
     pub camera: Vec2,
     pub seconds: f64,
-    pub taken: HashSet<Id>,
-    pub broken: HashSet<(Id, Cell)>,
+    pub progress: Progress,
     pub caption: String,
     pub shows_map: bool,
-    /// The room and the place that the player last came in at.
-    checkpoint: (Id, Vec2),
+    /// Where the player last came in.
+    checkpoint: Spot,
 }
 
 impl Game {
-    pub fn new(pack: Pack<'static>) -> Result<Self, Error> {
+    pub fn new(pack: Pack<'static>) -> Fallible<Self> {
         let index = pack.index()?;
-        let player = world::entities::Player::NAME;
-        let start = index.entities_of(player).next().ok_or(Error::DefinitionChanged(player))?;
-        let checkpoint = (start.level.id(), start.world_position());
-        let (player, camera) = (Player::standing_at(checkpoint.1), checkpoint.1);
-        let (rooms, seconds, taken, broken, caption, shows_map) = Default::default();
+        let checkpoint = start(&index)?;
+        let (player, camera) = (Player::standing_at(checkpoint.feet), checkpoint.feet);
+        let (rooms, lifts, seconds, progress, caption, shows_map) = Default::default();
         let mut game = Self {
             pack,
             index,
             rooms,
+            lifts,
             player,
             camera,
             seconds,
-            taken,
-            broken,
+            progress,
             caption,
             shows_map,
             checkpoint,
         };
-        game.enter(checkpoint.0)?;
+        game.enter(checkpoint)?;
         Ok(game)
     }
 
     /// Takes up a pack that was rebuilt. Opening a level takes microseconds, so all are opened again.
-    pub fn reopen(&mut self) -> Result<(), Error> {
+    pub fn reopen(&mut self) -> Fallible {
         self.index = self.pack.index()?;
-        match self.enter(self.rooms[0].id()) {
-            Err(Error::NoSuchLevel(_)) => {
-                Self::new(self.pack.clone()).map(|restarted| *self = restarted)
-            }
-            entered => entered,
-        }
+        // The player's room may have been deleted.
+        self.enter(self.spot()).or_else(|_| self.travel(start(&self.index)?))
     }
 
-    fn enter(&mut self, room: Id) -> Result<(), Error> {
-        let neighbours =
-            self.index.level_by_id(room).into_iter().flat_map(|room| room.neighbours());
-        // Rooms of other storeys overlap this one, and are reached by doors.
-        let neighbours =
-            neighbours.filter(|(side, _)| !matches!(side, Direction::Above | Direction::Below));
-        let ids = [room].into_iter().chain(neighbours.map(|(_, level)| level.id()));
-        self.rooms = ids.map(|id| self.pack.level_by_id(id)).collect::<Result<_, _>>()?;
-        Ok(())
-    }
-
-    pub fn update(&mut self, seconds: f32) -> Result<(), Error> {
+    pub fn update(&mut self, seconds: f32) -> Fallible {
         self.seconds += f64::from(seconds);
         self.shows_map ^= is_key_pressed(KeyCode::M);
-        let is_gone = |shape: Shape| {
-            shape.cell().is_some_and(|cell| self.broken.contains(&(shape.level(), cell)))
-        };
-        let blocks = |shape: Shape| shape.blocks() && !is_gone(shape);
-        self.player.update(&self.rooms, &[], seconds, blocks);
-
-        let (stage, center) = (Stage::new(&self.rooms), self.player.mover.body.center());
-        if is_key_pressed(KeyCode::X) {
-            // Only the cells of a `separate` value know their cell.
-            let hit = stage.cast_ray(center, Vec2::new(self.player.facing * 20.0, 0.0), blocks);
-            self.broken.extend(hit.and_then(|hit| Some((hit.shape.level(), hit.shape.cell()?))));
-        }
-        if let Some(room) =
-            stage.level_at(center).map(Level::id).filter(|&room| room != self.rooms[0].id())
-        {
-            self.enter(room)?;
-        }
-        if let Some((room, feet)) = self.meet_entities() {
-            self.checkpoint = (room, feet);
-            (self.player, self.camera) = (Player::standing_at(feet), feet);
-            self.enter(room)?;
+        self.move_lifts();
+        self.player.update(&self.rooms, &self.lifts, seconds);
+        if is_key_pressed(KeyCode::X) || is_key_pressed(KeyCode::C) {
+            self.dig_or_build(if is_key_pressed(KeyCode::X) { 0 } else { collisions::DIRT })?;
         }
 
-        let (room, half) = (self.rooms[0].rect(), VIEW * 0.5);
+        let center = self.player.mover.body.center();
+        let room = Stage::new(&self.rooms).level_at(center).map(Room::key);
+        if let Some(room) = room.filter(|&room| room != self.rooms[0].key()) {
+            self.enter(Spot { room, ..self.spot() })?;
+        }
+        if let Some(spot) = self.meet_entities() {
+            self.travel(spot)?;
+        }
+        // A full disk or a missing save is no reason to end the game.
+        if let Err(error) = self.obey_menu_keys() {
+            eprintln!("{error}");
+        }
+
+        let (room, half) = (self.rooms[0].placement.rect(), VIEW * 0.5);
         let wanted = self.player.mover.body.center().max(room.min() + half).min(room.max() - half);
         self.camera += (wanted - self.camera) * (seconds * 10.0);
         Ok(())
     }
 
-    /// Returns the room and the place to send the player to, if any.
-    fn meet_entities(&mut self) -> Option<(Id, Vec2)> {
+    fn spot(&self) -> Spot {
+        Spot { room: self.rooms[0].key(), feet: self.player.feet() }
+    }
+
+    fn travel(&mut self, spot: Spot) -> Fallible {
+        self.enter(spot)?;
+        (self.player, self.camera, self.checkpoint) =
+            (Player::standing_at(spot.feet), spot.feet, spot);
+        Ok(())
+    }
+
+    /// Opens the rooms around a spot, as the player left them.
+    fn enter(&mut self, Spot { room: own, .. }: Spot) -> Fallible {
+        let mut rooms = match own {
+            (0, id) => rooms::around(&self.pack, &self.index, id)?,
+            _ => rooms::mirror_hall(&self.pack, &self.index)?,
+        };
+        for room in &mut rooms {
+            if let Some(edits) = self.progress.edits.get(&key(room.key())) {
+                room.placement.level.load_edits(edits)?;
+            }
+        }
+        rooms.sort_by_key(|room| room.key() != own);
+        self.rooms = rooms;
+        Ok(())
+    }
+
+    fn obey_menu_keys(&mut self) -> Fallible {
+        if is_key_pressed(KeyCode::S) {
+            self.progress.save(self.spot())?;
+        } else if is_key_pressed(KeyCode::L) {
+            let spot;
+            (self.progress, spot) = Progress::load()?;
+            self.travel(spot)?;
+        } else if is_key_pressed(KeyCode::H) {
+            self.travel(if self.rooms[0].copy == 0 { HALL_DOOR } else { start(&self.index)? })?;
+        }
+        Ok(())
+    }
+
+    fn move_lifts(&mut self) {
+        let meadow = self.rooms.iter().find(|room| room.key() == (0, levels::MEADOW));
+        let rise = LIFT_RISE * (0.5 - 0.5 * self.seconds.cos() as f32);
+        match (
+            meadow.map(|room| room.pose().rect(LIFT).moved(Vec2::new(0.0, -rise))),
+            &mut *self.lifts,
+        ) {
+            (Some(rect), [lift]) => lift.move_to(rect.min()),
+            (rect, _) => self.lifts = Vec::from_iter(rect.map(Obstacle::one_way)),
+        }
+    }
+
+    /// Gives a value to the cell ahead of the player, or with Down held, to the one under it.
+    fn dig_or_build(&mut self, value: u32) -> Fallible {
+        let body = self.player.mover.body;
+        let reach =
+            if is_key_down(KeyCode::Down) { [0.0, 16.0] } else { [self.player.facing * 16.0, 0.0] };
+        let point = body.center() + reach.into();
+        let Some(number) = Stage::new(&self.rooms).placement_at(point) else { return Ok(()) };
+        let room = &mut self.rooms[number];
+        let lattice =
+            room.level().layer(layers::COLLISIONS).ok_or("the room has no walls")?.lattice();
+        let cell = lattice.cell_at(room.pose().to_level(point));
+        let overlap =
+            room.pose().rect(lattice.cell_rect(cell)).intersection(body).unwrap_or_default();
+        // A block must not bury the player.
+        if value == 0 || overlap.width.min(overlap.height) < 0.1 {
+            room.placement.level.edit(layers::COLLISIONS, cell, Edit::Value(value))?;
+            self.progress.edits.insert(key(room.key()), room.level().save_edits());
+        }
+        Ok(())
+    }
+
+    /// Returns where to send the player, if anywhere.
+    fn meet_entities(&mut self) -> Option<Spot> {
         let room = &self.rooms[0];
-        self.caption = world::LevelFields::new(room.fields()).title().to_owned();
-        let body = self.player.mover.body.moved(-room.position());
+        self.caption = world::LevelFields::new(room.level().fields()).title().to_owned();
+        let body = room.pose().rect_to_level(self.player.mover.body);
         let touches = |entity: &levelpack::Entity| {
             entity.rect().moved(wander(*entity, self.seconds)).touches(body)
         };
-        for entity in room.entities().filter(touches) {
+        for entity in room.level().entities().filter(touches) {
             match Entity::from(entity) {
-                Entity::Coin(coin) => drop(self.taken.insert(coin.id())),
+                Entity::Coin(coin) => _ = self.progress.coins.insert(key((room.copy, coin.id()))),
                 Entity::Sign(sign) => self.caption = sign.text().replace('\n', " "),
                 Entity::Chest(chest) => {
                     self.caption = format!("{:?}", Vec::from_iter(chest.loot()))
@@ -123,16 +186,23 @@ impl Game {
                 Entity::Slime(_) => return Some(self.checkpoint),
                 Entity::Door(door) if is_key_pressed(KeyCode::Up) && !door.locked() => {
                     let target = self.index.entity(door.target()?.id())?;
-                    return Some((target.level.id(), target.world_position()));
+                    return Some(Spot {
+                        room: (0, target.level.id()),
+                        feet: target.world_position(),
+                    });
                 }
                 _ => {}
             }
         }
-        let is_lost = !Rect::at(room.position() - VIEW, room.size() + VIEW * 2.0)
-            .touches(self.player.mover.body);
-        (is_lost || self.player.is_in(&self.rooms, world::values::collisions::SPIKES))
-            .then_some(self.checkpoint)
+        let is_lost = !Rect::at(-VIEW, room.level().size() + VIEW * 2.0).touches(body);
+        (is_lost || self.player.is_in(&self.rooms, collisions::SPIKES)).then_some(self.checkpoint)
     }
+}
+
+fn start(index: &Index) -> Fallible<Spot> {
+    let player =
+        index.entities_of(world::entities::Player::NAME).next().ok_or("the world has no player")?;
+    Ok(Spot { room: (0, player.level.id()), feet: player.world_position() })
 }
 
 /// How far an entity is from where the editor put it. Slimes pace between the points of their patrol.

@@ -1,9 +1,11 @@
-//! A small platformer. Arrows move, Space jumps and swims, Up opens a door, X breaks a crate, and M
-//! shows the map. Run `levelpack watch examples/world` beside it, and it follows the editor.
+//! A small platformer whose world can be dug and built in. README.md lists the keys.
+//! Run `levelpack watch examples/world` beside it, and it follows the editor.
 
 mod draw;
 mod game;
 mod player;
+mod progress;
+mod rooms;
 
 use levelpack::reload::Reloader;
 use macroquad::prelude::*;
@@ -12,7 +14,7 @@ use painter::{Painter, window};
 levelpack::include_levels!(world);
 
 #[macroquad::main(window)]
-async fn main() -> Result<(), levelpack::Error> {
+async fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut game = game::Game::new(world::open()?)?;
     let mut painter = Painter::default();
     let mut reloader = Reloader::new(world::WATCHED).checked_by(world::check);

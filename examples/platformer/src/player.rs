@@ -1,7 +1,9 @@
 //! Moves the player with the runtime's mover. There is no geometry but the pack's.
 
-use levelpack::{Level, Mover, Obstacle, Rect, Shape, Stage, Vec2};
+use levelpack::{Mover, Obstacle, Rect, Shape, Stage, Vec2};
 use macroquad::input::{KeyCode, is_key_down, is_key_pressed};
+
+use crate::rooms::Room;
 
 const SIZE: Vec2 = Vec2::new(10.0, 14.0);
 const SPEED: f32 = 110.0;
@@ -9,7 +11,7 @@ const GRAVITY: f32 = 800.0;
 const JUMP: f32 = 310.0;
 
 pub struct Player {
-    /// In world pixels.
+    /// In the pixels of the stage.
     pub mover: Mover,
     pub facing: f32,
     fall: f32,
@@ -26,20 +28,14 @@ impl Player {
     }
 
     /// Whether it touches the area that a value of the grid makes.
-    pub fn is_in(&self, rooms: &[Level], area: u32) -> bool {
+    pub fn is_in(&self, rooms: &[Room], area: u32) -> bool {
         Stage::new(rooms)
             .at(self.mover.body.center(), |shape| shape.group().value() == Some(area))
             .next()
             .is_some()
     }
 
-    pub fn update(
-        &mut self,
-        rooms: &[Level],
-        lifts: &[Obstacle],
-        seconds: f32,
-        blocks: impl Fn(Shape) -> bool,
-    ) {
+    pub fn update(&mut self, rooms: &[Room], lifts: &[Obstacle], seconds: f32) {
         let swims = self.is_in(rooms, crate::world::values::collisions::WATER);
         let walk = f32::from(is_key_down(KeyCode::Right)) - f32::from(is_key_down(KeyCode::Left));
         if walk != 0.0 {
@@ -56,7 +52,8 @@ impl Player {
         self.fall = (before + GRAVITY * seconds).min(if swims { 40.0 } else { 400.0 });
         let speed = if swims { SPEED / 2.0 } else { SPEED };
         let motion = Vec2::new(walk * speed, (before + self.fall) / 2.0) * seconds;
-        let contacts = self.mover.step(&Stage::new(rooms).with_obstacles(lifts), motion, blocks);
+        let contacts =
+            self.mover.step(&Stage::new(rooms).with_obstacles(lifts), motion, Shape::blocks);
         if contacts.floor.is_some() || contacts.ceiling.is_some() {
             self.fall = 0.0;
         }
