@@ -61,8 +61,11 @@ impl<'a> BucketSection<'a> {
         table: &'a [T],
         bounds: F,
     ) -> impl Iterator<Item = &'a T> + Clone + use<'a, T, F> {
-        let found = self.buckets().touching(area, move |item| row(table, item).map(&bounds));
-        found.filter_map(|item| row(table, item))
+        let buckets = self.buckets();
+        let mut search = buckets.search(area);
+        core::iter::from_fn(move || {
+            search.next(&buckets, |item| row(table, item).map(|own| (own, bounds(own))))
+        })
     }
 }
 
@@ -75,7 +78,7 @@ pub(crate) struct Buckets<'a> {
     pub(crate) item_count: u32,
 }
 
-impl<'a> Buckets<'a> {
+impl Buckets<'_> {
     /// Whether no two buckets share an item's place. That bounds every query by the pack's size.
     pub(crate) fn are_apart(&self) -> bool {
         self.grid.start_count().is_none_or(|count| self.starts.rise_to(count, self.item_count))
@@ -91,39 +94,68 @@ impl<'a> Buckets<'a> {
         }
     }
 
-    /// Each item whose `bounds` touch `area`, once.
+    /// Begins a search for the items that touch `area`.
     #[inline]
-    pub(crate) fn touching(
-        self,
-        area: Rect,
-        bounds: impl Fn(u32) -> Option<Rect> + Clone + 'a,
-    ) -> impl Iterator<Item = u32> + Clone + 'a {
+    pub(crate) fn search(&self, area: Rect) -> Search {
         let (first, last) = (self.grid.bucket_of(area.min()), self.grid.bucket_of(area.max()));
-        let (mut row, mut rest) = (first[1], self.run(first[1], first[0], last[0]));
-        let (mut tested, mut hits) = (0, 0_u32);
-        core::iter::from_fn(move || {
-            loop {
-                while hits != 0 {
-                    let place = tested + hits.trailing_zeros();
-                    hits &= hits - 1;
-                    let item = self.items.get(place)?;
-                    // An item is in many buckets. It counts in the one where the overlap starts.
-                    let [x, y] = self.grid.bucket_of(bounds(item)?.min().max(area.min()));
-                    if self.run(y, x, x).contains(&place) {
-                        return Some(item);
-                    }
-                }
-                if rest.is_empty() {
-                    row = (row < last[1]).then_some(row + 1)?;
-                    rest = self.run(row, first[0], last[0]);
-                }
-                // Testing many items before branching on any lets their cache misses overlap.
-                tested = rest.start;
-                for (bit, place) in (0..32).zip(&mut rest) {
-                    let found = self.items.get(place).and_then(&bounds);
-                    hits |= u32::from(found.is_some_and(|found| found.touches(area))) << bit;
+        let rest = self.run(first[1], first[0], last[0]);
+        Search {
+            area,
+            columns: [first[0], last[0]],
+            rows: [first[1], last[1]],
+            rest,
+            tested: 0,
+            hits: 0,
+        }
+    }
+}
+
+/// A search that is under way. It is kept small, because iterators that hold it are moved about.
+#[derive(Clone)]
+pub(crate) struct Search {
+    area: Rect,
+    columns: [u32; 2],
+    /// The row that is being read, and the last.
+    rows: [u32; 2],
+    /// The places in this row that are yet to be tested.
+    rest: Range<u32>,
+    /// A bit for each item that touches the area, from this place on.
+    tested: u32,
+    hits: u32,
+}
+
+impl Search {
+    /// The next item that touches the area. `load` gives an item, with its bounds.
+    #[inline(always)]
+    pub(crate) fn next<T>(
+        &mut self,
+        buckets: &Buckets,
+        load: impl Fn(u32) -> Option<(T, Rect)>,
+    ) -> Option<T> {
+        loop {
+            while self.hits != 0 {
+                let place = self.tested + self.hits.trailing_zeros();
+                self.hits &= self.hits - 1;
+                let (item, bounds) = load(buckets.items.get(place)?)?;
+                // An item is in many buckets. It counts in the one where the overlap starts.
+                let [x, y] = buckets.grid.bucket_of(bounds.min().max(self.area.min()));
+                if buckets.run(y, x, x).contains(&place) {
+                    return Some(item);
                 }
             }
-        })
+            if self.rest.is_empty() {
+                self.rows[0] = (self.rows[0] < self.rows[1]).then_some(self.rows[0] + 1)?;
+                self.rest = buckets.run(self.rows[0], self.columns[0], self.columns[1]);
+            }
+            // Testing many items before branching on any lets their cache misses overlap.
+            self.tested = self.rest.start;
+            let count = self.rest.len().min(32) as u32;
+            for bit in 0..count {
+                let found = buckets.items.get(self.tested + bit).and_then(&load);
+                self.hits |=
+                    u32::from(found.is_some_and(|found| found.1.touches(self.area))) << bit;
+            }
+            self.rest.start += count;
+        }
     }
 }

@@ -118,6 +118,15 @@ impl Sweep {
         is_finite.then_some(Self { center, half, skin, motion, signs: pose.signs })
     }
 
+    /// Whether the box's line passes by a rectangle. Most do, and this tells so with one branch.
+    #[inline(always)]
+    fn passes_by(&self, bounds: Rect) -> bool {
+        let across = Vec2::new(self.motion.y, -self.motion.x);
+        // The extra pixel is for rounding.
+        let reach = self.half + bounds.size() * 0.5 + Vec2::ONE;
+        (bounds.center() - self.center).dot(across).abs() > reach.dot(across.abs())
+    }
+
     #[inline]
     fn hit<'a>(&self, piece: Piece<'a>, collision: Collision<'a>) -> Option<Hit<'a>> {
         let form = piece.form();
@@ -260,7 +269,8 @@ impl<'a> Collision<'a> {
             let columns = [from[0].min(x.bucket), from[0].max(x.bucket)];
             for row in from[1].min(y.bucket)..from[1].max(y.bucket) + 1 {
                 index.for_each_in(row, columns, |piece| {
-                    if let Some(hit) = sweep.hit(piece, self)
+                    if !sweep.passes_by(piece.bounds)
+                        && let Some(hit) = sweep.hit(piece, self)
                         && best.is_none_or(|best| hit.entry < best.entry)
                         && filter(hit.shape)
                     {

@@ -117,7 +117,7 @@ impl<'a> Collision<'a> {
     }
 
     #[cfg(feature = "edit")]
-    #[inline]
+    #[inline(always)]
     fn near(self, area: Rect) -> impl Iterator<Item = Piece<'a>> {
         let mut near = match self.edited() {
             Some(edited) => Err(edited.touching(area)),

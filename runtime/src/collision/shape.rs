@@ -44,7 +44,7 @@ pub(crate) struct Piece<'a> {
     pub(crate) number: u32,
     pub(crate) figure: &'a StoredFigure,
     /// The table that has the figure's points.
-    pub(super) points: &'a [Vec2],
+    pub(crate) points: &'a [Vec2],
     /// What is added to the figure's points.
     pub(crate) offset: Vec2,
     pub(crate) bounds: Rect,

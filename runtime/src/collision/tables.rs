@@ -159,7 +159,7 @@ impl<'a> CollisionTables<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn piece(&self, number: u32) -> Option<Piece<'a>> {
         let Some(&steps) = row(self.boxes, number) else {
             return Some(Piece::whole(row(self.figures, number)?, self.points, number));
@@ -177,8 +177,17 @@ impl<'a> CollisionTables<'a> {
     /// Each shape whose bounds touch `area`, once.
     #[inline]
     pub(crate) fn touching(&'a self, area: Rect) -> impl Iterator<Item = Piece<'a>> {
-        let near = self.buckets.touching(area, |item| Some(self.piece(item)?.bounds));
-        near.filter_map(|item| self.piece(item))
+        let mut search = self.buckets.search(area);
+        core::iter::from_fn(
+            #[inline(always)]
+            move || {
+                search.next(
+                    &self.buckets,
+                    #[inline(always)]
+                    |item| self.piece(item).map(|piece| (piece, piece.bounds)),
+                )
+            },
+        )
     }
 
     #[inline]

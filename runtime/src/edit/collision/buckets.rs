@@ -5,10 +5,10 @@
 
 use std::sync::OnceLock;
 
-use super::shelf::Bucket;
+use super::shelf::{Bucket, NewBucket};
 use super::{EditedCollision, EditedLayer, grown, overlap};
 use crate::collision::{Index, Piece};
-use crate::format::{BucketGrid, StoredForm};
+use crate::format::{BucketGrid, StoredFigure, StoredForm};
 use crate::level::Scope;
 use crate::merge::geometry::{Bounds, Point};
 use crate::merge::{self, Detail, Top};
@@ -27,18 +27,21 @@ type Page = [[OnceLock<Bucket>; PAGE as usize]; PAGE as usize];
 pub(super) struct Buckets {
     grid: BucketGrid,
     pages: Box<[OnceLock<Box<Page>>]>,
+    /// The figure of a plain box in each live group.
+    boxes: Vec<StoredFigure>,
 }
 
 /// A copy makes its own buckets, as it needs them.
 impl Clone for Buckets {
     fn clone(&self) -> Self {
-        Self::empty(self.grid)
+        Self::empty(self.grid, self.boxes.clone())
     }
 }
 
 impl Buckets {
-    /// Buckets over a level of some size, which line up with a layer's cells if they can.
-    pub(super) fn new(size: Vec2, lattice: &Lattice) -> Self {
+    /// Buckets over a level of some size, which line up with a layer's cells if they can. `groups`
+    /// are the numbers of all the live ones, in order.
+    pub(super) fn new(size: Vec2, lattice: &Lattice, groups: impl Iterator<Item = u32>) -> Self {
         let (cell, size) =
             (lattice.cell_rect(Cell::new(0, 0)), size.max(Vec2::ZERO).min(Vec2::ONE * FAR));
         let wanted = (cell.width.min(cell.height) * CELLS_ALONG * 0.75)
@@ -47,17 +50,18 @@ impl Buckets {
         let origin = [cell.x, cell.y].map(|at| at.floor() - (at.floor() / side).ceil() * side);
         let [columns, rows] = [size.x - origin[0], size.y - origin[1]]
             .map(|length| ((length / side).ceil() as u32).max(1));
-        Self::empty(BucketGrid {
-            origin: origin.into(),
-            buckets_per_pixel: 1.0 / side,
-            columns,
-            rows,
-        })
+        let grid =
+            BucketGrid { origin: origin.into(), buckets_per_pixel: 1.0 / side, columns, rows };
+        let form = StoredForm::Rect as u32;
+        Self::empty(
+            grid,
+            groups.map(|group| StoredFigure { group, form, ..<_>::default() }).collect(),
+        )
     }
 
-    fn empty(grid: BucketGrid) -> Self {
+    fn empty(grid: BucketGrid, boxes: Vec<StoredFigure>) -> Self {
         let count = grid.columns.div_ceil(PAGE) * grid.rows.div_ceil(PAGE);
-        Self { grid, pages: (0..count).map(|_| OnceLock::new()).collect() }
+        Self { grid, pages: (0..count).map(|_| OnceLock::new()).collect(), boxes }
     }
 
     /// Drops the buckets that overlap an area.
@@ -105,34 +109,44 @@ pub(crate) struct Queries<'a> {
 
 impl<'a> Queries<'a> {
     /// Each shape whose bounds touch `area`, once.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn touching(self, area: Rect) -> impl Iterator<Item = Piece<'a>> + use<'a> {
         // A shape that ends on a border is not in the bucket beyond, and yet may touch the area.
-        let (grid, start) = (self.buckets.grid, area.min() - Vec2::ONE * 0.5);
+        let (grid, start) = (&self.buckets.grid, area.min() - Vec2::ONE * 0.5);
         let (first, last) = (grid.bucket_of(start), grid.bucket_of(area.max()));
         let (mut at, mut bucket) = (first, self.bucket(first));
-        let mut rest = bucket.shapes.iter();
-        core::iter::from_fn(move || {
-            loop {
-                // A shape may be in many buckets. It counts in the one where the overlap starts.
-                let counts = |bounds: Rect| {
-                    bounds.touches(area) && grid.bucket_of(bounds.min().max(start)) == at
-                };
-                if let Some(found) = rest.find(|(figure, _)| counts(figure.bounds)) {
-                    return Some(bucket.piece(found));
+        // As among saved shapes, `hits` has a bit for each item that touches, from `tested` on.
+        let (mut tested, mut untested, mut hits) = (0, 0, 0_u32);
+        core::iter::from_fn(
+            #[inline(always)]
+            move || {
+                loop {
+                    while hits != 0 {
+                        let item = bucket.items.get(tested + hits.trailing_zeros() as usize)?;
+                        hits &= hits - 1;
+                        // A shape may be in many buckets. It counts in the one where the overlap starts.
+                        if grid.bucket_of(item.bounds.min().max(start)) == at {
+                            return bucket.piece(item, &self.buckets.boxes);
+                        }
+                    }
+                    if untested >= bucket.items.len() {
+                        at = if at[0] < last[0] {
+                            [at[0] + 1, at[1]]
+                        } else {
+                            (at[1] < last[1]).then(|| [first[0], at[1] + 1])?
+                        };
+                        (bucket, untested) = (self.bucket(at), 0);
+                    }
+                    (tested, untested) = (untested, bucket.items.len().min(untested + 32));
+                    for (bit, item) in bucket.items[tested..untested].iter().enumerate() {
+                        hits |= u32::from(item.bounds.touches(area)) << bit;
+                    }
                 }
-                at = if at[0] < last[0] {
-                    [at[0] + 1, at[1]]
-                } else {
-                    (at[1] < last[1]).then(|| [first[0], at[1] + 1])?
-                };
-                bucket = self.bucket(at);
-                rest = bucket.shapes.iter();
-            }
-        })
+            },
+        )
     }
 
-    #[inline]
+    #[inline(always)]
     fn bucket(self, at @ [x, y]: [u32; 2]) -> &'a Bucket {
         let page = self.buckets.pages[self.buckets.page_of(at)].get_or_init(Box::default);
         page[(y % PAGE) as usize][(x % PAGE) as usize]
@@ -140,7 +154,7 @@ impl<'a> Queries<'a> {
     }
 
     fn make(self, area: Rect) -> Bucket {
-        let (mut bucket, saved) = (Bucket::default(), &self.now.level.collision);
+        let (mut bucket, saved) = (NewBucket::new(&self.buckets.boxes), &self.now.level.collision);
         let is_kept = |layer: u32| self.edited.live(layer).is_none();
         if saved.level_groups.iter().any(|group| is_kept(group.layer)) {
             let kept = saved.touching(grown(area, 1.0)).filter(|piece| {
@@ -149,7 +163,7 @@ impl<'a> Queries<'a> {
             kept.for_each(|piece| bucket.add_saved(piece));
         }
         self.edited.live_layers().for_each(|layer| add_live(&mut bucket, layer, self.now, area));
-        bucket
+        bucket.finish()
     }
 }
 
@@ -162,12 +176,16 @@ impl<'a> Index<'a> for Queries<'a> {
     #[inline]
     fn for_each_in(&self, row: u32, [first, last]: [u32; 2], mut visit: impl FnMut(Piece<'a>)) {
         for bucket in (first..last + 1).map(|column| self.bucket([column, row])) {
-            bucket.shapes.iter().for_each(|shape| visit(bucket.piece(shape)));
+            bucket
+                .items
+                .iter()
+                .filter_map(|item| bucket.piece(item, &self.buckets.boxes))
+                .for_each(&mut visit);
         }
     }
 }
 
-fn add_live(bucket: &mut Bucket, layer: &EditedLayer, now: Scope, area: Rect) {
+fn add_live(bucket: &mut NewBucket, layer: &EditedLayer, now: Scope, area: Rect) {
     let within @ [low, high] = merge::to_bounds(area);
     for group in &layer.recipe.merge_within(now, area) {
         let rims = if layer.recipe.has_platforms { layer.rims() } else { Vec::new() };

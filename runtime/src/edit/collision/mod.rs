@@ -185,13 +185,14 @@ impl EditedCollision {
         match &mut self.buckets {
             Some(buckets) if was_live == is_live => buckets.forget(area),
             _ => {
-                let first = self.layers.iter().flatten().find(|layer| layer.is_live());
-                self.buckets = first.map(|first| {
-                    Buckets::new(
-                        saved.scope.level.stored.rect.size(),
-                        &first.recipe.surface.lattice,
-                    )
-                });
+                let recipes = || self.live_layers().map(|layer| &layer.recipe);
+                let groups = recipes()
+                    .flat_map(|own| (0..own.groups.len()).map(|place| own.group_number(place)));
+                let size = saved.scope.level.stored.rect.size();
+                let buckets = recipes()
+                    .next()
+                    .map(|first| Buckets::new(size, &first.surface.lattice, groups));
+                self.buckets = buckets;
             }
         }
     }

@@ -1,11 +1,11 @@
 //! Shapes that were merged while the game runs, in the tables that the views read.
 
 use super::Recipe;
-use crate::Vec2;
 use crate::collision::{Contents, Paths, Piece};
-use crate::format::{NONE, Span, StoredFigure, StoredGroup};
+use crate::format::{NONE, Span, StoredFigure, StoredForm, StoredGroup, row};
 use crate::merge::geometry::{self, Point};
 use crate::merge::{self, Detail, Group, GroupRim, Part};
+use crate::{Rect, Vec2};
 
 /// Gives a part its own figure, whose points are in level pixels.
 pub(super) fn store(part: &Part, group: u32, points: &mut Vec<Vec2>) -> StoredFigure {
@@ -98,31 +98,86 @@ impl Merged {
     }
 }
 
-/// The shapes that overlap a square of the level.
+/// The shapes that overlap a square of the level. Queries are quick only while the buckets that they
+/// read fit in the cache, so a plain box is just its bounds and the number of a shared figure.
 #[derive(Default)]
 pub(super) struct Bucket {
+    pub(super) items: Box<[Item]>,
+    others: Option<Box<Others>>,
+}
+
+pub(super) struct Item {
+    pub(super) bounds: Rect,
+    /// A place among the shared figures, and past their end, among the bucket's own.
+    figure: u32,
+}
+
+#[derive(Default)]
+struct Others {
     /// Each with its number among the saved shapes, or `NONE`.
-    pub(super) shapes: Vec<(StoredFigure, u32)>,
-    pub(super) points: Vec<Vec2>,
+    figures: Vec<(StoredFigure, u32)>,
+    points: Vec<Vec2>,
 }
 
 impl Bucket {
-    #[inline]
-    pub(super) fn piece<'a>(&'a self, (figure, number): &'a (StoredFigure, u32)) -> Piece<'a> {
-        Piece::whole(figure, &self.points, *number)
+    #[inline(always)]
+    pub(super) fn piece<'a>(
+        &'a self,
+        item: &Item,
+        shared: &'a [StoredFigure],
+    ) -> Option<Piece<'a>> {
+        if let Some(figure) = row(shared, item.figure) {
+            return Some(Piece { bounds: item.bounds, ..Piece::whole(figure, &[], NONE) });
+        }
+        let others = self.others.as_ref()?;
+        let (figure, number) = others.figures.get(item.figure as usize - shared.len())?;
+        Some(Piece::whole(figure, &others.points, *number))
+    }
+}
+
+/// A bucket that is being filled.
+pub(super) struct NewBucket<'a> {
+    /// The figure of a plain box in each live group, in the order of the groups' numbers.
+    shared: &'a [StoredFigure],
+    items: Vec<Item>,
+    others: Others,
+}
+
+impl<'a> NewBucket<'a> {
+    pub(super) fn new(shared: &'a [StoredFigure]) -> Self {
+        Self { shared, items: Vec::with_capacity(16), others: Others::default() }
     }
 
     pub(super) fn add_part(&mut self, part: &Part, group: u32) {
-        self.shapes.push((store(part, group, &mut self.points), NONE));
+        let figure = store(part, group, &mut self.others.points);
+        match self.shared.binary_search_by_key(&group, |own| own.group) {
+            Ok(place) if part.form == StoredForm::Rect => {
+                self.items.push(Item { bounds: figure.bounds, figure: place as u32 })
+            }
+            _ => self.add_other(figure, NONE),
+        }
     }
 
     pub(super) fn add_saved(&mut self, piece: Piece) {
-        let (start, (corners, normals)) = (self.points.len() as u32, piece.corners_and_normals());
-        self.points.extend(
+        let (table, (corners, normals)) = (&mut self.others.points, piece.corners_and_normals());
+        let points = Span { start: table.len() as u32, len: corners.len() as u32 };
+        table.extend(
             corners.iter().map(|&corner| corner + piece.offset).chain(normals.iter().copied()),
         );
-        let points = Span { start, len: corners.len() as u32 };
-        self.shapes
-            .push((StoredFigure { bounds: piece.bounds, points, ..*piece.figure }, piece.number));
+        self.add_other(
+            StoredFigure { bounds: piece.bounds, points, ..*piece.figure },
+            piece.number,
+        );
+    }
+
+    fn add_other(&mut self, figure: StoredFigure, number: u32) {
+        let place = self.shared.len() + self.others.figures.len();
+        self.items.push(Item { bounds: figure.bounds, figure: place as u32 });
+        self.others.figures.push((figure, number));
+    }
+
+    pub(super) fn finish(self) -> Bucket {
+        let others = (!self.others.figures.is_empty()).then(|| Box::new(self.others));
+        Bucket { items: self.items.into(), others }
     }
 }
