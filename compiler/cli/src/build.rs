@@ -63,16 +63,25 @@ fn print_unused_collision(
     summary: &levelpack_compiler::Summary,
     out: &mut impl Write,
 ) -> std::io::Result<()> {
-    let quoted =
-        |names: &[&String]| Vec::from_iter(names.iter().map(|name| format!("{name:?}"))).join(", ");
+    const MOST_NAMES: usize = 8;
+    let quoted = |names: &[&String]| {
+        let shown = names.iter().take(MOST_NAMES).map(|name| format!("{name:?}"));
+        let more =
+            (names.len() > MOST_NAMES).then(|| format!("and {} more", names.len() - MOST_NAMES));
+        Vec::from_iter(shown.chain(more)).join(", ")
+    };
     let (whole, marked): (Vec<_>, Vec<_>) =
         summary.unused_collision.iter().partition(|own| own.marks.is_empty());
-    let layers = summary.grids_without_collision.iter().chain(whole.iter().map(|own| &own.layer));
-    if let layers @ [first, ..] = &*Vec::from_iter(layers) {
+    let mut layers = Vec::from_iter(
+        summary.grids_without_collision.iter().chain(whole.iter().map(|own| &own.layer)),
+    );
+    // The hint names the first layer, so the likeliest goes there.
+    layers.sort_by_key(|name| !name.to_lowercase().contains("colli"));
+    if let Some(first) = layers.first() {
         let hint = format!(
             "name a layer in levelpack.toml (see `levelpack init`), or pass --collision {first:?}"
         );
-        writeln!(out, "  no collision from {}: {}", Printable(quoted(layers)), Printable(hint))?;
+        writeln!(out, "  no collision from {}: {}", Printable(quoted(&layers)), Printable(hint))?;
     }
     marked.iter().try_for_each(|own| {
         let (marks, layer) = (quoted(&Vec::from_iter(&own.marks)), &own.layer);
