@@ -2,6 +2,7 @@
 
 mod support;
 
+mod c;
 mod collision;
 mod command;
 mod drawing;

@@ -7,6 +7,7 @@ use crate::{Layer, Rect, Units, Vec2};
 
 coded! {
     /// What a shape does to a body.
+    #[repr(u8)]
     pub enum CollisionKind {
         /// Stops it from every side.
         Solid = 0,

@@ -194,6 +194,11 @@ impl<'a> Layer<'a> {
         self.brush().is_some_and(|brush| brush.is(Brush::Y_SORTED))
     }
 
+    /// Its place in [`Level::layers`](crate::Level::layers), which leave out the background.
+    pub fn index(self) -> Option<usize> {
+        Some(self.row().checked_sub(self.scope.level.stored.background_layers)? as usize)
+    }
+
     /// Its place among the level's layers, the background included.
     #[inline]
     pub(crate) fn row(self) -> u32 {

@@ -20,6 +20,7 @@ use crate::{Collision, CollisionKind, Found, Obstacle, Rect, Shape, Surroundings
 /// It keeps its horizontal speed on slopes, and does not slide down those that it can stand on. Every
 /// move is a cast, so at no speed does it enter a level's solid or pass through a floor.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(C)]
 pub struct Mover {
     /// Where it is. Set this to teleport it.
     pub body: Rect,

@@ -4,6 +4,7 @@ use crate::{Collision, CollisionKind, Hit, Rect, Shape, Vec2};
 
 /// A box that the game owns, such as a door or a lift. It is in the space of the queries.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C)]
 pub struct Obstacle {
     /// Where it is now.
     pub rect: Rect,
