@@ -112,7 +112,7 @@ fn each(total: f64) -> f64 {
 }
 
 /// Boxes anywhere, and rays that start in the open.
-fn probes(level: &Level) -> (Vec<Rect>, Vec<(Vec2, Vec2)>) {
+pub fn probes(level: &Level) -> (Vec<Rect>, Vec<(Vec2, Vec2)>) {
     let mut random = Rng::with_seed(3);
     let mut point = move || Vec2::new(random.f32(), random.f32());
     let boxes =

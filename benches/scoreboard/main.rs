@@ -3,6 +3,7 @@
 //! `cargo bench --bench scoreboard -- open cull` picks rows by key; `open*` picks by prefix.
 
 mod builds;
+mod c_library;
 mod collision;
 mod compile;
 mod edits;
@@ -34,6 +35,7 @@ const ROWS: &[(&str, Measure)] = &[
     ("merge-scale", collision::merge_scale),
     ("query", collision::query),
     ("query-edited", collision::query_edited),
+    ("c-overhead", c_library::overhead),
     ("reload", runtime::reload),
     ("reload-many", runtime::reload_many),
     ("compile", compile::one_file),

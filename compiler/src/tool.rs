@@ -10,7 +10,7 @@ use crate::images::{Flattening, ImageFile};
 use crate::{Compiler, Report, files, front, settings};
 
 pub use crate::files::{Search, name_key};
-pub use crate::output::write_png;
+pub use crate::output::{touch_packs, write_depfile, write_header, write_png};
 
 /// Decodes an external texture as the compiler would, to its size and its RGBA bytes.
 pub fn read_image(path: &Path) -> Result<([u32; 2], Vec<u8>), Diagnostic> {
@@ -47,6 +47,17 @@ pub fn searches(report: &Report) -> impl Iterator<Item = &Search> {
 /// Like [`Compiler::check`], but it compresses nothing and keeps no pack's bytes.
 pub fn diagnose(compiler: &Compiler) -> Report {
     compiler.run(Goal::Problems)
+}
+
+/// Takes one more step after a run that had no error, and adds the step's error to the report.
+pub fn and_then(
+    mut report: Report,
+    step: impl FnOnce(&Report) -> Result<(), Diagnostic>,
+) -> Report {
+    if report.is_ok() {
+        report.diagnostics.extend(step(&report).err());
+    }
+    report
 }
 
 /// How many rectangles and outlines a grid of solid cells has. The benchmarks time merging with it.

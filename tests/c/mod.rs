@@ -2,6 +2,7 @@
 
 #![cfg(target_os = "linux")]
 
+mod building;
 mod transcript;
 
 use std::path::{Path, PathBuf};
@@ -22,8 +23,9 @@ fn include_folder() -> PathBuf {
 }
 
 /// Cargo builds the library beside this test, which depends on it.
-fn library_folder() -> PathBuf {
-    env::current_exe().unwrap().parent().unwrap().to_owned()
+fn link(cc: &mut Command) -> &mut Command {
+    let folder = env::current_exe().unwrap().parent().unwrap().to_owned();
+    cc.arg(folder.join("liblevelpack_c.so")).args(["-Xlinker", "-rpath", "-Xlinker"]).arg(folder)
 }
 
 /// Compiles one of the programs in this folder, and returns where it is.
@@ -31,8 +33,7 @@ fn compile(sandbox: &Sandbox, name: &str, flags: &str) -> PathBuf {
     let mut cc = Command::new("cc");
     cc.args(["-std=c99", "-g"]).args(STRICT.split(' ')).args(flags.split_whitespace());
     cc.arg(repository().join(format!("tests/c/{name}.c"))).arg("-I").arg(include_folder());
-    cc.arg(library_folder().join("liblevelpack_c.so")).arg("-o").arg(sandbox.path(name));
-    Output::of(&mut cc).ok();
+    Output::of(link(&mut cc).arg("-o").arg(sandbox.path(name))).ok();
     sandbox.path(name)
 }
 

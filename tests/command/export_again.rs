@@ -13,7 +13,7 @@ fn save(sandbox: &Sandbox, project: &str, songs: &[&str]) {
     sandbox.write(project, level.json.to_string());
     for song in songs {
         let path = std::path::Path::new(project).with_file_name(song);
-        sandbox.write(&path, path.to_str().unwrap());
+        sandbox.write(&path, path.to_str().unwrap().replace('\\', "/"));
     }
 }
 

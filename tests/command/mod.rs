@@ -18,3 +18,4 @@ mod top_down;
 mod typed_tiled;
 mod usage;
 mod watch;
+mod windows;

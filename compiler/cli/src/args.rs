@@ -17,7 +17,15 @@ pub(crate) struct Args {
 #[derive(Subcommand)]
 pub(crate) enum Command {
     /// Compile a project, or each one under a folder
-    Build(Input),
+    Build {
+        #[command(flatten)]
+        input: Input,
+        /// Also write C constants for the levels, layers, values, enums and entity types
+        #[arg(long, value_name = "FILE")]
+        header: Option<PathBuf>,
+        #[command(flatten)]
+        rule: Rule,
+    },
     /// Report every problem, and write nothing
     Check(Input),
     /// Write a levelpack.toml that lists the project's layers, values and entities
@@ -31,7 +39,12 @@ pub(crate) enum Command {
     /// Build again whenever the project, a file that it needs or the settings are saved
     Watch(Input),
     /// List the files that a project needs, relative to its folder
-    Deps(Input),
+    Deps {
+        #[command(flatten)]
+        input: Input,
+        #[command(flatten)]
+        rule: Rule,
+    },
     /// Write what ships: the pack, the files that it refers to, and a manifest
     Export {
         #[command(flatten)]
@@ -92,6 +105,16 @@ pub(crate) struct Input {
     /// How to print problems and results
     #[arg(long, value_name = "FORMAT", default_value = "human")]
     pub(crate) message_format: MessageFormat,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Rule {
+    /// Write what the pack depends on, as a rule for Make and Ninja
+    #[arg(long, value_name = "FILE")]
+    pub(crate) depfile: Option<PathBuf>,
+    /// The rule's target [default: the packs that are built, or OUT]
+    #[arg(long, value_name = "NAME", requires = "depfile")]
+    pub(crate) depfile_target: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]

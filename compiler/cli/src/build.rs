@@ -9,15 +9,32 @@ use levelpack_compiler::{
     Compiled, Compiler, Diagnostic, Printable, Report, Severity, Skipped, tool,
 };
 
-use crate::args::{Input, MessageFormat};
+use crate::args::{Input, MessageFormat, Rule};
 use crate::messages::{self, Message};
 use crate::{Failure, complain, count};
 
 /// A build that is over sooner than this shows no progress bar.
 const LONG: Duration = Duration::from_millis(250);
 
-pub(crate) fn build(input: &Input, out: &mut impl Write) -> Result<(), Failure> {
-    let (report, time) = run(input, |compiler| compiler.build(input.output.as_deref()));
+pub(crate) fn build(
+    input: &Input,
+    header: Option<&Path>,
+    rule: &Rule,
+    out: &mut impl Write,
+) -> Result<(), Failure> {
+    let (report, time) = run(input, |compiler| {
+        let report = compiler.build(input.output.as_deref());
+        tool::and_then(report, |report| {
+            header.map_or(Ok(()), |path| tool::write_header(report, path))?;
+            let Some(depfile) = &rule.depfile else { return Ok(()) };
+            let packs = report.packs().iter().filter_map(Compiled::output);
+            match &rule.depfile_target {
+                Some(target) => tool::write_depfile(report, depfile, &[target]),
+                None => tool::write_depfile(report, depfile, &Vec::from_iter(packs))
+                    .and_then(|()| tool::touch_packs(report)),
+            }
+        })
+    });
     print_built(input, &report, time, out)
 }
 
@@ -103,8 +120,19 @@ pub(crate) fn check(input: &Input, out: &mut impl Write) -> Result<(), Failure> 
     Ok(print_skipped(&report, out)?)
 }
 
-pub(crate) fn deps(input: &Input, out: &mut impl Write) -> Result<(), Failure> {
-    let (report, _) = run(input, tool::diagnose);
+pub(crate) fn deps(input: &Input, rule: &Rule, out: &mut impl Write) -> Result<(), Failure> {
+    let target = rule.depfile_target.as_deref().or(input.output.as_deref());
+    if rule.depfile.is_some() && target.is_none() {
+        return Err(Failure::Usage(
+            "--depfile needs the rule's target: name the pack with -o".into(),
+        ));
+    }
+    let (report, _) = run(input, |compiler| {
+        tool::and_then(tool::diagnose(compiler), |report| match &rule.depfile {
+            Some(depfile) => tool::write_depfile(report, depfile, target.as_slice()),
+            None => Ok(()),
+        })
+    });
     if input.message_format == MessageFormat::Json {
         let needed = report.dependencies().iter().map(|path| Message::Dependency { path });
         return messages::print(&report, needed, out);

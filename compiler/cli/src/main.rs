@@ -73,11 +73,13 @@ fn main() -> ExitCode {
 
 fn run(command: Command, out: &mut impl Write) -> Result<(), Failure> {
     match command {
-        Command::Build(input) => build::build(&input, out),
+        Command::Build { input, header, rule } => {
+            build::build(&input, header.as_deref(), &rule, out)
+        }
         Command::Check(input) => build::check(&input, out),
         Command::Init { path, config } => build::init(path, config, out),
         Command::Watch(input) => watch::watch(&input, out),
-        Command::Deps(input) => build::deps(&input, out),
+        Command::Deps { input, rule } => build::deps(&input, &rule, out),
         Command::Export { input, dir, sources, force } => {
             build::export(&input, &dir, sources, force, out)
         }

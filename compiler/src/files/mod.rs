@@ -2,6 +2,7 @@
 
 mod name;
 mod path;
+mod patience;
 mod text;
 
 use std::collections::BTreeSet;
@@ -13,6 +14,7 @@ use rustc_hash::FxHashMap;
 
 pub use name::name_key;
 pub(crate) use path::SourcePath;
+pub(crate) use patience::patiently;
 pub(crate) use text::{decode, is_image, is_lfs_pointer, parse_json, syntax_error};
 
 use crate::diagnostic::{Code, Diagnostic, Place, Severity};
@@ -247,7 +249,7 @@ pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>, Unreadable> {
         _ => Unreadable::because(format_args!("cannot be read: {error}"), "check its permissions"),
     };
     // Asked first, because opening a pipe would wait for a writer.
-    let metadata = fs::metadata(path).map_err(failed)?;
+    let metadata = patiently(|| fs::metadata(path)).map_err(failed)?;
     if !metadata.is_file() {
         return Err(Unreadable::because("is not a file", "correct the path"));
     }
@@ -255,5 +257,5 @@ pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>, Unreadable> {
         return Err(limits::FILE_BYTES.too_large(metadata.len()));
     }
     // The system's endless files say that they are empty.
-    if metadata.len() == 0 { Ok(Vec::new()) } else { fs::read(path).map_err(failed) }
+    if metadata.len() == 0 { Ok(Vec::new()) } else { patiently(|| fs::read(path)).map_err(failed) }
 }

@@ -25,7 +25,9 @@ impl SourcePath {
                 parts.push(part);
             }
         }
-        let root = if written.starts_with(['/', '\\']) { "/" } else { "" };
+        // Two separators start the path of a network share.
+        let separators = written.len() - written.trim_start_matches(['/', '\\']).len();
+        let root = ["", "/", "//"].get(separators).unwrap_or(&"/");
         Self(format!("{root}{}", parts.join("/")))
     }
 
@@ -39,7 +41,7 @@ impl SourcePath {
         if self.0.is_empty() || path.is_absolute() {
             path.clone()
         } else {
-            Self::new(&format!("{}/{}", self.0, path.0))
+            Self::new(&format!("{}/{}", self.0.trim_end_matches('/'), path.0))
         }
     }
 
@@ -99,6 +101,7 @@ mod tests {
             ("../../../up.png", "../../up.png"),
             ("R:/art/tiles.png", "R:/art/tiles.png"),
             ("/home/a/../b.png", "/home/b.png"),
+            (r"\\studio\art\tiles.png", "//studio/art/tiles.png"),
         ] {
             assert_eq!(map.sibling(written).as_str(), expected);
         }

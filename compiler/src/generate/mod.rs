@@ -8,6 +8,7 @@ mod constants;
 mod entities;
 mod enums;
 mod fields;
+mod header;
 mod names;
 mod sprites;
 
@@ -17,6 +18,7 @@ use std::path::Path;
 
 use levelpack::ClassUse;
 
+pub(crate) use header::{HEADER_MARK, header};
 pub(crate) use names::{Case, identifier};
 
 use crate::model::Definitions;

@@ -4,6 +4,7 @@
 //! Nothing here waits for the disk, which would take several times as long as the writing. What
 //! must outlast a power cut calls [`sync`] first.
 
+mod build_tools;
 mod picture;
 mod temporary;
 
@@ -11,6 +12,7 @@ use std::fs::{self, File};
 use std::io::{self, IoSlice, Read, Write};
 use std::path::Path;
 
+pub use build_tools::{touch_packs, write_depfile, write_header};
 pub use picture::write_png;
 pub(crate) use temporary::{Staging, remove_stale};
 
@@ -24,7 +26,7 @@ pub(crate) fn replace(path: &Path, pieces: &[&[u8]]) -> Result<(), Diagnostic> {
         if !holds(path, pieces) {
             let mut temporary = temporary::file_in(folder_of(path))?;
             write_pieces(temporary.as_file_mut(), pieces)?;
-            temporary.persist(path)?;
+            temporary::persist(temporary, path)?;
         }
         Ok(())
     };
@@ -36,12 +38,12 @@ pub(crate) fn commit(staged: &Path, path: &Path) -> Result<(), Diagnostic> {
     let put = || {
         check_is_file(path)?;
         fs::create_dir_all(folder_of(path))?;
-        match fs::rename(staged, path) {
+        match temporary::rename(staged, path) {
             Err(error) if error.kind() == io::ErrorKind::CrossesDevices => {
                 let mut copy = temporary::file_in(folder_of(path))?;
                 io::copy(&mut File::open(staged)?, copy.as_file_mut())?;
                 copy.as_file().sync_all()?;
-                copy.persist(path).map(drop).map_err(io::Error::from)
+                temporary::persist(copy, path)
             }
             moved => moved,
         }
@@ -51,7 +53,7 @@ pub(crate) fn commit(staged: &Path, path: &Path) -> Result<(), Diagnostic> {
 
 /// Waits until a file's content is on the disk.
 pub(crate) fn sync(path: &Path) -> io::Result<()> {
-    File::options().write(true).open(path)?.sync_all()
+    files::patiently(|| File::options().write(true).open(path))?.sync_all()
 }
 
 /// Waits until a folder's renames are on the disk, where the system can tell.
@@ -64,7 +66,7 @@ pub(crate) fn sync_folder(folder: &Path) {
 pub(crate) fn check_kind(path: &Path, extension: &str, magic: &[u8]) -> Result<(), Diagnostic> {
     let mut start = Vec::new();
     if path.is_file() {
-        let read = File::open(path).and_then(|file| file.take(32).read_to_end(&mut start));
+        let read = files::patiently(|| File::open(path)?.take(32).read_to_end(&mut start));
         read.map_err(|error| cannot_write(path, &error))?;
     }
     let is_named_so = path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension));

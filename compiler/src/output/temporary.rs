@@ -10,7 +10,8 @@ use std::sync::Mutex;
 
 use tempfile::{Builder, NamedTempFile, TempDir};
 
-use super::write_pieces;
+use super::{folder_of, write_pieces};
+use crate::files::patiently;
 
 const PREFIX: &str = ".levelpack-";
 const SUFFIX: &str = ".tmp";
@@ -38,6 +39,34 @@ pub(super) fn file_in(folder: &Path) -> io::Result<NamedTempFile> {
             return Ok(temporary);
         }
     }
+}
+
+/// Gives a finished file its name.
+pub(super) fn persist(mut file: NamedTempFile, path: &Path) -> io::Result<()> {
+    if cfg!(windows) {
+        // There, a lock that is not shared would keep a game from reading the new pack.
+        let _ = file.as_file().unlock().and_then(|()| file.as_file().lock_shared());
+    }
+    rename(file.path(), path)?;
+    file.disable_cleanup(true);
+    Ok(())
+}
+
+/// Renames a file over another, even if a game has that one open or mapped.
+pub(super) fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    patiently(|| match fs::rename(from, to) {
+        Err(error) if cfg!(windows) && error.kind() == io::ErrorKind::PermissionDenied => {
+            rename_past(from, to)
+        }
+        renamed => renamed,
+    })
+}
+
+/// Windows may refuse to replace a file that is in use, but it lets that file move aside. If the file
+/// cannot be removed yet, a later run finds it stale.
+fn rename_past(from: &Path, to: &Path) -> io::Result<()> {
+    let aside = named().make_in(folder_of(to), |aside| fs::rename(to, aside))?;
+    patiently(|| fs::rename(from, to)).inspect_err(|_| drop(fs::rename(aside.path(), to)))
 }
 
 /// Removes the temporary files and folders that no running build or export holds.
@@ -72,8 +101,9 @@ pub(crate) struct Staging {
 }
 
 struct Made {
-    folder: TempDir,
+    /// It is closed first, since Windows may not remove a folder that has an open file.
     _lock: File,
+    folder: TempDir,
     files: usize,
 }
 

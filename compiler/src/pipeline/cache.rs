@@ -149,7 +149,7 @@ impl Previous {
     fn load(path: &Path) -> Self {
         let memos = Memos::new(unsealed(&cache_path(path)).unwrap_or_default());
         let found = memos.recall(SEGMENTS, |segments: Segments| {
-            // Windows does not let a mapped file be replaced.
+            // On Windows, a mapped file is replaced in two steps, with a moment of no pack between.
             Some((if cfg!(unix) { Pack::map(path) } else { Pack::read(path) }.ok()?, segments))
         });
         let Some((pack, segments)) = found else { return Self { memos, ..Self::default() } };

@@ -33,6 +33,8 @@ use crate::{Error, Pack};
 pub struct Reloader {
     path: PathBuf,
     seen: Option<Stamp>,
+    /// Whether the file that was seen last could not be read.
+    is_unread: bool,
     check: fn(&Pack<'_>) -> Result<(), Error>,
 }
 
@@ -50,7 +52,7 @@ impl Reloader {
         let path = path.into();
         let built = std::env::current_exe().ok().and_then(|program| stamp(&program));
         let seen = stamp(&path).filter(|(saved, _)| built.is_none_or(|(built, _)| *saved <= built));
-        Self { path, seen, check: |_| Ok(()) }
+        Self { path, seen, is_unread: false, check: |_| Ok(()) }
     }
 
     /// Refuses each new pack for which `check` fails. Pass the `check` of the generated code.
@@ -63,14 +65,24 @@ impl Reloader {
     /// are open keep their old content until they are opened again.
     ///
     /// With nothing new it costs one `stat`, so it can run each frame. A pack that is damaged or
-    /// refused gives its error once, and `pack` stays as it was.
+    /// refused gives its error once, and `pack` stays as it was. A file that cannot be read also
+    /// gives its error once, but it is tried again, since a virus scanner may only be holding it.
     pub fn poll(&mut self, pack: &mut Pack<'static>) -> Result<Option<Changes>, Error> {
         let now = stamp(&self.path);
-        if now.is_none() || now == core::mem::replace(&mut self.seen, now) {
+        if now.is_none() {
             return Ok(None);
         }
-        // Not mapped: Windows would not let the next build replace the file.
-        let new = Pack::read(&self.path)?;
+        let is_new = now != core::mem::replace(&mut self.seen, now);
+        if !is_new && !self.is_unread {
+            return Ok(None);
+        }
+        // Not mapped: during development, any program may write over the file.
+        let read = Pack::read(&self.path);
+        self.is_unread = matches!(read, Err(Error::Io(_)));
+        if !is_new && self.is_unread {
+            return Ok(None);
+        }
+        let new = read?;
         (self.check)(&new)?;
         let changes = Changes::between(pack, &new)?;
         *pack = new;
