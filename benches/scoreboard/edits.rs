@@ -61,19 +61,13 @@ pub fn edit_scale(inputs: &Inputs, board: &mut Board) {
     board.times("at 1024x1024", times, "at 64x64", Goal::AtMost(2.0));
 }
 
-/// Each level of the sample is made again, from a blank one and its grid.
+/// Each level of the sample is made again, from nothing but its grid.
 pub fn retile(inputs: &Inputs, board: &mut Board) {
     let (pack, _, parse) = sample(inputs);
     let levels: Vec<_> = pack.levels().map(Result::unwrap).collect();
     let repaint = |saved: &Level| {
         let grid = saved.layer(LAYER).unwrap().grid().unwrap();
-        let mut level = saved.blank("Copy", saved.size()).unwrap();
-        level
-            .fill(LAYER, [Cell::new(0, 0), Cell::new(i32::MAX, i32::MAX)], |cell| {
-                Edit::Value(grid.get(cell))
-            })
-            .unwrap();
-        black_box(level);
+        black_box(saved.generate("Copy", saved.size(), |_, cell| grid.get(cell)).unwrap());
     };
     let times = side_by_side(21, || time(|| levels.iter().for_each(repaint)), parse);
     board.times("", times, "ldtk2's parse", Goal::AtMost(0.5));

@@ -89,7 +89,7 @@ pub fn first_frame(inputs: &Inputs, board: &mut Board) {
     let outside = inputs.corpus.join("tiled/examples/orthogonal-outside.tmx");
     for (case, project, map) in [
         ("tuxemon", game("tuxemon"), "taba_town"),
-        ("source-of-tales", game("source-of-tales"), "goldenfields/pub"),
+        ("aaaaxy", game("aaaaxy"), "level"),
         ("256x256, 4 layers", inputs.tiled(1, [256, 256], 4), "map0"),
         ("orthogonal-outside", outside, "orthogonal-outside"),
     ] {

@@ -224,6 +224,13 @@ impl Rect {
         Self::at(self.min() + by, self.size())
     }
 
+    /// Whether all of `inner` lies in it.
+    #[inline]
+    pub(crate) fn holds(self, inner: Self) -> bool {
+        let (end, inner_end) = (self.max(), inner.max());
+        self.x <= inner.x && self.y <= inner.y && inner_end.x <= end.x && inner_end.y <= end.y
+    }
+
     /// Whether the point is inside. The right and bottom edges are outside.
     #[inline]
     pub fn contains(self, point: Vec2) -> bool {

@@ -42,7 +42,7 @@ fn compiled(rules: &Value, values: &[u32]) -> Level<'static> {
     );
     let (level, mut tiles) = (bare.first_level(SETTINGS), Vec::new());
     let (layer, all) = (level.layer("Walls").unwrap(), [Cell::new(0, 0), Cell::new(COLUMNS, ROWS)]);
-    Rules::of(layer).unwrap().redraw(layer, all, &|_| None, &mut <_>::default(), |_, own| {
+    Rules::of(layer).unwrap().draw(layer, all, &|_| None, &mut <_>::default(), |_, own| {
         tiles.extend_from_slice(own.unwrap())
     });
     tiles.sort_by_key(|tile| tile.order);
@@ -154,6 +154,13 @@ fn any_edits_give_the_picture_of_the_same_grid_and_can_be_undone() {
                 .unwrap();
         }
         assert_same(&blank, &expected, &format!("seed {seed}, from blank"));
+
+        let value = |_: &str, cell: Cell| values[(cell.y * COLUMNS + cell.x) as usize];
+        let mut generated = original.generate("Made", original.size(), value).unwrap();
+        assert_same(&generated, &expected, &format!("seed {seed}, generated"));
+        generated.edit("Walls", Cell::new(3, 3), Edit::Value(7)).unwrap();
+        generated.undo_all();
+        assert_same(&generated, &expected, &format!("seed {seed}, generated and undone"));
 
         // Painting the first values back is as good as undoing.
         let mut repainted = level.clone();

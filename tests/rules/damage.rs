@@ -12,7 +12,7 @@ fn redraw_all(pack: &Pack) -> Option<()> {
     for layer in level.layers() {
         let Some(rules) = Rules::of(layer) else { continue };
         let changes = |cell: Cell| (cell.x == 1).then_some(cell.y as u32);
-        rules.redraw(
+        rules.draw(
             layer,
             [Cell::new(1, 0), Cell::new(1, 2)],
             &changes,

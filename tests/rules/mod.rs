@@ -13,7 +13,7 @@ const EVERYWHERE: [Cell; 2] = [Cell::new(0, 0), Cell::new(i32::MAX, i32::MAX)];
 /// What each cell that does not keep its saved tiles draws.
 fn redrawn(rules: &Rules, layer: Layer, changes: &impl Changes) -> Vec<(Cell, Vec<RuleTile>)> {
     let mut cells = Vec::new();
-    rules.redraw(layer, EVERYWHERE, changes, &mut Default::default(), |cell, tiles| {
+    rules.draw(layer, EVERYWHERE, changes, &mut Default::default(), |cell, tiles| {
         cells.extend(tiles.map(|tiles| (cell, tiles.to_vec())));
     });
     cells

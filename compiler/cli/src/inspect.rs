@@ -96,7 +96,7 @@ fn describe(tag: &[u8; 4]) -> &'static str {
         b"TSET" => "tilesets",
         b"INDX" => "summaries",
         b"LEVL" => "layers and grids",
-        b"ENTS" => "entities",
+        b"ENTS" | b"INST" => "entities",
         b"ATLS" => "tile pictures",
         b"LIKE" => "sample of a level",
         b"TILE" => "tiles",

@@ -120,9 +120,9 @@ impl Compiler {
         // With broken settings the project is still read, to report its problems in the same run.
         let mut settings = settings.unwrap_or_default();
         settings.compress = match (goal, self.compression_level, settings.compress) {
-            (Goal::Problems, ..) => Compression::OFF,
+            (Goal::Problems, ..) => Compression::Off,
             (_, Some(level), _) => Compression::at(level),
-            (.., Compression::OFF) if self.compress => Compression::QUICK,
+            (.., Compression::Off) if self.compress => Compression::Quick,
             (.., own) => own,
         };
         settings.allow_missing |= self.allow_missing;

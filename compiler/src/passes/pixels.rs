@@ -74,8 +74,12 @@ fn numbered(pixels: &[[u8; 4]]) -> Option<(Vec<[u8; 4]>, Vec<u8>)> {
         }
     }
     palette.number_each(rest, of_rest)?;
-    let bytes = match Strip::bytes_per_pixel(palette.colors.len()) {
-        1 => numbers.iter().map(|&number| number as u8).collect(),
+    let bytes = match Strip::bits_per_pixel(palette.colors.len()) {
+        4 => {
+            numbers.resize(numbers.len().next_multiple_of(2), 0);
+            numbers.as_chunks().0.iter().map(|[low, high]| (low | high << 4) as u8).collect()
+        }
+        8 => numbers.iter().map(|&number| number as u8).collect(),
         _ => levelpack::format::bytes_of(&numbers).to_vec(),
     };
     Some((palette.colors, bytes))

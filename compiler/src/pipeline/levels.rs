@@ -143,7 +143,7 @@ impl Shared<'_> {
             paths.push((std::mem::replace(path, found.clone()), found));
         });
         let level = validate_level(level, self.definitions, problems)?;
-        let is_compressed = self.job.settings.compress.level().is_some();
+        let is_compressed = self.job.settings.compress.is_on();
         let codes = if is_compressed { Codes::WholeBytes } else { Codes::Tight };
         let collide = || {
             let groups = collision::groups(&level, self.definitions, problems);
@@ -266,7 +266,7 @@ impl Shared<'_> {
         bodies: &mut Vec<Body>,
         linked: &Linked,
     ) -> Result<Sample, Diagnostic> {
-        if self.job.settings.compress.level().is_none() || bodies.len() < FEWEST_TO_SAMPLE {
+        if !self.job.settings.compress.is_on() || bodies.len() < FEWEST_TO_SAMPLE {
             return Ok(Sample::default());
         }
         let mut by_size = Vec::from_iter(0..bodies.len());

@@ -213,7 +213,7 @@ impl Shared<'_> {
                 Content::Pixels(page.pixels(0..height.into(), images))
             }
             None => {
-                let use_lz4 = settings.compress.level().is_none();
+                let use_lz4 = !settings.compress.is_on();
                 Content::Packed(PackedPixels::new(page, images, use_lz4))
             }
         };

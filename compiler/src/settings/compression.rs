@@ -4,10 +4,16 @@ use std::ops::RangeInclusive;
 
 use serde::Deserialize;
 
-/// A level of zstd, if the pack is compressed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Hash, Deserialize)]
 #[serde(try_from = "Written")]
-pub(crate) struct Compression(Option<u8>);
+pub(crate) enum Compression {
+    #[default]
+    Off,
+    /// As hard as keeps a build quick.
+    Quick,
+    /// At this level of zstd.
+    At(u8),
+}
 
 #[derive(Deserialize)]
 #[serde(untagged, expecting = "expected true, false, or a level from 1 to 19")]
@@ -17,18 +23,25 @@ enum Written {
 }
 
 impl Compression {
-    pub(crate) const OFF: Self = Self(None);
-    /// Higher levels take several times as long, and save a few percent.
-    pub(crate) const QUICK: Self = Self(Some(5));
     const LEVELS: RangeInclusive<u8> = 1..=19;
 
     /// The nearest level that there is.
     pub(crate) fn at(level: u8) -> Self {
-        Self(Some(level.clamp(*Self::LEVELS.start(), *Self::LEVELS.end())))
+        Self::At(level.clamp(*Self::LEVELS.start(), *Self::LEVELS.end()))
     }
 
-    pub(crate) fn level(self) -> Option<u8> {
-        self.0
+    pub(crate) fn is_on(self) -> bool {
+        self != Self::Off
+    }
+
+    /// The level of zstd for a segment of so many bytes.
+    pub(crate) fn level(self, bytes: usize) -> Option<u8> {
+        match self {
+            Self::Off => None,
+            // A small segment gains most from a thorough search, and is soon done.
+            Self::Quick => Some(if bytes <= 1 << 14 { 13 } else { 7 }),
+            Self::At(level) => Some(level),
+        }
     }
 }
 
@@ -37,8 +50,8 @@ impl TryFrom<Written> for Compression {
 
     fn try_from(written: Written) -> Result<Self, Self::Error> {
         match written {
-            Written::Switch(false) => Ok(Self::OFF),
-            Written::Switch(true) => Ok(Self::QUICK),
+            Written::Switch(false) => Ok(Self::Off),
+            Written::Switch(true) => Ok(Self::Quick),
             Written::Level(level) if Self::LEVELS.contains(&level) => Ok(Self::at(level)),
             Written::Level(_) => Err("a level of compression is from 1 to 19"),
         }

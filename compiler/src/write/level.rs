@@ -1,15 +1,14 @@
 //! A level's segment.
 
-use levelpack::format::{
-    EntitySection, LevelSection, NONE, Span, StoredEntity, StoredLayer, StoredLevel,
-};
-use levelpack::{Id, LayerKind, Parallax, TileRect, Vec2};
+use levelpack::format::{LevelSection, NONE, Span, StoredLayer, StoredLevel, write_grid};
+use levelpack::{Id, LayerKind, Parallax};
 
 use super::collision;
+use super::entities::Entities;
 use super::pool::Pool;
 use super::segment::SegmentWriter;
 use super::sorted_rows;
-use crate::model::{Art, Definitions, Entity, Layer, World, rotation_axes};
+use crate::model::{Definitions, Layer, World};
 use crate::passes::collision::Joined;
 use crate::passes::picture::{LayerPicture, LevelPicture};
 use crate::passes::tiles::LevelTiles;
@@ -57,23 +56,15 @@ pub(crate) fn write(
         batches: picture.background,
         ..StoredLayer::default()
     }];
-    let (mut entities, mut points, mut grids) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut entities, mut grids) = (Entities::default(), Vec::new());
     for (number, (layer, drawn)) in level.layers.iter().zip(&picture.layers).enumerate() {
-        let first_entity = entities.len();
-        for entity in &layer.entities {
-            let runs = picture.entities[entities.len()];
-            let own = StoredEntity {
-                layer: layers.len() as u32,
-                runs,
-                ..stored_entity(entity, &mut pool, &mut points)
-            };
-            entities.push(own);
-        }
+        let numbers =
+            entities.add(&layer.entities, layers.len() as u32, &picture.entities, &mut pool);
         let own = stored_layer(layer, drawn, tiles.has_any(number), definitions, &mut pool);
         let first_byte = grids.len();
         let bytes_per_cell = layer.grid.as_ref().map_or(0, |values| write_grid(values, &mut grids));
         layers.push(StoredLayer {
-            entities: Span::since(first_entity, &entities),
+            entities: numbers,
             bytes_per_cell,
             grid: Span::since(first_byte, &grids),
             ..own
@@ -88,13 +79,7 @@ pub(crate) fn write(
         grids: &grids,
         ..LevelSection::default()
     });
-    writer.add(&EntitySection {
-        entities: &entities,
-        by_id: &sorted_rows(&entities, |entity| entity.id),
-        by_definition: &sorted_rows(&entities, |entity| entity.definition),
-        points: &points,
-        runs: &picture.entity_runs,
-    });
+    entities.write(&picture.entity_runs, &mut writer);
     collision::write(collision, &mut pool, &mut writer);
     super::rules::write_seeds(&level.layers, &mut writer);
     pool.write(&mut writer);
@@ -131,51 +116,5 @@ fn stored_layer<'a>(
         batches: drawn.batches,
         fields: pool.fields(&layer.fields),
         ..StoredLayer::default()
-    }
-}
-
-/// Writes each value in as few bytes as hold the greatest, and returns how many that is.
-fn write_grid(values: &[u32], bytes: &mut Vec<u8>) -> u32 {
-    match values.iter().fold(0, |all, value| all | value) {
-        ..=0xff => bytes.extend(values.iter().map(|&value| value as u8)),
-        0x100..=0xffff => {
-            bytes.extend(values.iter().flat_map(|&value| (value as u16).to_le_bytes()));
-            return 2;
-        }
-        _ => {
-            bytes.extend(values.iter().flat_map(|value| value.to_le_bytes()));
-            return 4;
-        }
-    }
-    1
-}
-
-fn stored_entity<'a>(
-    entity: &'a Entity,
-    pool: &mut Pool<'a>,
-    points: &mut Vec<Vec2>,
-) -> StoredEntity {
-    let start = points.len();
-    points.extend(&entity.points);
-    StoredEntity {
-        id: Id::of(&entity.id),
-        id_text: pool.text(&entity.id),
-        label: pool.text(&entity.label),
-        definition: entity.definition.0,
-        layer: 0,
-        position: entity.position,
-        size: entity.size,
-        pivot: entity.pivot,
-        rotation: entity.rotation,
-        scale: entity.scale,
-        axes: rotation_axes(entity.rotation, entity.scale),
-        color: entity.color,
-        shape: entity.shape as u32,
-        visible: entity.visible.into(),
-        tile: if let Some(Art::Rect(rect)) = entity.art { rect } else { TileRect::NONE },
-        tile_number: if let Some(Art::Tile(number)) = entity.art { number.0 } else { NONE },
-        points: Span::since(start, points),
-        runs: Span::default(),
-        fields: pool.fields(&entity.fields),
     }
 }

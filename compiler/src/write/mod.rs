@@ -6,6 +6,7 @@ mod collision;
 #[cfg(feature = "compress")]
 mod compress;
 pub(crate) mod definitions;
+mod entities;
 pub(crate) mod index;
 pub(crate) mod level;
 pub(crate) mod pack;

@@ -134,7 +134,7 @@ impl SegmentWriter {
     ) -> Result<Segment, Diagnostic> {
         limits::SEGMENT_BYTES.check(self.wanted, place)?;
         self.bytes.extend_from_slice(bytes_of(&self.section_table()));
-        let (mut bytes, inflated_len) = match compression.level() {
+        let (mut bytes, inflated_len) = match compression.level(self.bytes.len()) {
             Some(level) => {
                 let filtered = compress::filter(&self.bytes, &self.tables);
                 let frame = compress::compress(&filtered, level, sample);

@@ -74,6 +74,17 @@ section! {
     }
 }
 
+impl AtlasSection<'_> {
+    /// The picture of a tile that is in one piece.
+    #[inline(always)]
+    pub(crate) fn piece(&self, number: u32) -> Option<Piece> {
+        let &PictureKind { texture, size: [width, height] } =
+            row(self.kinds, (*row(self.tile_kinds, number)?).into())?;
+        let &[x, y] = row(self.tile_corners, number)?;
+        Some(Piece { texture, source: PixelRect { x, y, width, height }, offset: [0; 2] })
+    }
+}
+
 impl TileRect {
     #[doc(hidden)]
     pub const NONE: Self =
@@ -127,15 +138,8 @@ impl<'a> Definitions<'a> {
 impl<'a> DefinitionTables<'a> {
     #[inline]
     pub(crate) fn sprite(&self, number: u32) -> Sprite<'a> {
-        let atlas = &self.atlas;
-        let kind = row(atlas.tile_kinds, number).and_then(|&kind| row(atlas.kinds, kind.into()));
-        match (kind, row(atlas.tile_corners, number)) {
-            (Some(&PictureKind { texture, size: [width, height] }), Some(&[x, y])) => {
-                let source = PixelRect { x, y, width, height };
-                Sprite { only: Some(Piece { texture, source, offset: [0; 2] }), listed: &[] }
-            }
-            _ => Sprite { only: None, listed: self.listed_pieces(number) },
-        }
+        let only = self.atlas.piece(number);
+        Sprite { only, listed: if only.is_some() { &[] } else { self.listed_pieces(number) } }
     }
 
     fn listed_pieces(&self, number: u32) -> &'a [StoredPiece] {

@@ -4,6 +4,9 @@ use super::Items;
 use crate::definitions::DefinitionTables;
 use crate::{Affine, Part, Quad, Rect, TextureId, TileData, Vec2};
 
+/// Making quads in small lots is several times quicker than making them one by one.
+pub(super) const QUADS_AT_ONCE: usize = 16;
+
 /// One draw call: some quads, and how to place and texture them. The quads are made as they are read.
 #[derive(Clone, Copy)]
 pub struct Draw<'a> {
@@ -28,7 +31,6 @@ pub(super) struct Quads<'a> {
 }
 
 impl Quads<'_> {
-    #[inline(always)]
     pub(super) fn next(&mut self) -> Option<(u32, Quad)> {
         if self.first.is_some() {
             return self.first.take();
@@ -64,8 +66,13 @@ impl<'a> Draw<'a> {
     /// The quads, back to front.
     #[inline]
     pub fn quads(&self) -> impl Iterator<Item = Quad> + Clone + use<'a> {
-        let mut quads = self.quads;
-        core::iter::from_fn(move || Some(quads.next()?.1))
+        let (mut rest, mut made, mut unread) = (*self, [Quad::default(); QUADS_AT_ONCE], 0..0);
+        core::iter::from_fn(move || {
+            if unread.is_empty() {
+                unread = 0..rest.fill(&mut made).len();
+            }
+            made.get(unread.next()?).copied()
+        })
     }
 
     /// Moves as many quads as fit from the front of the draw into `buffer`, and returns them.
@@ -80,12 +87,15 @@ impl<'a> Draw<'a> {
     /// # }
     /// ```
     pub fn fill<'b>(&mut self, buffer: &'b mut [Quad]) -> &'b [Quad] {
-        let (mut quads, mut len) = (self.quads, 0);
-        for free in &mut *buffer {
+        let (quads, mut len) = (&mut self.quads, 0);
+        while let Some(free @ [_, ..]) = buffer.get_mut(len..) {
+            let most = if quads.first.is_some() { 0 } else { free.len().min(quads.left as usize) };
+            let plain = quads.items.fill_plain(&quads.definitions.atlas, &mut free[..most]);
+            (len, quads.left) = (len + plain, quads.left - plain as u32);
+            let Some(free) = free.get_mut(plain) else { break };
             let Some((_, quad)) = quads.next() else { break };
             (*free, len) = (quad, len + 1);
         }
-        self.quads = quads;
         buffer.get(..len).unwrap_or(&[])
     }
 

@@ -1,7 +1,7 @@
 //! Things to draw as a level stores them: by their sprite, and not by a place in a texture.
 
 use crate::definitions::DefinitionTables;
-use crate::format::{NONE, Span};
+use crate::format::{AtlasSection, NONE, Span};
 use crate::level::LevelTables;
 use crate::tiles::{Area, Plane, Walk};
 use crate::{Cell, Layer, Piece, PixelRect, Quad, Rect, Sprite, TextureId, Vec2};
@@ -52,7 +52,6 @@ impl<'a> Item<'a> {
 
     /// Its quad at a time, and the texture of that. `None` if it is clipped away, has no picture, or
     /// has one in several pieces.
-    #[inline(always)]
     pub(crate) fn whole(
         &self,
         definitions: &DefinitionTables<'_>,
@@ -146,7 +145,6 @@ impl<'a> Items<'a> {
         Self::Free { quads, sprites, index: span.start, playback }
     }
 
-    #[inline(always)]
     pub(crate) fn next(&mut self) -> Option<Item<'a>> {
         match self {
             Self::Tiles(walk) => walk.next(),
@@ -164,13 +162,22 @@ impl<'a> Items<'a> {
         }
     }
 
-    /// As [`Items::next`], for callers that should not each hold a copy of its code.
-    #[inline(never)]
-    pub(crate) fn next_out_of_line(&mut self) -> Option<Item<'a>> {
-        self.next()
+    /// Writes the next quads for as long as they need no work, and returns how many.
+    pub(crate) fn fill_plain(&mut self, atlas: &AtlasSection, buffer: &mut [Quad]) -> usize {
+        match self {
+            Self::Tiles(walk) => walk.fill_plain(atlas, buffer),
+            // The quads of format 1 are ready as they are.
+            Self::Free { quads, sprites: [], index, .. } => {
+                let len = buffer.iter_mut().zip(*quads).map(|(free, quad)| *free = *quad).count();
+                (*quads, *index) =
+                    (quads.get(len..).unwrap_or(&[]), index.wrapping_add(len as u32));
+                len
+            }
+            _ => 0,
+        }
     }
 
     pub(crate) fn iter(mut self) -> impl Iterator<Item = Item<'a>> + Clone {
-        core::iter::from_fn(move || self.next_out_of_line())
+        core::iter::from_fn(move || self.next())
     }
 }

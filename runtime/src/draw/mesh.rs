@@ -2,6 +2,7 @@
 
 use core::borrow::Borrow;
 
+use super::call::QUADS_AT_ONCE;
 use crate::{Color, Draw, Quad, Rect, Vec2};
 
 plain! {
@@ -18,16 +19,20 @@ plain! {
 
 impl Draw<'_> {
     /// The corners of one of its quads: top-left, top-right, bottom-right and bottom-left.
-    #[inline]
+    #[inline(always)]
     pub fn vertices(&self, quad: impl Borrow<Quad>) -> [Vertex; 4] {
         let quad = quad.borrow();
-        let part = self.unclipped_part(quad.rect);
-        let (source, orientation) = (Rect::from(quad.source), quad.orientation());
-        part.corners().map(|corner| Vertex {
-            position: self.transform().apply(quad.rect.min() + corner * quad.rect.size()),
-            uv: self.uv().apply(source.min() + orientation.source_point(corner) * source.size()),
+        let (Rect { x, y, width, height }, source) =
+            (self.unclipped_part(quad.rect), Rect::from(quad.source));
+        let (rect, orientation) = (quad.rect, quad.orientation());
+        let corner = |x: f32, y: f32| Vertex {
+            position: self.transform.apply(rect.min() + Vec2::new(x, y) * rect.size()),
+            uv: self
+                .uv
+                .apply(source.min() + orientation.source_point(Vec2::new(x, y)) * source.size()),
             color: quad.color,
-        })
+        };
+        [corner(x, y), corner(x + width, y), corner(x + width, y + height), corner(x, y + height)]
     }
 
     /// The part of a rectangle, from 0 to 1, that the clip leaves. Clipped layers are not rotated.
@@ -77,17 +82,31 @@ impl<'b, I: TryFrom<usize> + Copy> MeshBuffer<'b, I> {
 
     /// Moves as many quads as fit from the front of `draw` into the mesh, and says how many.
     pub fn append(&mut self, draw: &mut Draw<'_>) -> usize {
-        let (before, mut quads) = (self.quads, draw.quads);
-        for (vertices, indices) in self.vertices.iter_mut().zip(&mut *self.indices).skip(before) {
-            let corners = [0, 1, 2, 3].map(|corner| I::try_from(self.quads * 4 + corner).ok());
-            let [Some(a), Some(b), Some(c), Some(d)] = corners else { break };
-            let Some((_, quad)) = quads.next() else { break };
-            *vertices = draw.vertices(quad);
-            *indices = [a, b, c, a, c, d];
-            self.quads += 1;
+        let (before, mut made) = (self.quads, [Quad::default(); 4 * QUADS_AT_ONCE]);
+        // The greatest index must fit its type.
+        let fits = |&quads: &usize| I::try_from(4 * quads - 1).is_ok();
+        let indexable = [usize::MAX / 4, 1 << 30, 1 << 29, 1 << 14, 1 << 13, 1 << 6, 1 << 5]
+            .into_iter()
+            .find(fits);
+        let room = self.vertices.len().min(self.indices.len()).min(indexable.unwrap_or(0));
+        loop {
+            let wanted = made.len().min(room - self.quads);
+            let quads = draw.fill(&mut made[..wanted]);
+            let free =
+                self.vertices.iter_mut().zip(&mut *self.indices).enumerate().skip(self.quads);
+            for ((place, (vertices, indices)), quad) in free.zip(quads) {
+                let index = |corner: usize| I::try_from(place * 4 + corner).ok();
+                if let (Some(a), Some(b), Some(c), Some(d)) =
+                    (index(0), index(1), index(2), index(3))
+                {
+                    (*vertices, *indices) = (draw.vertices(quad), [a, b, c, a, c, d]);
+                }
+            }
+            self.quads += quads.len();
+            if quads.len() < 4 * QUADS_AT_ONCE {
+                return self.quads - before;
+            }
         }
-        draw.quads = quads;
-        self.quads - before
     }
 
     /// The vertices so far.

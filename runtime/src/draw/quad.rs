@@ -84,6 +84,7 @@ impl Quad {
 
     /// What a tile's style keeps of its quad's bits.
     #[doc(hidden)]
+    #[inline]
     pub fn style_bits(orientation: Orientation, alpha: u8) -> u16 {
         let plain = Self::new(Rect::default(), PixelRect::default(), Color::WHITE, orientation);
         plain.bits as u16 | u16::from(alpha) << ALPHA_SHIFT
@@ -111,7 +112,7 @@ impl Quad {
 
     /// The part of the quad that lies inside `clip`, if there is any.
     pub(crate) fn cut_to(self, clip: Rect) -> Option<Self> {
-        if clip.contains(self.rect.min()) && clip.contains(self.rect.max()) {
+        if clip.holds(self.rect) {
             return Some(self);
         }
         let (rect, source) = (self.rect.intersection(clip)?, Rect::from(self.source));

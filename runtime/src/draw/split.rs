@@ -91,7 +91,6 @@ impl<'a> Split<'a> {
         draw
     }
 
-    #[inline(never)]
     fn whole(&self, item: &Item) -> Option<(TextureId, Quad)> {
         item.whole(self.rest.quads.definitions, self.rest.quads.seconds)
     }
@@ -103,8 +102,7 @@ impl<'a> Iterator for Split<'a> {
     fn next(&mut self) -> Option<Draw<'a>> {
         loop {
             let waiting = self.next.take();
-            let (item, piece) =
-                waiting.or_else(|| Some((self.rest.quads.items.next_out_of_line()?, 0)))?;
+            let (item, piece) = waiting.or_else(|| Some((self.rest.quads.items.next()?, 0)))?;
             let Some(first) = self.whole(&item) else {
                 // Each piece of a large picture is a draw of its own.
                 let sprite = item.shown(self.rest.quads.definitions, self.rest.quads.seconds);
@@ -120,7 +118,7 @@ impl<'a> Iterator for Split<'a> {
                 (draw.quads.left, self.rest.quads.items) = (u32::MAX, Items::NONE);
             }
             while item.turn == Vec2::ZERO
-                && let Some(next) = self.rest.quads.items.next_out_of_line()
+                && let Some(next) = self.rest.quads.items.next()
             {
                 let is_alike = self.whole(&next).is_some_and(|(texture, _)| texture == first.0);
                 if !is_alike || next.turn != Vec2::ZERO {

@@ -1,19 +1,19 @@
 //! Empty levels of any size, made while the game runs.
 
 use std::string::String;
-use std::vec;
 use std::vec::Vec;
 
-use super::EditError;
+use super::{Edit, EditError};
 use crate::format::{
     Brush, Chunk, DrawSection, LevelSection, NONE, Span, SpriteSection, StoredBatch, StoredLayer,
-    StoredLevel, StoredTileLayer, Text, TileSection,
+    StoredLevel, StoredTileLayer, Text, TileSection, write_grid,
 };
 use crate::level::LevelTables;
+use crate::rules::Rules;
 use crate::{Arrangement, Cell, Id, Level, Part, Quad, Rect, TextureId, Vec2};
 
 const LONGEST_SIDE: f32 = (1 << 20) as f32;
-const MOST_CELLS: u64 = 1 << 28;
+const MOST_CELLS: u64 = 1 << 26;
 
 /// The tables in which a blank level differs from the level that it was made from.
 struct Own {
@@ -22,7 +22,6 @@ struct Own {
     layers: Vec<StoredLayer>,
     tile_layers: Vec<StoredTileLayer>,
     brushes: Vec<Brush>,
-    /// All the grids share these zeros.
     grids: Vec<u8>,
     /// The background's colour.
     batch: StoredBatch,
@@ -48,19 +47,54 @@ impl<'a> Level<'a> {
     /// `size` is in pixels: a layer's columns times the width of a cell, and its rows times the height.
     /// A level of diamonds or hexagons then gets the size of the box around those cells.
     pub fn blank(&self, name: &str, size: Vec2) -> Result<Level<'a>, EditError> {
-        let own = Own::new(self.tables.get(), name, size)?;
+        self.generate(name, size, |_, _| 0)
+    }
+
+    /// A [blank](Level::blank) level whose cells start with values. `value` is asked for each cell of
+    /// each layer that takes values, by the layer's name.
+    ///
+    /// This is quicker than filling a blank level. In a layer with a grid the values also count as saved
+    /// ones, so [`Level::save_edits`] has only what the player has changed since.
+    pub fn generate(
+        &self,
+        name: &str,
+        size: Vec2,
+        mut value: impl FnMut(&str, Cell) -> u32,
+    ) -> Result<Level<'a>, EditError> {
+        let (mut own, mut painted) = (Own::new(self.tables.get(), name, size)?, Vec::new());
+        for (layer, stored) in self.scope().all_layers().zip(&mut own.layers) {
+            let (name, [columns, rows]) = (layer.name(), stored.cells.map(u32::cast_signed));
+            let cells = (0..rows).flat_map(|y| (0..columns).map(move |x| Cell::new(x, y)));
+            let mut values = Vec::new();
+            if Rules::need_edits(layer) {
+                let edits =
+                    cells.map(|cell| (cell, value(name, cell))).filter(|&(_, value)| value != 0);
+                painted.push((
+                    layer.row(),
+                    Vec::from_iter(edits.map(|(cell, value)| (cell, Edit::Value(value)))),
+                ));
+                values.resize(stored.grid.len as usize, 0);
+            } else if stored.bytes_per_cell > 0 {
+                values.reserve(stored.grid.len as usize);
+                cells.for_each(|cell| values.push(value(name, cell)));
+            }
+            if stored.bytes_per_cell > 0 {
+                let start = own.grids.len();
+                stored.bytes_per_cell = write_grid(&values, &mut own.grids);
+                stored.grid = Span::since(start, &own.grids);
+            }
+        }
+
         let tables = self.tables.joined(own, |template, own: &Own| own.over(template));
-        let mut blank = Level {
-            tables,
-            definitions: self.definitions.clone(),
-            textures: Span::default(),
-            edits: None,
-        };
-        let (overlay, saved) = blank.overlay();
-        overlay.is_blank = true;
-        overlay.reset(saved);
+        let (definitions, textures) = (self.definitions.clone(), Span::default());
+        let mut level = Level { tables, definitions, textures, edits: None };
+        let (overlay, saved) = level.overlay();
+        overlay.start_blank(saved);
+        for (row, edits) in painted {
+            overlay.apply(saved.layer(row).ok_or(EditError::NoSuchLayer)?, edits)?;
+        }
         overlay.take_changes(saved);
-        Ok(blank)
+        Ok(level)
     }
 }
 
@@ -72,7 +106,7 @@ impl Own {
             return Err(EditError::WrongSize);
         }
         let background = template.stored.background_layers as usize;
-        let (mut layers, mut rect, mut most_cells) = (Vec::new(), Rect::at(Vec2::ZERO, size), 0);
+        let (mut layers, mut rect) = (Vec::new(), Rect::at(Vec2::ZERO, size));
         for (row, layer) in template.section.layers.iter().enumerate() {
             let (grid, entities) = <_>::default();
             let mut layer = StoredLayer {
@@ -89,7 +123,6 @@ impl Own {
                 let more = clip.map_or(Vec2::ZERO, |clip| clip - template.stored.rect.size());
                 rect = resize(&mut layer, size + more)?.unwrap_or(rect);
             }
-            most_cells = most_cells.max(layer.grid.len);
             layers.push(layer);
         }
 
@@ -120,7 +153,7 @@ impl Own {
             layers,
             tile_layers: template.tiles.layers.iter().map(emptied).collect(),
             brushes: template.tiles.brushes.iter().map(grown).collect(),
-            grids: vec![0; most_cells as usize],
+            grids: Vec::new(),
             batch: StoredBatch {
                 part: Part::Color as u32,
                 texture: TextureId(NONE),
@@ -155,6 +188,7 @@ impl Own {
             draw: DrawSection { batches, transforms: &[], row_starts: &[0, 1], chunks, quads },
             sprites: SpriteSection { numbers: &[NONE] },
             entities: <_>::default(),
+            instances: <_>::default(),
             feet: <_>::default(),
             collision: <_>::default(),
             ..template
@@ -167,10 +201,8 @@ fn resize(layer: &mut StoredLayer, size: Vec2) -> Result<Option<Rect>, EditError
     let cell = layer.lattice.cell_size().max(Vec2::ONE);
     layer.cells = [size.x / cell.x, size.y / cell.y].map(|count| count.ceil() as u32);
     let count = layer.cells.map(u64::from).iter().product::<u64>();
-    if layer.bytes_per_cell > 0 {
-        let len = Some(count).filter(|&count| count <= MOST_CELLS).ok_or(EditError::WrongSize)?;
-        (layer.bytes_per_cell, layer.grid.len) = (1, len as u32);
-    }
+    layer.grid.len =
+        Some(count).filter(|&count| count <= MOST_CELLS).ok_or(EditError::WrongSize)? as u32;
     if layer.lattice.arrangement() == Arrangement::Orthogonal {
         return Ok(None);
     }

@@ -26,6 +26,8 @@ pub struct Changes {
 pub(super) struct Log {
     batches: FxHashSet<BatchKey>,
     last_batch: Option<BatchKey>,
+    /// Whether nobody needs to hear of the batches and cells.
+    pub(super) is_off: bool,
     pub(super) cells: CellSet,
     /// The cell and the number of each tile that has come or gone in this edit.
     pub(super) tiles: Vec<(Cell, u32)>,
@@ -34,7 +36,7 @@ pub(super) struct Log {
 impl Log {
     #[inline]
     pub(super) fn add_batch(&mut self, key: BatchKey) {
-        if self.last_batch.replace(key) != Some(key) {
+        if !self.is_off && self.last_batch.replace(key) != Some(key) {
             self.batches.insert(key);
         }
     }

@@ -35,7 +35,7 @@ impl fmt::Display for EditError {
             Self::NoSuchTile(id) => write!(f, "the tileset has no tile {id}"),
             Self::OldPack => f.write_str("a pack of format 1 cannot be edited; build it again"),
             Self::WrongSize => f.write_str(
-                "a level's sides are from 1 to 1,048,576 pixels, and a layer has at most 2^28 cells",
+                "a level's sides are from 1 to 1,048,576 pixels, and a layer has at most 2^26 cells",
             ),
             Self::Damaged => f.write_str("the saved edits are damaged"),
             Self::OtherLevel => f.write_str("the saved edits are those of another level"),

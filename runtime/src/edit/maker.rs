@@ -8,7 +8,7 @@ use super::planes::MOST_PLANES;
 use crate::draw::Items;
 use crate::rules::{RuleTile, Rules};
 use crate::tiles::{Area, Brush, Slots};
-use crate::{Cell, Layer, Tile};
+use crate::{Cell, Color, Layer, Tile};
 
 #[derive(Clone, Copy)]
 pub(super) struct Maker<'a> {
@@ -17,18 +17,26 @@ pub(super) struct Maker<'a> {
     pub(super) brush: &'a Brush,
     pub(super) slots: Slots<'a>,
     pub(super) rules: Option<&'a Rules>,
+    /// The colour of an opaque tile.
+    pub(super) color: Color,
 }
 
 impl<'a> Maker<'a> {
     pub(super) fn new(saved: Layer<'a>, brush: &'a Brush, rules: Option<&'a Rules>) -> Self {
-        Self { saved, brush, slots: saved.slots(), rules }
+        Self {
+            saved,
+            brush,
+            slots: saved.slots(),
+            rules,
+            color: Brush::shade(Color::WHITE, brush.tint, saved.opacity()),
+        }
     }
 
     /// A tile that the rules draw for a cell.
-    #[inline]
+    #[inline(always)]
     pub(super) fn drawn_by_rule(&self, owner: Cell, tile: &RuleTile) -> Placed {
         let look = (tile.orientation, tile.alpha);
-        let placed = Placed::new(self.saved, self.brush, tile.number, tile.position, look);
+        let placed = Placed::new(self, tile.number, tile.position, look);
         let lattice = self.saved.lattice();
         let is_at_home = tile.position == lattice.cell_rect(owner).min();
         let cell = if is_at_home {
@@ -57,8 +65,7 @@ impl<'a> Maker<'a> {
             }
             (Some(Hand::Tile { number, orientation, rise }), top) => {
                 let position = self.saved.lattice().cell_rect(cell).min();
-                let own =
-                    Placed::new(self.saved, self.brush, number, position, (orientation, u8::MAX));
+                let own = Placed::new(self, number, position, (orientation, u8::MAX));
                 let on_top =
                     if self.ordering_rules().is_some() { u64::MAX } else { order_by_slot(slot) };
                 let order = top.map_or(on_top, |top| top.origin.order);
@@ -68,15 +75,15 @@ impl<'a> Maker<'a> {
             _ => return,
         };
         let look = (under.quad.orientation(), under.quad.tile_alpha());
-        let Placed { quad, playback, .. } =
-            Placed::new(self.saved, self.brush, number, under.position, look);
+        let Placed { quad, playback, .. } = Placed::new(self, number, under.position, look);
         stack.push(Placed { quad, playback, role: Role::ByHand, ..under });
     }
 
     /// The saved tiles in a block of slots, row by row and each stack from the back. Their origins are
     /// not known yet: `order` only counts the copies of a tile that are behind it.
     pub(super) fn saved_tiles(&self, block: [Cell; 2]) -> Vec<Placed> {
-        let (mut tiles, planes) = (Vec::new(), self.saved.planes());
+        let planes = self.saved.planes();
+        let mut tiles = Vec::with_capacity(if planes.is_empty() { 0 } else { 64 });
         let numbered = (self.saved.first_plane()..MOST_PLANES as u16).zip(planes);
         for (plane, stored) in numbered.filter(|&(number, _)| number > 0) {
             let mut items =
@@ -90,12 +97,21 @@ impl<'a> Maker<'a> {
                 });
             }
         }
-        tiles.sort_by_key(|tile| rank(tile.slot));
+        tiles.sort_by_cached_key(|tile| rank(tile.slot));
         for at in 1..tiles.len() {
             let behind = tiles[..at].iter().rev().take_while(|own| own.slot == tiles[at].slot);
             tiles[at].origin.order = behind.filter(|own| own.looks_like(&tiles[at])).count() as u64;
         }
         tiles
+    }
+
+    /// The cell that a saved tile belongs to.
+    #[inline]
+    pub(super) fn owner_of(&self, tile: &Placed) -> Cell {
+        match self.rules.is_some_and(|rules| rules.may_stray(tile.number())) {
+            true => self.traced(tile).origin.owner,
+            false => self.slots.cell_of(tile.slot),
+        }
     }
 
     /// A saved tile with its origin.

@@ -7,8 +7,9 @@ use std::vec::Vec;
 use super::changes::Log;
 use super::collision::EditedCollision;
 use super::maker::Maker;
-use super::paint::Painter;
-use super::placed::rank;
+use super::paint::{Fate, Painter};
+use super::placed::{Placed, rank};
+use super::values::CellSet;
 use super::{Changes, Edit, EditError, NewTile, Patch, Values, around, grown, holds, whole};
 use crate::level::Scope;
 use crate::rules::{self, Rules, Scratch};
@@ -16,7 +17,7 @@ use crate::tiles::Brush;
 use crate::{Cell, Definitions, Layer, Orientation, TextureId, Tileset};
 
 /// A large area is drawn again this many rows at a time, which keeps its tiles in the cache.
-const ROWS_AT_ONCE: usize = 32;
+const ROWS_AT_ONCE: usize = 16;
 
 #[derive(Clone, Default)]
 pub(crate) struct Overlay {
@@ -24,10 +25,10 @@ pub(crate) struct Overlay {
     pub(super) layers: Vec<LayerEdits>,
     rules: Arc<[Option<Rules>]>,
     /// Whether the level has no saved tiles, so that the rules draw all of it.
-    pub(super) is_blank: bool,
+    is_blank: bool,
     /// Sorted.
     pub(crate) textures: Vec<TextureId>,
-    scratch: Scratch,
+    scratch: (Scratch, Vec<Placed>, Vec<(Cell, Fate)>),
     pub(crate) collision: EditedCollision,
 }
 
@@ -39,6 +40,8 @@ pub(super) struct LayerEdits {
     patch: Option<Patch>,
     /// Whether the rules have drawn all of it.
     is_redrawn: bool,
+    /// Otherwise, the cells that they have drawn.
+    redrawn: CellSet,
     log: Log,
 }
 
@@ -89,6 +92,16 @@ impl Overlay {
             core::mem::take(&mut layer.log).add_to(place, &mut changes);
         }
         changes
+    }
+
+    /// Makes this the overlay of a level with no saved tiles, and lets the rules draw it.
+    pub(super) fn start_blank(&mut self, saved: Scope) {
+        // A new level has no meshes yet that could be out of date.
+        self.layers.iter_mut().for_each(|layer| layer.log.is_off = true);
+        self.is_blank = true;
+        self.reset(saved);
+        self.collision.take_changes();
+        self.layers.iter_mut().for_each(|layer| layer.log = Log::default());
     }
 
     /// The value that a cell has with no edits, if the layer has values.
@@ -179,7 +192,7 @@ impl Overlay {
         if layer.brush().is_some_and(|brush| brush.is(Brush::SHOWS_GRID)) {
             self.paint(layer, |painter, values| {
                 for &cell in revalued.iter().chain(&retiled) {
-                    let is_hidden = matches!((painter.hand_of)(cell), Some(Hand::Hidden));
+                    let is_hidden = painter.by_hand.get(&rank(cell)) == Some(&Hand::Hidden);
                     let value = values.get(cell).or_else(|| Some(layer.grid()?.get(cell)));
                     painter.set_square(cell, value.filter(|_| !is_hidden).unwrap_or(0));
                 }
@@ -238,35 +251,42 @@ impl Overlay {
     }
 
     /// Draws the cells that a block of changed ones can reach.
-    fn redraw(&mut self, layer: Layer, rules: &Rules, [first, last]: [Cell; 2]) {
-        for top in (first.y..=last.y).step_by(ROWS_AT_ONCE) {
+    fn redraw(&mut self, layer: Layer, rules: &Rules, changed: [Cell; 2]) {
+        let (row, Some(brush)) = (layer.row() as usize, layer.brush()) else { return };
+        let (maker, [first, last]) =
+            (Maker::new(layer, brush, Some(rules)), grown(changed, rules.reach()));
+        let only_change = Some(changed[0]).filter(|&cell| cell == changed[1]);
+        let (mut scratch, mut fresh, mut visited) = core::mem::take(&mut self.scratch);
+        let mut redrawn = core::mem::take(&mut self.layers[row].redrawn);
+        for top in (first.y.max(0)..=last.y).step_by(ROWS_AT_ONCE) {
             let bottom = last.y.min(top + ROWS_AT_ONCE as i32 - 1);
-            let changed = [Cell::new(first.x, top), Cell::new(last.x, bottom)];
-            let (mut scratch, mut kept, mut fresh) =
-                (core::mem::take(&mut self.scratch), Vec::new(), Vec::new());
             let killer = rules.killer().and_then(|row| layer.scope.layer(row));
-            let inputs = Inputs {
-                values: self.values(rules.source()),
-                killer: killer
-                    .map(|killer| (self.over(killer), &self.layers[killer.row() as usize])),
-            };
-            let Some(brush) = layer.brush() else { return };
-            let (maker, mut owners) = (Maker::new(layer, brush, Some(rules)), None);
-            rules.redraw(layer, changed, &inputs, &mut scratch, |owner, tiles| {
-                owners = Some([owners.map_or(owner, |[first, _]: [Cell; 2]| first), owner]);
-                match tiles {
-                    Some(tiles) => {
-                        fresh.extend(tiles.iter().map(|tile| maker.drawn_by_rule(owner, tile)))
+            let killer = killer.map(|own| (self.over(own), &self.layers[own.row() as usize]));
+            let inputs = Inputs { values: self.values(rules.source()), killer, only_change };
+            let area = [Cell::new(first.x, top), Cell::new(last.x, bottom)];
+            rules.draw(layer, area, &inputs, &mut scratch, |owner, tiles| match tiles {
+                Some(tiles) => {
+                    for tile in tiles {
+                        fresh.push(maker.drawn_by_rule(owner, tile));
                     }
-                    None => kept.push(owner),
+                    visited.push((owner, Fate::Redrawn));
+                    if !rules.is_blank() {
+                        redrawn.insert(owner);
+                    }
                 }
+                None => visited.extend(redrawn.remove(owner).then_some((owner, Fate::Restored))),
             });
-            self.scratch = scratch;
-            kept.sort_unstable_by_key(|&cell| rank(cell));
-            if let Some(owners) = owners {
-                self.paint(layer, |painter, _| painter.replace(owners, &kept, &mut fresh));
+            if let Some(owners @ [corner, end]) = around(visited.iter().map(|&(owner, _)| owner)) {
+                let columns = (end.x - corner.x + 1) as usize;
+                let mut fates = std::vec![Fate::Same; columns * (end.y - corner.y + 1) as usize];
+                for (Cell { x, y }, fate) in visited.drain(..) {
+                    fates[(y - corner.y) as usize * columns + (x - corner.x) as usize] = fate;
+                }
+                self.paint(layer, |painter, _| painter.replace(owners, &fates, &mut fresh));
+                fresh.clear();
             }
         }
+        (self.scratch, self.layers[row].redrawn) = ((scratch, fresh, visited), redrawn);
     }
 
     /// Lets `work` change a layer's tiles, and follows up on those that came and went.
@@ -277,15 +297,16 @@ impl Overlay {
             patch: patch.get_or_insert_with(|| Patch::new(layer)),
             log,
             maker: Maker::new(layer, brush, self.rules[row].as_ref()),
-            hand_of: &|cell| by_hand.get(&rank(cell)).copied(),
+            by_hand,
             waiting: <_>::default(),
         };
         work(&mut painter, values);
 
         self.collision.tiles_changed(layer, &log.tiles);
         let definitions = layer.scope.definitions;
-        for (cell, number) in log.tiles.drain(..) {
-            log.cells.insert(cell);
+        let knows_all = self.textures.len() == definitions.art.texture_sizes.len();
+        log.tiles.iter().filter(|_| !log.is_off).for_each(|&(cell, _)| log.cells.insert(cell));
+        for (_, number) in log.tiles.drain(..).filter(|_| !knows_all) {
             let frames = definitions.animation(number).into_iter().flat_map(|own| own.frames());
             let sprites =
                 [definitions.sprite(number)].into_iter().chain(frames.map(|(own, _)| own.sprite()));
@@ -316,10 +337,27 @@ impl Overlay {
                 self.collision.layer_restored(layer);
             }
         }
-        for (layer, rules) in saved.all_layers().zip(&*self.rules.clone()) {
-            if let Some(rules) = rules.as_ref().filter(|rules| self.is_blank && rules.is_blank()) {
-                self.redraw_whole(layer, rules);
-            }
+        if self.is_blank {
+            saved.all_layers().for_each(|layer| self.dress(layer));
+        }
+    }
+
+    /// Draws all of a layer that has values but no saved tiles.
+    fn dress(&mut self, layer: Layer) {
+        if let Some(rules) =
+            self.rules.clone()[layer.row() as usize].as_ref().filter(|own| own.is_blank())
+        {
+            self.redraw_whole(layer, rules);
+        }
+        let shows_grid = layer.brush().is_some_and(|brush| brush.is(Brush::SHOWS_GRID));
+        if let Some(grid) = layer.grid().filter(|_| shows_grid) {
+            let columns = layer.cells()[0].cast_signed();
+            let filled = (0..).zip(grid.values()).filter(|&(_, value)| value != 0);
+            self.paint(layer, |painter, _| {
+                filled.for_each(|(at, value)| {
+                    painter.set_square(Cell::new(at % columns, at / columns), value)
+                });
+            });
         }
     }
 }
@@ -328,12 +366,23 @@ impl Overlay {
 struct Inputs<'a> {
     values: Option<&'a Values>,
     killer: Option<(Layer<'a>, &'a LayerEdits)>,
+    only_change: Option<Cell>,
 }
 
 impl rules::Changes for Inputs<'_> {
     #[inline]
     fn value(&self, cell: Cell) -> Option<u32> {
         self.values?.get(cell)
+    }
+
+    fn for_each_value(&self, cells: [Cell; 2], visit: impl FnMut(Cell, u32)) {
+        if let Some(values) = self.values {
+            values.for_each_in(cells, visit);
+        }
+    }
+
+    fn only_change(&self) -> Option<Cell> {
+        self.only_change
     }
 
     fn is_killed(&self, cell: Cell) -> Option<bool> {

@@ -1,17 +1,26 @@
 //! Puts tiles into a patch, and reports which have come and gone.
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::{BTreeMap, BinaryHeap};
 use std::vec::Vec;
 
 use super::changes::Log;
 use super::maker::Maker;
 use super::overlay::Hand;
 use super::placed::{NO_PLANE, Placed, Role, rank};
-use super::{BatchKey, Patch, around, grown, holds, planes};
+use super::{BatchKey, Patch, around, grown, holds};
 use crate::rules::Rules;
 use crate::tiles::{Plane, Slots};
 use crate::{Arrangement, Cell};
+
+/// What becomes of the tiles that belong to a cell.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Fate {
+    Same,
+    Redrawn,
+    /// It gets its saved tiles back.
+    Restored,
+}
 
 /// Changes a patch.
 pub(super) struct Painter<'a> {
@@ -19,15 +28,15 @@ pub(super) struct Painter<'a> {
     pub(super) log: &'a mut Log,
     pub(super) maker: Maker<'a>,
     /// The edit of each cell whose tiles are set by hand.
-    pub(super) hand_of: &'a dyn Fn(Cell) -> Option<Hand>,
+    pub(super) by_hand: &'a BTreeMap<(i32, i32), Hand>,
     /// Tiles that may overlap those of other cells, and wait for a plane: the hindmost first.
     pub(super) waiting: BinaryHeap<Reverse<(u64, (i32, i32))>>,
 }
 
 impl Painter<'_> {
-    /// Replaces the tiles that belong to a block of cells. The cells in `kept`, which is sorted by
-    /// rank, get their saved tiles. The others get those in `fresh`.
-    pub(super) fn replace(&mut self, owners: [Cell; 2], kept: &[Cell], fresh: &mut [Placed]) {
+    /// Replaces the tiles that belong to some cells. `owners` is the block around those, and `fates`
+    /// has one for each of its cells, row by row. `fresh` has the tiles of those that are redrawn.
+    pub(super) fn replace(&mut self, owners: [Cell; 2], fates: &[Fate], fresh: &mut [Placed]) {
         let spill = self.maker.rules.map_or(0, Rules::spill);
         let [first, last] = grown(owners, spill);
         let corners = [first, Cell::new(last.x, first.y), last, Cell::new(first.x, last.y)];
@@ -38,44 +47,109 @@ impl Painter<'_> {
         let is_square = self.maker.saved.lattice().arrangement() == Arrangement::Orthogonal;
         let block = grown(block, if is_square { 0 } else { 1 });
         if !fresh.is_sorted_by_key(|tile| (rank(tile.slot), tile.origin.order)) {
-            fresh.sort_by_key(|tile| (rank(tile.slot), tile.origin.order));
+            fresh.sort_by_cached_key(|tile| (rank(tile.slot), tile.origin.order));
         }
-        let is_kept =
-            |owner: Cell| kept.binary_search_by_key(&rank(owner), |&cell| rank(cell)).is_ok();
+        let ([corner, last], restores) = (owners, fates.contains(&Fate::Restored));
+        let fate = |owner: Cell| match holds(owners, owner) {
+            true => {
+                fates[(owner.y - corner.y) as usize * (last.x - corner.x + 1) as usize
+                    + (owner.x - corner.x) as usize]
+            }
+            false => Fate::Same,
+        };
 
-        let saved = self.maker.saved_tiles(block);
-        let (mut saved, mut fresh, mut stack) = (&saved[..], &fresh[..], Vec::new());
-        for slot in (block[0].y..=block[1].y)
-            .flat_map(|y| (block[0].x..=block[1].x).map(move |x| Cell::new(x, y)))
-        {
-            let (saved, fresh) = (take_stack(&mut saved, slot), take_stack(&mut fresh, slot));
-            let own = self.patch.tiles.stack(slot);
-            if own.is_none() && look_alike(saved, fresh) && (spill == 0 || saved.is_empty()) {
-                continue;
-            }
-            stack.clear();
-            if own.is_none() || !kept.is_empty() {
-                let is_staying = |tile: &Placed| match holds(owners, tile.origin.owner) {
-                    true => is_kept(tile.origin.owner),
-                    false => own.is_none(),
+        let (maker, mut saved) = (self.maker, self.maker.saved_tiles(block));
+        let (mut saved, mut fresh, mut stack) = (&mut saved[..], fresh, Vec::new());
+        for y in block[0].y..block[1].y + 1 {
+            let (mut taken, mut known) = (0, 0);
+            for slot in (block[0].x..block[1].x + 1).map(|x| Cell::new(x, y)) {
+                (taken, known) = if known > 1 {
+                    (taken >> 1, known - 1)
+                } else {
+                    self.patch.tiles.taken_from(slot)
                 };
-                stack.extend(saved.iter().map(|tile| self.maker.traced(tile)).filter(is_staying));
+                let (saved, fresh) = (&*take_stack(&mut saved, slot), take_stack(&mut fresh, slot));
+                if taken & 1 == 0 && saved.is_empty() && self.add_to_empty_slot(slot, fresh) {
+                    continue;
+                }
+                let fresh = &*fresh;
+                let has_fate = |wanted| move |tile: &&Placed| fate(maker.owner_of(tile)) == wanted;
+                stack.clear();
+                if taken & 1 == 0 {
+                    let leaving = saved.iter().filter(has_fate(Fate::Redrawn));
+                    let is_as_saved = match fresh {
+                        [] => leaving.count() == 0,
+                        _ => {
+                            leaving.count() == saved.len()
+                                && look_alike(saved, fresh)
+                                && saved.iter().zip(fresh).all(|(saved, fresh)| {
+                                    maker.owner_of(saved) == fresh.origin.owner
+                                })
+                        }
+                    };
+                    if is_as_saved {
+                        continue;
+                    }
+                    stack.extend(
+                        saved.iter().filter(has_fate(Fate::Same)).map(|tile| maker.traced(tile)),
+                    );
+                } else {
+                    let own = self.patch.tiles.stack(slot).unwrap_or(&[]);
+                    let natural = own.iter().filter(|tile| tile.role != Role::ByHand);
+                    stack.extend(
+                        natural.clone().filter(|tile| fate(tile.origin.owner) == Fate::Same),
+                    );
+                    let is_same =
+                        |(a, b): (&Placed, &Placed)| a.looks_like(b) && a.origin == b.origin;
+                    let leaving = natural.filter(|tile| fate(tile.origin.owner) != Fate::Same);
+                    if !restores
+                        && leaving.clone().count() == fresh.len()
+                        && leaving.zip(fresh).all(is_same)
+                    {
+                        continue;
+                    }
+                }
+                if restores {
+                    stack.extend(
+                        saved
+                            .iter()
+                            .filter(has_fate(Fate::Restored))
+                            .map(|tile| maker.traced(tile)),
+                    );
+                }
+                // Saved tiles alone stay in their saved order, even if the rules would now give another.
+                let is_sorted = stack.is_empty() || fresh.is_empty() && look_alike(&stack, saved);
+                stack.extend_from_slice(fresh);
+                if !is_sorted {
+                    stack.sort_by_key(|tile| tile.origin.order);
+                }
+                self.put(slot, taken & 1 != 0, &mut stack, saved);
             }
-            let natural = own.into_iter().flatten().filter(|tile| tile.role != Role::ByHand);
-            stack.extend(natural.filter(|tile| !holds(owners, tile.origin.owner)));
-            if own.is_none() && fresh.is_empty() && stack.len() == saved.len() {
-                continue;
-            }
-            // Saved tiles alone stay in their saved order, even if the rules would now give another.
-            let is_mixed = !stack.is_empty()
-                && (own.is_some() && stack.len() != saved.len() || !fresh.is_empty());
-            stack.extend(fresh);
-            if is_mixed || !look_alike(&stack, saved) {
-                stack.sort_by_key(|tile| tile.origin.order);
-            }
-            self.put(slot, &mut stack, saved);
         }
         self.settle();
+    }
+
+    /// Does what [`Painter::put`] would, in a third of the time, if nothing can be in the way. That is so
+    /// for nearly all of a blank level.
+    #[inline]
+    fn add_to_empty_slot(&mut self, slot: Cell, stack: &mut [Placed]) -> bool {
+        if stack.is_empty() {
+            return true;
+        }
+        let (cell, planes) = (self.maker.slots.rect(slot), &mut self.patch.planes);
+        let is_square = self.maker.saved.lattice().arrangement() == Arrangement::Orthogonal;
+        let is_simple = is_square && !planes.overlap && self.by_hand.is_empty();
+        if !is_simple || !stack.iter().all(|tile| cell.holds(tile.quad.rect)) {
+            return false;
+        }
+        let mut below = 0;
+        for tile in &mut *stack {
+            below = planes.admit(tile, below + 1, cell, self.maker.saved);
+            tile.plane = below;
+            self.log.add_tile(tile, &planes.all, self.maker.slots);
+        }
+        self.patch.tiles.put(slot, stack);
+        true
     }
 
     /// Shows a cell again, after its edit by hand has changed.
@@ -84,7 +158,7 @@ impl Painter<'_> {
         let saved = self.maker.saved_tiles([slot; 2]);
         let mut stack = self.stack_to_change(slot, &saved);
         stack.retain(|tile| tile.role != Role::ByHand);
-        self.put(slot, &mut stack, &saved);
+        self.put(slot, self.patch.tiles.has(slot), &mut stack, &saved);
         self.settle();
     }
 
@@ -132,21 +206,23 @@ impl Painter<'_> {
         }
     }
 
-    /// Makes a slot hold these natural tiles, under any edit by hand.
-    fn put(&mut self, slot: Cell, stack: &mut Vec<Placed>, saved: &[Placed]) {
-        self.maker.apply_hand((self.hand_of)(self.maker.slots.cell_of(slot)), slot, stack);
+    /// Makes a slot hold these natural tiles, under any edit by hand. `is_taken` says whether the
+    /// patch has the slot already.
+    fn put(&mut self, slot: Cell, is_taken: bool, stack: &mut Vec<Placed>, saved: &[Placed]) {
+        let hand = self.by_hand.get(&rank(self.maker.slots.cell_of(slot)));
+        self.maker.apply_hand(hand.copied(), slot, stack);
         let cell = self.maker.slots.rect(slot);
         let is_square = self.maker.saved.lattice().arrangement() == Arrangement::Orthogonal;
         if !self.patch.planes.overlap
-            && stack.iter().any(|tile| !is_square || !planes::holds(cell, tile.bounds()))
+            && stack.iter().any(|tile| !is_square || !cell.holds(tile.bounds()))
         {
             self.let_tiles_overlap();
         }
 
         // A tile that stays keeps its plane, so that its chunk need not be made again.
         let Patch { planes, tiles, .. } = &mut *self.patch;
-        let mut old =
-            tiles.stack(slot).unwrap_or(saved).iter().filter(|tile| tile.is_shown()).peekable();
+        let own = if is_taken { tiles.stack(slot) } else { None };
+        let mut old = own.unwrap_or(saved).iter().filter(|tile| tile.is_shown()).peekable();
         let mut below = 0;
         for tile in stack.iter_mut().filter(|tile| tile.is_shown()) {
             let new = *tile;
@@ -215,11 +291,10 @@ impl Log {
 
 /// Takes a slot's tiles from the front of a list that is sorted by slot.
 #[inline]
-fn take_stack<'t>(tiles: &mut &'t [Placed], slot: Cell) -> &'t [Placed] {
-    while tiles.first().is_some_and(|tile| rank(tile.slot) < rank(slot)) {
-        *tiles = &tiles[1..];
-    }
-    tiles.split_off(..tiles.iter().take_while(|tile| tile.slot == slot).count()).unwrap_or(&[])
+fn take_stack<'t>(tiles: &mut &'t mut [Placed], slot: Cell) -> &'t mut [Placed] {
+    let passed = tiles.iter().take_while(|tile| rank(tile.slot) < rank(slot)).count();
+    let len = tiles[passed..].iter().take_while(|tile| tile.slot == slot).count();
+    &mut tiles.split_off_mut(..passed + len).unwrap_or_default()[passed..]
 }
 
 #[inline]

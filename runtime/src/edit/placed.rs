@@ -1,5 +1,6 @@
 //! A tile as the edits hold it.
 
+use super::maker::Maker;
 use crate::draw::{Item, Playback};
 use crate::format::{NONE, row};
 use crate::tiles::Brush;
@@ -45,16 +46,16 @@ pub(super) struct Placed {
 
 impl Placed {
     /// A tile that is drawn as the editor would draw it at `position`. It has no plane and no origin.
-    #[inline]
+    #[inline(always)]
     pub(super) fn new(
-        layer: Layer,
-        brush: &Brush,
+        maker: &Maker,
         number: u32,
         position: Vec2,
         (orientation, alpha): (Orientation, u8),
     ) -> Self {
-        let definitions = layer.scope.definitions;
-        let is_animated = definitions.animation(number).is_some();
+        let (layer, brush, definitions) = (maker.saved, maker.brush, maker.saved.scope.definitions);
+        let is_animated =
+            !definitions.art.animations.is_empty() && definitions.animation(number).is_some();
         let flipped = Vec2::new(orientation.flip_x.into(), orientation.flip_y.into());
         let (mut rect, mut frame_box) = (brush.rect.moved(brush.flip_shift * flipped), None);
         if brush.is(Brush::STANDING)
@@ -69,8 +70,12 @@ impl Placed {
         }
         let frame_box = frame_box.filter(|_| is_animated);
         let rect = frame_box.map_or(rect, |size| Rect::at(rect.center() - size * 0.5, size));
-        let opacity = layer.opacity() * (f32::from(alpha) / 255.0);
-        let color = Brush::shade(Color::WHITE, brush.tint, opacity);
+        let color = match alpha {
+            u8::MAX => maker.color,
+            _ => {
+                Brush::shade(Color::WHITE, brush.tint, layer.opacity() * (f32::from(alpha) / 255.0))
+            }
+        };
         let bits = Quad::style_bits(orientation, alpha);
         let playback = Playback::new(is_animated, frame_box.is_some());
         Self::at(position, Quad::of_tile(rect.moved(position), color, bits, number), playback)

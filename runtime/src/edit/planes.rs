@@ -64,11 +64,11 @@ impl Planes {
     #[inline]
     pub(super) fn stretch(&mut self, number: u16, drawn: Rect, cell: Rect) {
         let plane = &mut self.all[usize::from(number)];
-        if !holds(plane.bounds, drawn) {
+        if !plane.bounds.holds(drawn) {
             plane.bounds =
                 if plane.bounds == Rect::default() { drawn } else { plane.bounds.union(drawn) };
         }
-        if !holds(cell, drawn) {
+        if !cell.holds(drawn) {
             let [before, after] = plane.overhang;
             plane.overhang =
                 [before.max(cell.min() - drawn.min()), after.max(drawn.max() - cell.max())];
@@ -80,12 +80,6 @@ impl Planes {
         let each = self.all.iter().map(|plane| plane.overhang);
         each.fold([Vec2::ZERO; 2], |[a, b], [before, after]| [a.max(before), b.max(after)])
     }
-}
-
-#[inline]
-pub(super) fn holds(outer: Rect, inner: Rect) -> bool {
-    let (end, inner_end) = (outer.max(), inner.max());
-    outer.x <= inner.x && outer.y <= inner.y && inner_end.x <= end.x && inner_end.y <= end.y
 }
 
 /// The texture that has a tile in one piece, in every frame, if the tile can share a draw.

@@ -74,6 +74,14 @@ impl Store {
         self.strip(slot).is_some_and(|strip| strip.taken & Strip::bit(slot) != 0)
     }
 
+    /// A bit for each slot from `first` to the end of its strip that [`Store::has`], and how many slots
+    /// those are.
+    #[inline]
+    pub(super) fn taken_from(&self, first: Cell) -> (u16, i32) {
+        let skipped = first.x.rem_euclid(STRIP_SLOTS);
+        (self.strip(first).map_or(0, |strip| strip.taken >> skipped), STRIP_SLOTS - skipped)
+    }
+
     /// `None` if the slot still has its saved tiles.
     #[inline]
     pub(super) fn stack(&self, slot: Cell) -> Option<&[Placed]> {

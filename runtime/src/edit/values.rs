@@ -13,13 +13,20 @@ fn split(cell: Cell) -> (Cell, usize) {
     (Cell::new(cell.x >> 3, cell.y >> 3), (cell.y & 7) as usize * 8 + (cell.x & 7) as usize)
 }
 
+/// The place and the cell of each bit that is set in a square.
+#[inline]
+fn cells_of(square: Cell, bits: u64) -> impl Iterator<Item = (usize, Cell)> {
+    let left = core::iter::successors(Some(bits), |bits| Some(bits & bits.wrapping_sub(1)));
+    left.take_while(|&bits| bits != 0).map(move |bits| {
+        let place = bits.trailing_zeros().cast_signed();
+        (place as usize, Cell::new(square.x * 8 + place % 8, square.y * 8 + place / 8))
+    })
+}
+
 /// The cells whose bits are set in some squares, row by row.
 fn listed(squares: impl Iterator<Item = (Cell, u64)>) -> Vec<Cell> {
-    let of_square = |(square, bits): (Cell, u64)| {
-        let places = (0..64).filter(move |place| bits >> place & 1 != 0);
-        places.map(move |place| Cell::new(square.x * 8 + place % 8, square.y * 8 + place / 8))
-    };
-    let mut cells: Vec<_> = squares.flat_map(of_square).collect();
+    let cells = squares.flat_map(|(square, bits)| cells_of(square, bits));
+    let mut cells: Vec<_> = cells.map(|(_, cell)| cell).collect();
     cells.sort_unstable_by_key(|cell| (cell.y, cell.x));
     cells
 }
@@ -32,6 +39,15 @@ impl CellSet {
     pub(super) fn insert(&mut self, cell: Cell) {
         let (square, place) = split(cell);
         *self.0.entry(square).or_default() |= 1 << place;
+    }
+
+    /// Says whether it had the cell.
+    #[inline]
+    pub(super) fn remove(&mut self, cell: Cell) -> bool {
+        let (square, place) = split(cell);
+        self.0
+            .get_mut(&square)
+            .is_some_and(|bits| core::mem::replace(bits, *bits & !(1 << place)) >> place & 1 != 0)
     }
 
     /// Row by row.
@@ -67,6 +83,22 @@ impl Values {
             self.0.remove(&square);
         }
         old
+    }
+
+    /// Visits those in a block of cells.
+    #[inline]
+    pub(super) fn for_each_in(&self, block: [Cell; 2], mut visit: impl FnMut(Cell, u32)) {
+        let [first, last] = block.map(|cell| split(cell).0);
+        for square in
+            (first.y..last.y + 1).flat_map(|y| (first.x..last.x + 1).map(move |x| Cell::new(x, y)))
+        {
+            let Some((bits, values)) = self.0.get(&square) else { continue };
+            for (place, cell) in
+                cells_of(square, *bits).filter(|&(_, cell)| super::holds(block, cell))
+            {
+                visit(cell, values[place]);
+            }
+        }
     }
 
     pub(super) fn is_empty(&self) -> bool {

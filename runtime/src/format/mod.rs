@@ -22,6 +22,7 @@ pub use directory::{
 pub(crate) use inflate::inflate;
 pub(crate) use numbers::Numbers;
 pub use numbers::{NUMBER_PADDING, number_width};
+pub(crate) use plain::zeroed;
 pub use plain::{Flat, FlatArray, Plain, bytes_of, from_bytes, table_alignment};
 pub(crate) use section::unknown_requirement;
 pub use section::{ALIGN, Section, SectionEntry, Tag, read_section, sections};
@@ -49,8 +50,11 @@ pub use crate::field::{FieldSection, StoredField, StoredReference, ValueKind};
 pub use crate::index::{
     IndexSection, StoredEntitySummary, StoredLevelSummary, StoredNeighbour, StoredWorld,
 };
+#[cfg(feature = "std")]
+pub use crate::level::write_grid;
 pub use crate::level::{
-    EntitySection, LevelSection, QuadRun, StoredEntity, StoredLayer, StoredLevel,
+    EntitySection, Instance, InstanceSection, LevelSection, QuadRun, StoredEntity, StoredLayer,
+    StoredLevel,
 };
 pub use crate::math::floor;
 pub use crate::openings::{OpeningSection, StoredOpening};

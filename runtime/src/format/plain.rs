@@ -92,6 +92,12 @@ pub fn bytes_of<T: Plain>(records: &[T]) -> &[u8] {
     unsafe { core::slice::from_raw_parts(records.as_ptr().cast(), size_of_val(records)) }
 }
 
+/// The record whose bytes are all zero.
+pub(crate) const fn zeroed<T: Plain>() -> T {
+    // SAFETY: any bytes are a plain value.
+    unsafe { core::mem::zeroed() }
+}
+
 /// The record with these bytes, which need no alignment.
 pub fn from_bytes<T: Plain>(bytes: &[u8]) -> Option<T> {
     // SAFETY: there are enough bytes, and any bytes are a plain value.

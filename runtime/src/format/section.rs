@@ -11,6 +11,7 @@ pub type Tag = [u8; 4];
 /// The required sections that this version reads.
 const KNOWN_TAGS: &[Tag] = &[
     *b"ATLS", // Where tiles are in the textures.
+    *b"INST", // What differs between entities.
     *b"LIKE", // What compressed levels refer to.
     *b"PIXL", // Packed pixels.
     *b"SHAP", // Collision shapes.

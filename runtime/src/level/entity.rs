@@ -1,7 +1,7 @@
 //! Placed entities.
 
-use super::{Layer, Scope};
-use crate::format::{Span, Text};
+use super::{Layer, LevelTables, Scope};
+use crate::format::{Span, Text, row};
 use crate::{Affine, Batch, Camera, Cell, Color, Definitions, Draw, EntityDef, Fields, Id};
 use crate::{Animation, Collision, Orientation, Quad, Rect, Shape, TileData, TileRect, Vec2};
 
@@ -26,6 +26,21 @@ coded! {
 }
 
 plain! {
+    /// What differs from one entity to the next.
+    pub struct Instance {
+        pub id: Id,
+        pub id_text: Text,
+        pub label: Text,
+        pub position: Vec2,
+        pub size: Vec2,
+        pub runs: Span,
+        pub fields: Span,
+        pub tile_number: u32,
+        /// The [`StoredEntity`] that has the rest.
+        pub kind: u32,
+    }
+
+    /// In format 1, a whole entity. Since then, entities that are alike share one.
     pub struct StoredEntity {
         pub id: Id,
         pub id_text: Text,
@@ -67,14 +82,62 @@ section! {
     }
 }
 
+section! {
+    b"INST" required = true => pub struct InstanceSection {
+        instances: [Instance],
+    }
+}
+
+impl LevelTables<'_> {
+    pub(crate) fn entity_count(&self) -> usize {
+        match self.instances.instances {
+            [] => self.entities.entities.len(),
+            instances => instances.len(),
+        }
+    }
+}
+
+impl<'a> Scope<'a> {
+    pub(crate) fn entity(self, number: u32) -> Option<Entity<'a>> {
+        let instance = row(self.level.instances.instances, number);
+        let stored = row(self.level.entities.entities, instance.map_or(number, |own| own.kind))?;
+        Some(Entity { scope: self, stored, instance })
+    }
+
+    /// The entities with these numbers. One that a damaged pack lacks is blank.
+    pub(crate) fn entities(
+        self,
+        numbers: Span,
+    ) -> impl ExactSizeIterator<Item = Entity<'a>> + Clone {
+        static BLANK: StoredEntity = crate::format::zeroed();
+        let end = numbers.start.saturating_add(numbers.len).min(self.level.entity_count() as u32);
+        let blank = Entity { scope: self, stored: &BLANK, instance: None };
+        (numbers.start..end).map(move |number| self.entity(number).unwrap_or(blank))
+    }
+}
+
 /// An entity in a level.
 #[derive(Clone, Copy)]
 pub struct Entity<'a> {
     pub(crate) scope: Scope<'a>,
-    pub(crate) stored: &'a StoredEntity,
+    stored: &'a StoredEntity,
+    instance: Option<&'a Instance>,
 }
 
 impl<'a> Entity<'a> {
+    #[inline]
+    fn own(self) -> Instance {
+        let &StoredEntity { id, id_text, label, position, size, runs, fields, tile_number, .. } =
+            self.stored;
+        let in_format_1 =
+            Instance { id, id_text, label, position, size, runs, fields, tile_number, kind: 0 };
+        self.instance.copied().unwrap_or(in_format_1)
+    }
+
+    pub(super) fn definition_row(self) -> u32 {
+        self.stored.definition
+    }
+
     /// The name of its type.
     pub fn name(self) -> &'a str {
         self.definition().map_or("", EntityDef::name)
@@ -82,17 +145,17 @@ impl<'a> Entity<'a> {
 
     /// The name given to this one entity, in editors that have such names.
     pub fn label(self) -> Option<&'a str> {
-        self.scope.level.pool.strings.non_empty(self.stored.label)
+        self.scope.level.pool.strings.non_empty(self.own().label)
     }
 
     /// The id.
     pub fn id(self) -> Id {
-        self.stored.id
+        self.own().id
     }
 
     /// The editor's spelling of the id.
     pub fn id_text(self) -> &'a str {
-        self.scope.level.pool.text(self.stored.id_text)
+        self.scope.level.pool.text(self.own().id_text)
     }
 
     /// Its type.
@@ -112,7 +175,7 @@ impl<'a> Entity<'a> {
 
     /// Its pivot, in level pixels.
     pub fn position(self) -> Vec2 {
-        self.stored.position
+        self.own().position
     }
 
     /// Its pivot, in world pixels.
@@ -130,7 +193,7 @@ impl<'a> Entity<'a> {
 
     /// Its width and height, before any rotation or scale.
     pub fn size(self) -> Vec2 {
-        self.stored.size
+        self.own().size
     }
 
     /// Where its pivot is, as a fraction of its size from the top-left corner.
@@ -196,12 +259,12 @@ impl<'a> Entity<'a> {
 
     /// The tile that it is an instance of, in editors that place tiles as objects.
     pub fn tile_data(self) -> Option<TileData<'a>> {
-        self.scope.definitions.tile(self.stored.tile_number)
+        self.scope.definitions.tile(self.own().tile_number)
     }
 
     /// Its custom fields.
     pub fn fields(self) -> Fields<'a> {
-        self.scope.level.pool.fields(self.stored.fields)
+        self.scope.level.pool.fields(self.own().fields)
     }
 
     /// How its picture is flipped, which tells the way that a tile object faces.
@@ -233,8 +296,8 @@ impl<'a> Entity<'a> {
     }
 
     pub(crate) fn runs(self) -> impl Iterator<Item = Batch<'a>> {
-        self.stored.runs.of(self.scope.level.entities.runs).iter().filter_map(move |run| {
-            let stored = crate::format::row(self.scope.level.draw.batches, run.batch)?;
+        self.own().runs.of(self.scope.level.entities.runs).iter().filter_map(move |run| {
+            let stored = row(self.scope.level.draw.batches, run.batch)?;
             Some(Batch::of_quads(self.layer()?, stored, run.quads))
         })
     }

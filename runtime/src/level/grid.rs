@@ -20,15 +20,41 @@ fn little_endian(bytes: &[u8]) -> u32 {
 
 impl Grid<'_> {
     /// The value of a cell, or 0 outside the layer.
+    #[inline]
     pub fn get(self, cell: Cell) -> u32 {
         let [columns, rows] = self.cells;
         let value = || {
             let x = u32::try_from(cell.x).ok().filter(|&x| x < columns)?;
             let y = u32::try_from(cell.y).ok().filter(|&y| y < rows)?;
             let place = usize::try_from(u64::from(y) * u64::from(columns) + u64::from(x)).ok()?;
-            self.bytes.chunks_exact(self.bytes_per_cell).nth(place).map(little_endian)
+            match self.bytes_per_cell {
+                1 => self.bytes.get(place).map(|&value| value.into()),
+                size => self.bytes.get(place.checked_mul(size)?..)?.get(..size).map(little_endian),
+            }
         };
         self.edited(cell).or_else(value).unwrap_or(0)
+    }
+
+    /// Visits the saved values of a row's cells, from `first` on, for as long as there are `slots`.
+    #[cfg(feature = "edit")]
+    #[inline]
+    pub(crate) fn read_row<T>(
+        self,
+        first: Cell,
+        slots: &mut [T],
+        mut write: impl FnMut(&mut T, u32),
+    ) {
+        let start = (first.y as usize)
+            .saturating_mul(self.cells[0] as usize)
+            .saturating_add(first.x as usize);
+        let bytes = self.bytes.get(start.saturating_mul(self.bytes_per_cell)..).unwrap_or(&[]);
+        match self.bytes_per_cell {
+            1 => slots.iter_mut().zip(bytes).for_each(|(slot, &value)| write(slot, value.into())),
+            size => slots
+                .iter_mut()
+                .zip(bytes.chunks_exact(size))
+                .for_each(|(slot, bytes)| write(slot, little_endian(bytes))),
+        }
     }
 
     /// The value at a point in level pixels, or 0 outside the layer.
@@ -52,4 +78,21 @@ impl Grid<'_> {
         #[cfg(not(feature = "edit"))]
         None
     }
+}
+
+/// Writes each value in as few bytes as hold the greatest, and returns how many that is.
+#[cfg(feature = "std")]
+pub fn write_grid(values: &[u32], bytes: &mut std::vec::Vec<u8>) -> u32 {
+    match values.iter().fold(0, |all, value| all | value) {
+        ..=0xff => bytes.extend(values.iter().map(|&value| value as u8)),
+        0x100..=0xffff => {
+            bytes.extend(values.iter().flat_map(|&value| (value as u16).to_le_bytes()));
+            return 2;
+        }
+        _ => {
+            bytes.extend(values.iter().flat_map(|value| value.to_le_bytes()));
+            return 4;
+        }
+    }
+    1
 }

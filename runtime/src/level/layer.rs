@@ -183,9 +183,7 @@ impl<'a> Layer<'a> {
 
     /// Its entities, back to front.
     pub fn entities(self) -> impl ExactSizeIterator<Item = Entity<'a>> + Clone {
-        let scope = self.scope;
-        let entities = self.stored.entities.of(scope.level.entities.entities);
-        entities.iter().map(move |stored| Entity { scope, stored })
+        self.scope.entities(self.stored.entities)
     }
 
     /// Whether its tiles and entities have an order by their feet, which [`ByFeet`](crate::ByFeet)

@@ -6,8 +6,12 @@ mod lattice;
 mod layer;
 mod tile;
 
-pub use entity::{Entity, EntitySection, EntityShape, QuadRun, StoredEntity};
+pub use entity::{
+    Entity, EntitySection, EntityShape, Instance, InstanceSection, QuadRun, StoredEntity,
+};
 pub use grid::Grid;
+#[cfg(feature = "std")]
+pub use grid::write_grid;
 pub use lattice::{Arrangement, Lattice};
 pub use layer::{Layer, LayerKind, Parallax, StoredLayer};
 pub use tile::{DisplacedTile, Tile};
@@ -61,6 +65,7 @@ pub(crate) struct LevelTables<'a> {
     pub(crate) pool: Pool<'a>,
     pub(crate) section: LevelSection<'a>,
     pub(crate) entities: EntitySection<'a>,
+    pub(crate) instances: InstanceSection<'a>,
     pub(crate) tiles: TileSection<'a>,
     pub(crate) draw: DrawSection<'a>,
     pub(crate) sprites: SpriteSection<'a>,
@@ -82,6 +87,7 @@ impl Tables for LevelTables<'static> {
             pool: Pool::read(segment)?,
             section,
             entities: read_section(segment)?,
+            instances: read_section(segment)?,
             tiles: read_section(segment)?,
             draw: read_section(segment)?,
             sprites: read_section(segment)?,
@@ -97,7 +103,8 @@ impl LevelTables<'_> {
     /// could keep one call busy for years.
     fn shares_no_rows(&self) -> bool {
         let layers = self.section.layers;
-        Span::fit(layers.iter().map(|layer| layer.entities), self.entities.entities)
+        layers.iter().map(|layer| u64::from(layer.entities.len)).sum::<u64>()
+            <= self.entity_count() as u64
             && Span::fit(layers.iter().map(|layer| layer.batches), self.draw.batches)
             && self.draw.shares_no_rows()
             && self.tiles.shares_no_rows()
@@ -133,10 +140,6 @@ impl<'a> Scope<'a> {
     /// The background and then the layers.
     pub(crate) fn all_layers(self) -> impl ExactSizeIterator<Item = Layer<'a>> + Clone {
         self.level.section.layers.iter().map(move |stored| Layer { scope: self, stored })
-    }
-
-    pub(crate) fn entity(self, number: u32) -> Option<Entity<'a>> {
-        row(self.level.entities.entities, number).map(|stored| Entity { scope: self, stored })
     }
 }
 
@@ -247,7 +250,7 @@ impl Level<'_> {
     /// Its entities, back to front.
     pub fn entities(&self) -> impl ExactSizeIterator<Item = Entity<'_>> + Clone {
         let scope = self.scope();
-        scope.level.entities.entities.iter().map(move |stored| Entity { scope, stored })
+        scope.entities(Span { start: 0, len: u32::MAX })
     }
 
     /// Its entities of one type, back to front.
@@ -257,16 +260,18 @@ impl Level<'_> {
     ) -> impl Iterator<Item = Entity<'l>> + Clone + use<'l> {
         let scope = self.scope();
         let wanted = self.definitions().entity_row(name);
-        let EntitySection { entities, by_definition, .. } = scope.level.entities;
-        let definition = |number: u32| row(entities, number).map(|entity| entity.definition);
-        let found = equal_range(by_definition, |&number| definition(number).cmp(&wanted));
+        let definition = |number: u32| scope.entity(number).map(Entity::definition_row);
+        let found = equal_range(scope.level.entities.by_definition, |&number| {
+            definition(number).cmp(&wanted)
+        });
         found.iter().filter_map(move |&number| scope.entity(number))
     }
 
     /// The entity with this id.
     pub fn entity(&self, id: Id) -> Option<Entity<'_>> {
-        let EntitySection { entities, by_id, .. } = self.tables.get().entities;
-        self.scope().entity(find_sorted(entities, by_id, id, |entity| entity.id)?)
+        let scope = self.scope();
+        let compare = |&number: &u32| scope.entity(number).map(Entity::id).cmp(&Some(id));
+        scope.entity(*equal_range(scope.level.entities.by_id, compare).first()?)
     }
 
     /// Its collision shapes, outlines and queries.

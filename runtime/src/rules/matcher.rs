@@ -37,8 +37,14 @@ pub(super) struct Matcher {
     /// The cells that any pattern looks at. The first is the cell itself.
     pub(super) steps: Vec<[i32; 2]>,
     pub(super) reach: i32,
+    /// A bit for each of the steps.
+    step_bits: u128,
     /// By word, then by step, then by class.
     accepting: Vec<u64>,
+    /// By word, then by step: the variants that test a later step.
+    undecided: Vec<u64>,
+    /// The classes of the small values, which most are.
+    small: [Class; 32],
 }
 
 impl Matcher {
@@ -70,12 +76,26 @@ impl Matcher {
             steps.extend((!steps.contains(&step)).then_some(step));
         }
 
+        // The nearest cells rule out most.
+        steps.sort_by_key(|[x, y]| x * x + y * y);
+
         let classes = FIRST_NAMED + named_values.len();
         let rows = variants.len().div_ceil(64) * steps.len();
         Class::try_from(classes).ok()?;
         (rows + sets.len()).checked_mul(classes).filter(|&all| all <= MOST_TABLE_ENTRIES)?;
+        let step_bits = steps.iter().fold(0, |bits, &step| bits | step_bit(step));
         let reach = steps.iter().flatten().fold(0, |most, at| at.abs().max(most));
-        let mut matcher = Self { variants, named_values, steps, reach, accepting: Vec::new() };
+        let mut matcher = Self {
+            variants,
+            named_values,
+            steps,
+            reach,
+            step_bits,
+            accepting: Vec::new(),
+            undecided: Vec::new(),
+            small: [UNNAMED; 32],
+        };
+        matcher.small = core::array::from_fn(|value| matcher.search(value as u32));
 
         let mut members = Vec::with_capacity(sets.len() * classes);
         for set in sets {
@@ -85,7 +105,7 @@ impl Matcher {
                 members[start + usize::from(matcher.class(value))] = set.is_inverted == 0;
             }
         }
-        let mut accepting = vec![u64::MAX; rows * classes];
+        let (mut accepting, mut undecided) = (vec![u64::MAX; rows * classes], vec![0; rows]);
         for (bit, variant) in matcher.variants.iter().enumerate() {
             let outside = rules[variant.rule as usize].outside;
             for (step, set) in tests(variant) {
@@ -95,19 +115,53 @@ impl Matcher {
                     _ => members[class],
                 };
                 let step = matcher.steps.iter().position(|&known| known == step)?;
-                let row = &mut accepting[(bit / 64 * matcher.steps.len() + step) * classes..];
+                let first_row = bit / 64 * matcher.steps.len();
+                undecided[first_row..][..step].iter_mut().for_each(|word| *word |= 1 << (bit % 64));
+                let row = &mut accepting[(first_row + step) * classes..];
                 for (class, word) in row[..classes].iter_mut().enumerate() {
                     *word &= !(u64::from(!accepts(class)) << (bit % 64));
                 }
             }
         }
-        matcher.accepting = accepting;
-        Some(matcher)
+        Some(Self { accepting, undecided, ..matcher })
     }
 
     #[inline]
     pub(super) fn class(&self, value: u32) -> Class {
+        self.small.get(value as usize).copied().unwrap_or_else(|| self.search(value))
+    }
+
+    fn search(&self, value: u32) -> Class {
         self.named_values.binary_search(&value).map_or(UNNAMED, |at| (FIRST_NAMED + at) as Class)
+    }
+
+    /// Whether any pattern looks at the cell at this step.
+    #[inline]
+    pub(super) fn looks_at(&self, step: [i32; 2]) -> bool {
+        step.iter().all(|at| at.abs() <= self.reach) && self.step_bits & step_bit(step) != 0
+    }
+
+    /// Whether the same variants match in two surroundings.
+    #[inline]
+    pub(super) fn match_alike<I: Iterator<Item = Class> + Clone>(&self, [a, b]: [I; 2]) -> bool {
+        let mut words = 0..self.variants.len().div_ceil(64);
+        words.all(|word| self.matches(word, a.clone()) == self.matches(word, b.clone()))
+    }
+
+    /// A bit for each of 64 variants that matches.
+    #[inline(always)]
+    fn matches(&self, word: usize, around: impl Iterator<Item = Class>) -> u64 {
+        let (classes, steps) = (FIRST_NAMED + self.named_values.len(), self.steps.len());
+        let mut matches = u64::MAX >> (64 - (self.variants.len() - 64 * word).min(64));
+        let mut accepting = &self.accepting[word * steps * classes..];
+        for (class, undecided) in around.zip(&self.undecided[word * steps..]) {
+            matches &= accepting[usize::from(class)];
+            if matches & undecided == 0 {
+                break;
+            }
+            accepting = &accepting[classes..];
+        }
+        matches
     }
 
     /// Visits the variants that match, in order, until `visit` says that it is done. `around` has the
@@ -118,14 +172,8 @@ impl Matcher {
         around: impl Iterator<Item = Class> + Clone,
         mut visit: impl FnMut(Variant) -> bool,
     ) {
-        let classes = FIRST_NAMED + self.named_values.len();
-        let mut row = 0;
-        for variants in self.variants.chunks(64) {
-            let mut matches = u64::MAX >> (64 - variants.len());
-            for class in around.clone() {
-                matches &= self.accepting[row + usize::from(class)];
-                row += classes;
-            }
+        for (word, variants) in self.variants.chunks(64).enumerate() {
+            let mut matches = self.matches(word, around.clone());
             while let Some(&variant) = variants.get(matches.trailing_zeros() as usize) {
                 if visit(variant) {
                     return;
@@ -134,6 +182,11 @@ impl Matcher {
             }
         }
     }
+}
+
+fn step_bit(step: [i32; 2]) -> u128 {
+    let [x, y] = step.map(|at| (at + i32::from(MAX_PATTERN_REACH)) as usize);
+    1 << (y * SIDE + x)
 }
 
 fn mirrored(step: [u8; 2], mirror: u8) -> [i32; 2] {

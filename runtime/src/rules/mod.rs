@@ -44,6 +44,18 @@ pub trait Changes {
     /// The value of a cell of the source, if it was edited.
     fn value(&self, cell: Cell) -> Option<u32>;
 
+    /// Visits each edited cell from the first of `cells` to the second, with its value.
+    fn for_each_value(&self, cells: [Cell; 2], mut visit: impl FnMut(Cell, u32)) {
+        Area(cells)
+            .for_each(|cell| self.value(cell).into_iter().for_each(|value| visit(cell, value)));
+    }
+
+    /// The one cell that has changed since the last drawing, if there is just one. Cells that do not
+    /// look at it need not be visited.
+    fn only_change(&self) -> Option<Cell> {
+        None
+    }
+
     /// Whether the killer has a tile in a cell, if that was edited.
     fn is_killed(&self, _: Cell) -> Option<bool> {
         None
@@ -130,6 +142,17 @@ impl Rules {
         self.patterns().map_or(0, |patterns| patterns.spill)
     }
 
+    /// Whether a tile may have been drawn by another cell than the one that it is in.
+    #[inline]
+    pub(crate) fn may_stray(&self, number: u32) -> bool {
+        self.patterns().is_some_and(|own| own.strays.binary_search(&number).is_ok())
+    }
+
+    /// Whether a layer has rules that draw only where a value differs from the saved one.
+    pub(crate) fn need_edits(layer: Layer<'_>) -> bool {
+        Masks::of(layer).is_some() || Terrain::of(layer).is_some()
+    }
+
     /// Whether the layer has patterns but no saved tile, so that no cell has any to keep. Patterns may
     /// draw on empty cells, so such a layer is redrawn whole at first.
     pub fn is_blank(&self) -> bool {
@@ -153,18 +176,18 @@ impl Rules {
         }
     }
 
-    /// Visits each cell within reach of the cells from the first of `changed` to the second. `visit`
+    /// Visits the layer's cells from the first of `cells` to the second. `visit`
     /// gets all that the cell now draws, from back to front, or `None` if it keeps its saved tiles.
-    pub fn redraw(
+    pub fn draw(
         &self,
         layer: Layer<'_>,
-        changed: [Cell; 2],
+        cells: [Cell; 2],
         changes: &impl Changes,
         scratch: &mut Scratch,
         mut visit: impl FnMut(Cell, Option<&[RuleTile]>),
     ) {
         let (seed, visit) = (self.seed, &mut visit);
-        for area in Area(changed).grown(self.reach()).within(Area::of(layer)).parts(PART) {
+        for area in Area(cells).within(Area::of(layer)).parts(PART) {
             let job = Job { layer, area, seed, changes };
             match &self.kind {
                 Kind::Patterns(patterns) => patterns.redraw(job, &mut scratch.patterns, visit),

@@ -27,6 +27,8 @@ pub(super) struct Patterns {
     pub(super) tiles: Vec<ChosenTile>,
     /// The rows of `tiles`, by their numbers.
     pub(super) by_number: Vec<u32>,
+    /// Sorted: the numbers of the tiles that some rule draws in another cell than its own.
+    pub(super) strays: Vec<u32>,
     has_noise: bool,
 }
 
@@ -99,12 +101,14 @@ impl Patterns {
             choices: Vec::new(),
             tiles: Vec::new(),
             by_number: Vec::new(),
+            strays: Vec::new(),
             has_noise: rules.iter().any(|rule| rule.noise_octaves > 0),
         };
         let cell_size = layer.lattice().cell_size();
         for rule in rules {
             patterns.add(rule, &section, tileset, stored.tile_pivot, cell_size);
         }
+        patterns.strays.sort_unstable();
         patterns.by_number = (0..patterns.tiles.len() as u32).collect();
         patterns.by_number.sort_by_key(|&at| patterns.tiles[at as usize].number);
         Some((patterns, seed.seed))
@@ -140,26 +144,47 @@ impl Patterns {
                     shift.abs().max((shift + stored.scatter.map(f32::from).into()).abs());
                 let cells = (farthest.x / cell_size.x).max(farthest.y / cell_size.y);
                 self.spill = self.spill.max((cells + 0.5) as i32);
+                self.strays.extend((cells >= 0.5).then_some(number));
             }
             self.choices.push(first..self.tiles.len());
         }
         self.rules.push(Rule { stored, choices: first_choice..self.choices.len() });
     }
 
-    /// Reads the class of a saved cell, or of a value in its place.
-    pub(super) fn classes_in<'a>(
-        &'a self,
-        layer: Layer<'a>,
-    ) -> impl Fn(Cell, Option<u32>) -> [Class; 2] + 'a {
+    /// Reads the class of a saved cell.
+    pub(super) fn classes_in<'a>(&'a self, layer: Layer<'a>) -> impl Fn(Cell) -> Class + 'a {
         let source = layer.scope.layer(self.source).unwrap_or(layer);
         let (grid, inside) = (source.grid(), Area::of(source));
-        move |cell, edited| {
-            if !inside.contains(cell) {
-                return [OUTSIDE; 2];
-            }
-            let saved = self.matcher.class(grid.map_or(0, |grid| grid.get(cell)));
-            [edited.map_or(saved, |value| self.matcher.class(value)), saved]
+        move |cell| match inside.contains(cell) {
+            true => self.matcher.class(grid.map_or(0, |grid| grid.get(cell))),
+            false => OUTSIDE,
         }
+    }
+
+    /// Fills a window with the class that each cell has now, and the one that it was saved with.
+    fn read_classes(
+        &self,
+        layer: Layer<'_>,
+        area: Area,
+        changes: &impl Changes,
+        classes: &mut Window<[Class; 2]>,
+    ) {
+        classes.reset(area, [OUTSIDE; 2]);
+        let source = layer.scope.layer(self.source).unwrap_or(layer);
+        let (inside @ [first, last], grid) = (area.within(Area::of(source)).0, source.grid());
+        for y in (first.y..last.y + 1).filter(|_| first.x <= last.x) {
+            let start = classes.index(Cell::new(first.x, y));
+            let row = &mut classes.cells[start..][..(last.x - first.x + 1) as usize];
+            let write = |slot: &mut [Class; 2], value| *slot = [self.matcher.class(value); 2];
+            match grid {
+                Some(grid) => grid.read_row(Cell::new(first.x, y), row, write),
+                None => row.iter_mut().for_each(|slot| write(slot, 0)),
+            }
+        }
+        changes.for_each_value(inside, |cell, value| {
+            let at = classes.index(cell);
+            classes.cells[at][0] = self.matcher.class(value);
+        });
     }
 
     pub(super) fn redraw(
@@ -168,39 +193,55 @@ impl Patterns {
         Scratch { classes, distances, drawn, drawn_as_saved }: &mut Scratch,
         visit: &mut impl FnMut(Cell, Option<&[RuleTile]>),
     ) {
-        let read = self.classes_in(layer);
-        classes.fill(area.grown(self.matcher.reach), |cell| read(cell, changes.value(cell)));
+        self.read_classes(layer, area.grown(self.matcher.reach), changes, classes);
         distances.clear();
         let distance = |&[x, y]: &[i32; 2]| y as isize * classes.columns as isize + x as isize;
         distances.extend(self.matcher.steps.iter().map(distance));
         let killer = self.killer.and_then(|row| layer.scope.layer(row));
 
+        let only_change = changes.only_change();
+        let differs = |[now, saved]: [Class; 2]| now != saved;
+        // Every cell that is visited then looks at a difference.
+        let all_differ =
+            only_change.is_some_and(|own| area.contains(own) && differs(classes.get(own)));
         area.for_each(|cell| {
+            if only_change
+                .is_some_and(|own| !self.matcher.looks_at([own.x - cell.x, own.y - cell.y]))
+            {
+                return;
+            }
             let at = classes.index(cell);
             let around = distances.iter().map(|&far| classes.cells[at.wrapping_add_signed(far)]);
             let was_killed = killer.is_some_and(|killer| killer.tiles_at(cell).next().is_some());
             let is_killed = killer.and_then(|_| changes.is_killed(cell)).unwrap_or(was_killed);
-            let differs = |[now, saved]: [Class; 2]| now != saved;
             let may_keep = !self.is_blank && is_killed == was_killed && !differs(classes.cells[at]);
-            if may_keep && !around.clone().any(differs) {
+            if may_keep && !all_differ && !around.clone().any(differs) {
+                return visit(cell, None);
+            }
+            let seen = |when: usize| around.clone().map(move |classes| classes[when]);
+            // Our noise is not the editor's, so a cell that the change does not affect is left alone.
+            let spares = may_keep && self.has_noise;
+            if spares && self.matcher.match_alike([0, 1].map(seen)) {
                 return visit(cell, None);
             }
             let draw = |when: usize, tiles: &mut Vec<RuleTile>| {
                 tiles.clear();
                 if !is_killed {
-                    let around = around.clone().map(|classes| classes[when]);
-                    self.draw(layer, cell, seed, Noise::Applied, around, |tile| tiles.push(tile));
+                    self.draw(layer, cell, seed, Noise::Applied, seen(when), |tile| {
+                        tiles.push(tile)
+                    });
                 }
             };
             draw(0, drawn);
-            // Our noise is not the editor's, so a cell that the change does not affect is left alone.
-            if may_keep && self.has_noise {
+            if spares {
                 draw(1, drawn_as_saved);
                 if drawn == drawn_as_saved {
                     return visit(cell, None);
                 }
             }
-            drawn.sort_unstable_by_key(|tile| tile.order);
+            if drawn.len() > 1 {
+                drawn.sort_unstable_by_key(|tile| tile.order);
+            }
             visit(cell, Some(drawn));
         });
     }

@@ -78,6 +78,13 @@ impl<T: Copy> Window<T> {
         }
     }
 
+    /// Gives every cell of an area one value.
+    pub(super) fn reset(&mut self, Area([first, last]): Area, value: T) {
+        (self.corner, self.columns) = (first, (last.x - first.x + 1) as usize);
+        self.cells.clear();
+        self.cells.resize(self.columns * (last.y - first.y + 1) as usize, value);
+    }
+
     /// The cell must be in the area.
     #[inline]
     pub(super) fn index(&self, cell: Cell) -> usize {

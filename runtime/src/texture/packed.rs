@@ -32,9 +32,9 @@ impl PackedSection<'_> {
         self.strips.iter().try_for_each(|strip| {
             let own = pixels.split_off_mut(..strip.pixels as usize)?;
             let (colors, bytes) = (strip.colors.of(self.colors), strip.bytes.of(self.bytes));
-            let width = Strip::bytes_per_pixel(colors.len());
+            let bits = Strip::bits_per_pixel(colors.len());
             // The numbers go at the end of the strip's own pixels, and are expanded from the front.
-            let start = own.len() * (4 - width);
+            let start = numbers_start(own.len(), bits);
             let numbers = own.as_flattened_mut().get_mut(start..)?;
             if strip.is_lz4 != 0 {
                 let len = lz4_flex::block::decompress_into(bytes, numbers).ok()?;
@@ -42,39 +42,57 @@ impl PackedSection<'_> {
             } else {
                 (bytes.len() == numbers.len()).then(|| numbers.copy_from_slice(bytes))?;
             }
-            if colors.is_empty() { Some(()) } else { expand(own, colors, width) }
+            if colors.is_empty() { Some(()) } else { expand(own, colors, bits) }
         })
     }
 }
 
 impl Strip {
-    /// How many bytes a pixel is stored in.
-    pub const fn bytes_per_pixel(colors: usize) -> usize {
+    /// How many bits a pixel is stored in. Of two in a byte, the first is the lower.
+    pub const fn bits_per_pixel(colors: usize) -> usize {
         match colors {
-            0 => 4,
-            1..=256 => 1,
-            _ => 2,
+            0 => 32,
+            1..=16 => 4,
+            17..=256 => 8,
+            _ => 16,
         }
     }
 }
 
+/// The byte of some pixels at which their numbers start, if those end where the pixels do.
+fn numbers_start(pixels: usize, bits: usize) -> usize {
+    pixels * 4 - (pixels * (bits / 4)).div_ceil(2)
+}
+
 /// Replaces the numbers at the end of `pixels` with their colours. A number with none is clear.
-fn expand(mut pixels: &mut [[u8; 4]], colors: &[[u8; 4]], width: usize) -> Option<()> {
+fn expand(mut pixels: &mut [[u8; 4]], colors: &[[u8; 4]], bits: usize) -> Option<()> {
+    let color = |number: usize| colors.get(number).copied().unwrap_or([0; 4]);
     // A table with a row for every byte needs no check for each pixel.
-    let mut table = [[0; 4]; 256];
-    table.iter_mut().zip(colors).for_each(|(row, color)| *row = *color);
+    let table: [[[u8; 4]; 2]; 256] = core::array::from_fn(|byte| match bits {
+        4 => [color(byte % 16), color(byte / 16)],
+        _ => [color(byte); 2],
+    });
     let mut copy = [0; 2048];
     while !pixels.is_empty() {
-        let unread = pixels.as_flattened().get(pixels.len() * (4 - width)..)?;
+        let unread = pixels.as_flattened().get(numbers_start(pixels.len(), bits)..)?;
         let numbers = copy.get_mut(..unread.len().min(2048))?;
         numbers.copy_from_slice(unread.get(..numbers.len())?);
-        let next = pixels.split_off_mut(..numbers.len() / width)?.iter_mut();
-        if width == 1 {
-            next.zip(numbers).for_each(|(pixel, number)| *pixel = table[usize::from(*number)]);
-        } else {
-            for (pixel, &number) in next.zip(numbers.as_chunks().0) {
-                *pixel =
-                    colors.get(usize::from(u16::from_le_bytes(number))).copied().unwrap_or([0; 4]);
+        let next = pixels.split_off_mut(..pixels.len().min(numbers.len() * 8 / bits))?;
+        let rows = numbers.iter().map(|&byte| table[usize::from(byte)]);
+        match bits {
+            4 => {
+                let (pairs, odd) = next.as_chunks_mut();
+                odd.iter_mut()
+                    .zip(rows.clone().next_back())
+                    .for_each(|(pixel, row)| *pixel = row[0]);
+                pairs.iter_mut().zip(rows).for_each(|(pair, row)| *pair = row);
+            }
+            8 => next.iter_mut().zip(rows).for_each(|(pixel, row)| *pixel = row[0]),
+            _ => {
+                let numbers = numbers.as_chunks().0.iter().map(|&bytes| u16::from_le_bytes(bytes));
+                next.iter_mut()
+                    .zip(numbers)
+                    .for_each(|(pixel, number)| *pixel = color(number.into()));
             }
         }
     }

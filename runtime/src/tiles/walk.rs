@@ -2,8 +2,8 @@
 
 use super::{Band, CHUNK_SLOTS, Plane, Slots, StoredStyle, TileChunk, TileSection};
 use crate::draw::{Item, Playback};
-use crate::format::{NONE, Span, from_key, row};
-use crate::{Camera, Cell, Layer, Part, Quad, Rect, Vec2};
+use crate::format::{AtlasSection, NONE, Span, from_key, row};
+use crate::{Camera, Cell, Layer, Part, Piece, Quad, Rect, Vec2};
 
 const COLUMNS: i32 = CHUNK_SLOTS[0];
 const ROWS: i32 = CHUNK_SLOTS[1];
@@ -101,32 +101,13 @@ impl<'a> Walk<'a> {
         Some(Cell::new(self.strip.x | self.filled.trailing_zeros() as i32, self.strip.y))
     }
 
-    #[inline(always)]
     pub(crate) fn next(&mut self) -> Option<Item<'a>> {
-        if self.filled == 0 {
-            self.next_strip()?;
-        }
-        let column = self.filled.trailing_zeros();
+        let slot = self.peek()?;
+        let (sprite, style, position) = self.read(slot, self.code_at)?;
         self.filled &= self.filled - 1;
-
-        let plane = self.plane;
-        let bytes = self.tables.codes.get((self.code_at / 8) as usize..)?.first_chunk()?;
-        let mut code = u64::from_le_bytes(*bytes) >> (self.code_at % 8);
-        let [number, style, right, down] = plane.widths.map(|width| {
-            let field = code & !u64::MAX.wrapping_shl(width.into());
-            code = code.wrapping_shr(width.into());
-            self.code_at += u64::from(width);
-            field as u32
-        });
-        let style = row(self.styles, style)?;
-        let pixels = |field: u32, least: i16| f32::from((field as i16).wrapping_add(least));
-        let shift =
-            Vec2::new(pixels(right, plane.least_shift[0]), pixels(down, plane.least_shift[1]));
-        let slot = Cell::new(self.strip.x | column as i32, self.strip.y);
-        let position = self.slots.rect(slot).min() + (shift + style.shift);
-        let is_square = plane.part == Part::Grid as u16;
-        let sprite = if is_square { NONE } else { plane.least_number.wrapping_add(number) };
-        let place_in_chunk = (self.strip.y.rem_euclid(ROWS) * COLUMNS) as u32 + column;
+        self.code_at += u64::from(self.plane.code_bits());
+        let place_in_chunk =
+            (slot.y.rem_euclid(ROWS) * COLUMNS + slot.x.rem_euclid(COLUMNS)) as u32;
         Some(Item {
             quad: Quad::of_tile(style.rect.moved(position), style.color, style.bits, sprite),
             sprite,
@@ -134,8 +115,57 @@ impl<'a> Walk<'a> {
             index: Item::FIRST_TILE | self.next_chunk.wrapping_sub(1) << 7 | place_in_chunk,
             position,
             turn: style.turn,
-            clip: plane.is(Plane::CLIPPED).then_some(self.clip),
+            clip: self.plane.is(Plane::CLIPPED).then_some(self.clip),
         })
+    }
+
+    /// Writes the next tiles for as long as they are still, uncut and in one piece, as nearly all are.
+    /// Returns how many. This takes a fifth of the time of making an [`Item`] of each.
+    pub(crate) fn fill_plain(&mut self, atlas: &AtlasSection, quads: &mut [Quad]) -> usize {
+        let mut len = 0;
+        while self.peek().is_some() {
+            let (mut filled, mut code_at) = (self.filled, self.code_at);
+            let (code_bits, is_clipped) = (self.plane.code_bits(), self.plane.is(Plane::CLIPPED));
+            while filled != 0
+                && let Some(free) = quads.get_mut(len)
+                && let slot = Cell::new(self.strip.x | filled.trailing_zeros() as i32, self.strip.y)
+                && let Some((sprite, style, position)) = self.read(slot, code_at)
+                && let Some(piece) = atlas.piece(sprite).or((sprite == NONE).then(Piece::default))
+                && let rect = style.rect.moved(position)
+                && style.playback == Playback::Still as u16
+                && (!is_clipped || self.clip.holds(rect))
+            {
+                *free = Quad::of_tile(rect, style.color, style.bits, sprite);
+                free.source = piece.source;
+                (len, filled, code_at) =
+                    (len + 1, filled & (filled - 1), code_at + u64::from(code_bits));
+            }
+            (self.filled, self.code_at) = (filled, code_at);
+            if filled != 0 {
+                break;
+            }
+        }
+        len
+    }
+
+    /// The sprite, the style and the position of the tile whose code starts at a bit.
+    #[inline(always)]
+    fn read(&self, slot: Cell, code_at: u64) -> Option<(u32, &'a StoredStyle, Vec2)> {
+        let plane = self.plane;
+        let bytes = self.tables.codes.get((code_at / 8) as usize..)?.first_chunk()?;
+        let mut code = u64::from_le_bytes(*bytes) >> (code_at % 8);
+        let mut take = |field: usize| {
+            let (rest, width) = (code, plane.widths[field].into());
+            code = code.wrapping_shr(width);
+            (rest & !u64::MAX.wrapping_shl(width)) as u32
+        };
+        let (number, style) = (take(0), row(self.styles, take(1))?);
+        let pixels = |field: u32, least: i16| f32::from((field as i16).wrapping_add(least));
+        let shift =
+            Vec2::new(pixels(take(2), plane.least_shift[0]), pixels(take(3), plane.least_shift[1]));
+        let is_square = plane.part == Part::Grid as u16;
+        let sprite = if is_square { NONE } else { plane.least_number.wrapping_add(number) };
+        Some((sprite, style, self.slots.rect(slot).min() + (shift + style.shift)))
     }
 
     /// Goes on to the next row of a chunk that has tiles in the window.
@@ -183,8 +213,7 @@ impl<'a> Walk<'a> {
         }
         let before =
             earlier.count_ones() + (word & !(u64::MAX << (line % 64 + first))).count_ones();
-        let width: u32 = self.plane.widths.into_iter().map(u32::from).sum();
-        self.code_at = u64::from(chunk.codes) * 8 + u64::from(before * width);
+        self.code_at = u64::from(chunk.codes) * 8 + u64::from(before * self.plane.code_bits());
         self.filled = filled;
         true
     }
@@ -213,6 +242,12 @@ impl<'a> Walk<'a> {
 }
 
 impl Plane {
+    #[inline]
+    fn code_bits(&self) -> u32 {
+        let [number, style, right, down] = self.widths;
+        u32::from(number) + u32::from(style) + u32::from(right) + u32::from(down)
+    }
+
     /// Where the tiles of the cells in a box may be drawn.
     pub fn drawn_around(&self, cells: Rect) -> Rect {
         let [before, after] = self.overhang;
