@@ -24,17 +24,17 @@ impl BucketGrid {
         [clamped(scaled.x, self.columns), clamped(scaled.y, self.rows)]
     }
 
-    /// One more than there are buckets.
+    /// The length of the `starts` table, which is one more than the number of buckets.
     pub(crate) fn start_count(&self) -> Option<u32> {
         self.columns.checked_mul(self.rows).filter(|&buckets| buckets > 0)?.checked_add(1)
     }
 }
 
 section! {
-    /// Each item is listed in every bucket from that of its least corner to that of its greatest.
+    /// An item is listed in every bucket that its rectangle overlaps.
     b"BUCK" => pub struct BucketSection {
         grid: [BucketGrid],
-        /// Where each bucket's items start, row by row, and then where the last one's end.
+        /// Where each bucket starts in `items`, row by row. A final entry ends the last bucket.
         starts: [u32],
         items: [u32],
     }
@@ -79,7 +79,8 @@ pub(crate) struct Buckets<'a> {
 }
 
 impl Buckets<'_> {
-    /// Whether no two buckets share an item's place. That bounds every query by the pack's size.
+    /// Whether each place in `items` belongs to one bucket at most. If so, no query can do more
+    /// work than the pack has bytes.
     pub(crate) fn are_apart(&self) -> bool {
         self.grid.start_count().is_none_or(|count| self.starts.rise_to(count, self.item_count))
     }
@@ -119,7 +120,8 @@ pub(crate) struct Search {
     rows: [u32; 2],
     /// The places in this row that are yet to be tested.
     rest: Range<u32>,
-    /// A bit for each item that touches the area, from this place on.
+    /// The first place of the run that was tested last. `hits` has a bit for each item of that run
+    /// that touches the area.
     tested: u32,
     hits: u32,
 }
@@ -137,7 +139,8 @@ impl Search {
                 let place = self.tested + self.hits.trailing_zeros();
                 self.hits &= self.hits - 1;
                 let (item, bounds) = load(buckets.items.get(place)?)?;
-                // An item is in many buckets. It counts in the one where the overlap starts.
+                // An item may be in many buckets. To report it once, the search reports it only
+                // from the bucket that holds the top-left corner of the overlap.
                 let [x, y] = buckets.grid.bucket_of(bounds.min().max(self.area.min()));
                 if buckets.run(y, x, x).contains(&place) {
                     return Some(item);

@@ -50,7 +50,7 @@ pub(crate) struct Held<'a, V: View> {
     borrow: PhantomData<&'a [u8]>,
 }
 
-/// The view that has not looked at its bytes yet.
+/// Bytes that have not been checked or read yet.
 #[derive(Clone, Copy)]
 pub(crate) struct Raw<'a>(pub(crate) &'a [u8]);
 impl_view!(Raw);

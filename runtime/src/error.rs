@@ -39,8 +39,8 @@ pub enum Error {
     Io(std::io::ErrorKind),
 }
 
-/// The name or id that no level has. It prints as `is called "Cave"`, and cuts a long name short,
-/// since an [`Error`] allocates nothing. The default stands for any level at all.
+/// The name or id that no level has. It prints as `is called "Cave"`. A long name is cut short,
+/// because an [`Error`] allocates nothing. The default means that any level would have done.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct WantedLevel(Wanted);
 

@@ -179,8 +179,11 @@ impl Index<'_> {
         tables.level(find_sorted(levels, levels_by_id, id, |level| level.id)?)
     }
 
-    /// The levels to build for a scene, and where each goes: the named level, or else the first, at
-    /// the origin; or with `whole_world`, each level of its world at its place there.
+    /// The levels to build for a scene, each with its position.
+    ///
+    /// `level` chooses a level by name, and `None` chooses the first. The chosen level comes alone,
+    /// at the origin. With `whole_world`, every level of its world comes, at its place in that
+    /// world.
     pub fn placed<'i>(
         &'i self,
         level: Option<&str>,
@@ -329,7 +332,8 @@ impl<'a> LevelSummary<'a> {
         self.tables.pool.fields(self.stored.fields)
     }
 
-    /// Where its border is open, side by side from the north. A pack of version 1 does not say.
+    /// Where its border is open, listed one side at a time, clockwise from the north. A pack of
+    /// version 1 does not say.
     pub fn openings(self) -> impl Iterator<Item = Opening> + Clone + 'a {
         let IndexSection { levels, levels_by_id, .. } = self.tables.section;
         let own = find_sorted(levels, levels_by_id, self.id(), |level| level.id);

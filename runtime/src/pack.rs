@@ -37,8 +37,10 @@ pub struct Pack<'a> {
     definitions: Held<'a, DefinitionTables<'static>>,
 }
 
-/// A [`TextureId`] means nothing outside its pack, but this differs between packs. It comes from the
-/// content, so a pack that is opened twice gives the same keys, and a rebuilt one may give new ones.
+/// Names a texture among those of all packs, whereas a [`TextureId`] holds only within its own.
+///
+/// A key comes from the pack's content. A pack that is opened twice gives the same keys, and a
+/// rebuilt pack may give new ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct TextureKey([u64; 2]);
 
@@ -215,7 +217,8 @@ fn open_tables<'a, T: Tables>(
     })
 }
 
-/// `definitions` is their segment, which a compressed level may refer to.
+/// Checks a segment, and decompresses it if needed. `definitions` is the definitions' segment,
+/// which a compressed level may refer to.
 fn open_segment<'a>(
     directory: &Held<'a, Directory<'static>>,
     segment: Segment,

@@ -190,8 +190,8 @@ impl<'r, R: Registry + ?Sized> Scene<'r, R> {
         self.walk_at(level, Vec2::ZERO, visit);
     }
 
-    /// Opens and visits each level of a world, at its place there: the world of the named level, or
-    /// else the first.
+    /// Opens and visits each level of a world, at its place in that world. `level` names any level
+    /// of the world to walk, and `None` chooses the first world.
     pub fn walk_world(
         &self,
         pack: &Pack<'_>,

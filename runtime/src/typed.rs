@@ -35,14 +35,15 @@ pub enum Expect {
     /// The enum and the value.
     EnumValue(&'static str, &'static str, &'static str),
     Entity(&'static str, &'static str),
-    /// The entity type or `None` for levels, the field, its type, and whether the code can take a null.
+    /// The entity type, the field's name, its type, and whether the code can take a null. A field
+    /// of levels has no entity type.
     Field(&'static str, Option<&'static str>, &'static str, &'static str, bool),
     Clip(&'static str, crate::ClipName<'static>),
     /// The sprite sheet and the slice.
     Slice(&'static str, &'static str, &'static str),
     Class(&'static str, ClassUse, &'static str),
-    /// The class, the member, its type, the type of item that the code takes if only one, and
-    /// whether the code can take a null.
+    /// The class's use and name, then the member's name and type. The item type is given if the
+    /// code takes only one. The flag says whether the code can take a null.
     Member(
         &'static str,
         ClassUse,

@@ -19,8 +19,9 @@ pub(super) const SKIN: f32 = 1.0 / 32.0;
 pub struct Hit<'a, S = Shape<'a>> {
     /// How much of the motion is free, from 0 to 1.
     pub fraction: f32,
-    /// How far to move the box: that much of the motion, and a hair along the normal if it started
-    /// inside. Using this keeps rounding from sinking a box, frame by frame, into its floor.
+    /// How far to move the box. This is the free part of the motion, plus a small push along the
+    /// normal if the box started inside the shape. The push keeps rounding from sinking a box into
+    /// its floor, frame by frame.
     pub travel: Vec2,
     /// The unit normal of the surface, pointing out of it.
     pub normal: Vec2,
@@ -85,8 +86,8 @@ struct Passage {
 }
 
 impl Passage {
-    /// Keeps what lies behind a plane, which the path starts `gap` in front of. Returns whether
-    /// anything is left.
+    /// Cuts the passage down to the part behind a plane, and returns whether anything is left. The
+    /// path starts `gap` pixels in front of that plane.
     #[inline]
     fn clip(&mut self, normal: Vec2, gap: f32, &Sweep { motion, signs, .. }: &Sweep) -> bool {
         let approach = -motion.dot(normal);
@@ -138,7 +139,8 @@ impl Sweep {
         (is_top || shape.kind() != CollisionKind::OneWay).then(|| hit.on(shape))
     }
 
-    /// The box's way through a convex shape, which has these bounds and lies behind these planes.
+    /// The part of the box's path that lies inside a convex shape. The shape is given by its bounds
+    /// and by the planes of its edges.
     #[inline]
     fn pass<P: Iterator<Item = (Vec2, f32)>>(
         &self,

@@ -85,7 +85,8 @@ impl<'a> Chain<'a> {
         let edges = self.points.edges();
         let (count, is_closed) = (edges.len() as u32, self.points.first() == self.points.last());
         let previous = [self.before].into_iter().chain(self.points);
-        // Each edge brings two vertices, and may start from the end of the one before instead.
+        // Each edge has two vertices of its own. At a corner that sticks out, the edge starts from
+        // the previous edge's end instead, so that the two share a vertex.
         let indices = (0..count).zip(edges.clone().zip(previous)).map(
             move |(edge, ([from, to], previous))| {
                 let (before, after) = (from - previous, to - from);
@@ -128,8 +129,8 @@ impl<'a> Group<'a> {
         Some(self.stored.value).filter(|&value| value != 0)
     }
 
-    /// Whether each cell is a shape of its own, to be removed in play. Each then has an outline
-    /// of its own, which is not joined to any other.
+    /// Whether each cell is a shape of its own, so that a game can remove it in play. Each cell
+    /// then has its own outline too.
     pub fn is_separate(self) -> bool {
         self.stored.separate != 0
     }
@@ -162,8 +163,9 @@ impl<'a> Group<'a> {
         edges.filter_map(|shape| shape.corners().edges().next())
     }
 
-    /// Closed loops around it. Outer loops run clockwise on screen, which with y down is a positive
-    /// area; holes run the other way. The first point is not repeated, and none is on a straight edge.
+    /// Closed loops around the group. An outer loop runs clockwise on screen, which gives it a
+    /// positive area with y down. A hole runs the other way. A loop has only corners, and does not
+    /// repeat its first point.
     pub fn outlines(self) -> impl ExactSizeIterator<Item = Points<'a>> + Clone {
         let Contents { rows, paths, .. } = self.contents();
         paths.outlines(rows.outlines)

@@ -35,7 +35,7 @@ pub(crate) trait Index<'a> {
 /// Where the shapes, outlines and chains of a group are.
 #[derive(Clone, Copy)]
 pub(crate) struct Contents<'a> {
-    /// Has their spans.
+    /// The group's record, whose spans say which rows are the group's.
     pub(crate) rows: &'a StoredGroup,
     /// The shapes of an edited layer, which are not in the level's tables.
     pub(crate) figures: Option<&'a [StoredFigure]>,
@@ -47,8 +47,8 @@ pub(crate) struct Contents<'a> {
 ///
 /// Each query takes a filter that says which shapes count, such as [`Shape::blocks`].
 ///
-/// In a layer that has been edited, queries find pieces of the group's shapes: boxes and tops are cut
-/// about every eight cells, and a long ramp is a triangle for each cell.
+/// In an edited layer, queries find smaller pieces than [`Group::shapes`] lists. Boxes and platform
+/// tops are cut about every eight cells, and a long ramp is one triangle for each cell.
 #[derive(Clone, Copy)]
 pub struct Collision<'a> {
     pub(crate) scope: Scope<'a>,
@@ -140,7 +140,8 @@ impl<'a> Collision<'a> {
         self.tables().owners.shapes_of(entity).flat_map(move |shapes| self.shapes(shapes, None))
     }
 
-    /// Some saved shapes, or else some of an edited layer's, which come with their points.
+    /// The shapes with these numbers. They come from `edited` if that is given, and otherwise from
+    /// the saved level.
     fn shapes(
         self,
         numbers: Span,

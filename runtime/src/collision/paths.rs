@@ -5,16 +5,16 @@ use crate::Vec2;
 use crate::format::Span;
 
 plain! {
-    /// A list of points at a place. Paths that look alike share the list.
+    /// A list of points, and where it lies in the level. Paths of the same shape share one list.
     pub struct StoredPath {
         pub origin: Vec2,
-        /// Where the list starts in the section's bytes, and [`StoredPath::CUT`].
+        /// Where the list starts in the section's bytes. The top bit is [`StoredPath::CUT`].
         pub start: u32,
     }
 
     pub struct StoredChain {
         pub path: StoredPath,
-        /// From the first point to its ghost, and from the last to its own, in 256ths of a pixel.
+        /// The offset from each end of the chain to its ghost point, in 256ths of a pixel.
         pub ghosts: [[i16; 2]; 2],
     }
 }
@@ -24,8 +24,8 @@ impl StoredPath {
     pub const CUT: u32 = 1 << 31;
 }
 
-/// Format 2 has the first three tables. Format 1 and edited layers have the others, in which each
-/// point is written out, and so is each chain.
+/// The tables of outlines and chains. Format 2 uses the first three, which are packed. Format 1 and
+/// edited layers use the last three, which write out every point and every chain.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Paths<'a> {
     pub(crate) outlines: &'a [StoredPath],

@@ -8,8 +8,9 @@ use crate::{Pose, Vec2};
 
 /// The first byte of a stored list of points.
 ///
-/// A `u16` follows it, which is the step in 256ths of a pixel. Then come numbers of one width: the
-/// count of points, and their coordinates in steps.
+/// A `u16` follows the byte, and gives the size of a step in 256ths of a pixel. The count of points
+/// comes next, and then their coordinates in steps. The count and the coordinates all have the same
+/// width.
 pub struct PathLayout;
 
 impl PathLayout {
@@ -19,9 +20,10 @@ impl PathLayout {
     pub const WIDTH: u8 = 0b111;
     /// Each point is an x and a y.
     pub const PAIRS: u8 = 0;
-    /// Edges are level and upright by turns, so each number is shared by two points: x, y, x, y.
+    /// The edges are horizontal and vertical by turns, starting with a horizontal one. Neighbouring
+    /// points then share a coordinate, which is stored once: x, y, x, y.
     pub const LEVEL_FIRST: u8 = 8;
-    /// The same with an upright edge first: y, x, y, x.
+    /// The same with a vertical edge first: y, x, y, x.
     pub const UPRIGHT_FIRST: u8 = 16;
 }
 
@@ -41,7 +43,8 @@ pub struct Points<'a> {
     signs: Vec2,
     /// How many points the list has.
     stored: u32,
-    /// One more, if the first point is repeated at the end.
+    /// How many points a caller sees. This is `stored + 1` if the first point is repeated at the
+    /// end.
     len: u32,
 }
 

@@ -18,18 +18,19 @@ coded! {
 }
 
 plain! {
-    /// All of a shape but its place, so that shapes that look alike share it.
+    /// Everything about a shape except its position. Shapes that look alike share one figure.
     pub struct StoredFigure {
         pub bounds: Rect,
         pub group: u32,
         pub form: u32,
-        /// The corners. As many outward unit normals follow them, one for the edge from each.
+        /// The corners. In the table, they are followed by one outward unit normal for each edge.
         pub points: Span,
     }
 }
 
 impl StoredFigure {
-    /// The bounds of a shape that has this figure, and a box of these steps.
+    /// The bounds of a shape that has this figure. `steps` is the shape's stored box, and `step` is
+    /// the size of one step in pixels.
     #[inline]
     pub fn bounds_at(&self, steps: [u16; 4], step: Vec2) -> Rect {
         let ([x, y, width, height], own) = (steps.map(f32::from), self.bounds);
@@ -79,7 +80,8 @@ impl<'a> Piece<'a> {
             .map(move |(&corner, &normal)| (normal, (corner + self.offset).dot(normal)))
     }
 
-    /// Whether it touches a box, in level pixels, that touches its bounds.
+    /// Whether the piece touches `area`, which is in level pixels. The caller has already found
+    /// that `area` touches the piece's bounds.
     #[inline]
     pub(super) fn touches(self, area: Rect) -> bool {
         match self.form() {

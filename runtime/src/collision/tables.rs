@@ -16,7 +16,8 @@ plain! {
     pub struct ShapeHead {
         /// The pixels in one step of a box.
         pub step: Vec2,
-        /// How many groups are the level's. Any others hold shapes that only entities know of.
+        /// How many groups the level collides with. Any later groups hold shapes that only
+        /// [`Entity::shapes`](crate::Entity::shapes) gives.
         pub level_groups: u32,
         pub grid: BucketGrid,
         /// How many items the buckets have in all.
@@ -38,8 +39,9 @@ section! {
         chains: [StoredChain],
         /// The points of outlines and chains, each list as [`PathLayout`](super::PathLayout) says.
         path_bytes: [u8],
-        /// Each shape's figure, and then the `starts` and the `items` of a [`BucketSection`]. The
-        /// three lists are as wide as the last figure, the count of items and the count of shapes need.
+        /// Three lists of numbers, end to end: each shape's figure, and then the `starts` and the
+        /// `items` of a [`BucketSection`]. A list's width comes from a limit on its numbers. The
+        /// limits are the last figure's number, the count of items and the count of shapes.
         numbers: [u8],
     }
 }
@@ -57,7 +59,7 @@ section! {
     }
 }
 
-/// What a shape or a figure reads as in a pack whose numbers lead nowhere.
+/// Stands in for a figure that a damaged pack names but does not have.
 pub(super) static NO_FIGURE: StoredFigure = StoredFigure {
     bounds: Rect::new(0.0, 0.0, 0.0, 0.0),
     group: u32::MAX,
@@ -115,7 +117,8 @@ impl<'a> CollisionTables<'a> {
         let (numbers, last_figure) = (&mut numbers, figures.len().saturating_sub(1) as u32);
         let figure_numbers = Numbers::take(numbers, boxes.len(), last_figure)?;
         let mut buckets = Buckets::default();
-        // Lists of no width could claim any length, so an index with no items is not used.
+        // An index with no items is ignored. Its lists would take no bytes, so nothing would limit
+        // their length.
         if head.items > 0 && !boxes.is_empty() {
             buckets = Buckets {
                 grid: head.grid,
@@ -169,7 +172,7 @@ impl<'a> CollisionTables<'a> {
         Some(Piece { number, figure, points: self.points, offset: bounds.min(), bounds })
     }
 
-    /// How many of these numbers are those of shapes.
+    /// How many shapes a span has. A span that leaves the table has none.
     pub(super) fn count(&self, numbers: Span) -> u32 {
         numbers.of(self.boxes).len().max(numbers.of(self.figures).len()) as u32
     }

@@ -33,7 +33,8 @@ plain! {
 section! {
     b"CLSS" => pub struct ClassSection {
         classes: [StoredClass],
-        /// One for each of the schema's fields that is a member. Those come first.
+        /// The item type of each class member. Members come first among the schema's fields, so a
+        /// member has the same row in both tables.
         item_types: [Text],
     }
 }

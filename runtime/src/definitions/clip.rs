@@ -31,7 +31,8 @@ pub struct Clip<'a> {
 }
 
 impl<'a> Definitions<'a> {
-    /// A clip of a sprite sheet. It is there if the pack has passed the generated `check`.
+    /// A clip of a sprite sheet. A pack that has passed the generated `check` has every clip that
+    /// the generated code names.
     pub fn clip(self, name: ClipName<'_>) -> Option<Clip<'a>> {
         self.sprite_sheet(name.sheet)?.clip(name.clip)
     }

@@ -37,7 +37,8 @@ coded! {
 
     /// What the settings say that entities of a type become in a scene.
     pub enum Make {
-        /// The component if there is one, else what the game registered, else the rectangle.
+        /// The component, if the rule names one. Otherwise the game's spawner makes the entity, and
+        /// with no spawner it is a rectangle.
         Auto = 0,
         /// The component.
         Component = 1,
@@ -117,8 +118,8 @@ pub struct FieldDef<'a> {
     pub name: &'a str,
     /// The editor's name for the type.
     pub type_name: &'a str,
-    /// For a list whose editor declares no type of item, the type that its items have in this pack:
-    /// `any` if they differ, and `None` if there are no items.
+    /// The type that a list's items have in this pack, if the editor declares none. It is `any` if
+    /// the items differ, and `None` if there are no items.
     pub item_type: Option<&'a str>,
     /// Whether the editor allows null.
     pub nullable: bool,

@@ -12,7 +12,8 @@ plain! {
         pub parallax_factor: Vec2,
         pub parallax_scales: u32,
         pub values: Span,
-        /// What values that are not listed collide as: a kind plus one, or 0.
+        /// How the values that are not listed collide: a `CollisionKind` plus one, or 0 if they do
+        /// not.
         pub other_collision: u32,
         /// Whether a cell holds the bitwise or of several values.
         pub values_are_flags: u32,

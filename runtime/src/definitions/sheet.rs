@@ -32,7 +32,7 @@ plain! {
 
 section! {
     b"SHET" => pub struct SheetSection {
-        /// Sorted by name, as the clips of each are.
+        /// Sorted by name. The clips of each sheet are sorted by name too.
         sheets: [StoredSheet],
         frames: [StoredSheetFrame],
         clips: [StoredClip],
@@ -187,7 +187,8 @@ impl<'a> Frame<'a> {
         Self { tint, ..self }
     }
 
-    /// What draws it, which leaves out its transparent margin. `None` for a frame that is all margin.
+    /// The texture and the quad that draw the frame, without its transparent margin. A frame that
+    /// is wholly transparent gives `None`.
     pub fn quad(self) -> Option<(TextureId, Quad)> {
         let rect = Some(self.stored.rect).filter(|rect| rect.width > 0.0)?;
         let piece = self.sheet.tables.sprite(self.stored.sprite).whole()?;

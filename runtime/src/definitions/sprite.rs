@@ -26,7 +26,8 @@ plain! {
     }
 
     pub struct StoredPiece {
-        /// A tile's number, or one above them all for any other picture.
+        /// The sprite's number. Tiles have their tile numbers, and other pictures are numbered
+        /// after the last tile.
         pub number: u32,
         pub piece: Piece,
     }
@@ -69,7 +70,8 @@ section! {
         tileset_textures: [TextureId],
         /// For each tileset.
         looks: [TileLook],
-        /// A level's entry in the directory says which of these it draws from.
+        /// The textures that levels draw from. Each level's entry in the directory has a span of
+        /// this list.
         texture_lists: [TextureId],
     }
 }
@@ -98,13 +100,14 @@ impl TileRect {
 /// A picture in the pack's textures.
 #[derive(Clone, Copy, Debug)]
 pub struct Sprite<'a> {
-    /// A sprite has either this or the list.
+    /// The piece of a tile that the atlas section knows. `listed` is then empty.
     only: Option<Piece>,
     listed: &'a [StoredPiece],
 }
 
 impl Sprite<'_> {
-    /// Its parts: one, unless it is larger than an atlas page or the pack has no picture for it.
+    /// Its parts. Most sprites have one. A sprite that is larger than an atlas page has several,
+    /// and one whose picture the pack lacks has none.
     pub fn pieces(self) -> impl ExactSizeIterator<Item = Piece> + Clone {
         let count = self.only.map_or(self.listed.len(), |_| 1);
         (0..count).map(move |number| self.piece(number).unwrap_or_default())

@@ -49,7 +49,7 @@ pub(crate) enum Content<'a> {
 }
 
 impl<'a> Layer<'a> {
-    /// Its batches, back to front, for engines that keep meshes and cull them on their own.
+    /// Its batches, back to front. They suit engines that keep meshes and do their own culling.
     pub fn batches(self) -> impl ExactSizeIterator<Item = Batch<'a>> + Clone {
         let (planes, free) = (self.planes(), self.stored.batches.of(self.scope.level.draw.batches));
         (0..planes.len() + free.len()).map(move |number| match planes.get(number) {

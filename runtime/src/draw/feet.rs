@@ -28,7 +28,7 @@ section! {
     b"FEET" => pub struct FeetSection {
         /// Sorted by layer.
         layers: [SortedLayer],
-        /// From the top of each layer.
+        /// Layer by layer, and within a layer from the top down.
         feet: [Foot],
     }
 }
@@ -46,7 +46,8 @@ pub struct Run<'a> {
     pub entity: Option<Entity<'a>>,
 }
 
-/// What a camera sees of some layers, mixed, from the highest foot on screen to the lowest.
+/// What a camera sees of some layers, in one order: from the highest foot on screen to the lowest.
+/// A foot is the line that a tile or an entity stands on.
 ///
 /// ```
 /// # use levelpack::{ByFeet, Camera, Draw, Layer};
@@ -121,10 +122,11 @@ struct Cursor<'a> {
     placement: Affine,
     /// In the layer's own pixels.
     view: Camera,
-    /// The row of slots that the next tiles stand on, and the planes still to read for it.
+    /// The row of slots that the next tiles stand on. `planes` are those still to read for that
+    /// row.
     base: Option<i32>,
     planes: &'a [Plane],
-    /// The entities that are left, and the next batch of the first.
+    /// The entities that are still to draw. `batch` is the next batch of the first one.
     feet: &'a [Foot],
     batch: usize,
 }
@@ -158,7 +160,7 @@ impl<'a> Cursor<'a> {
             .then(|| Items::tiles(self.layer, from_ref(plane), Area::Slots(block)))
     }
 
-    /// Goes on to the first row, from `base` on, that any tile in view stands on.
+    /// Skips to the next row that a tile in view stands on. The search starts at row `base`.
     fn seek(&mut self, base: i32) {
         self.planes = self.layer.planes();
         let first_of = |plane: &'a Plane| {

@@ -22,7 +22,8 @@ plain! {
         pub chunks_per_pixel: f32,
         /// How far any chunk's bounds stick out of its square, up-left and down-right.
         pub overhang: [Vec2; 2],
-        /// In `row_starts`: one for each row of chunks, and one more.
+        /// A span of `row_starts`. It has an entry for each row of chunks, and a final one that
+        /// ends the last row.
         pub rows: Span,
     }
 
@@ -46,7 +47,7 @@ section! {
 
 section! {
     b"SPRT" required = true => pub struct SpriteSection {
-        /// For each quad, the sprite that its source is part of, or `NONE` for plain colour.
+        /// The sprite that each quad shows a part of, or `NONE` for plain colour.
         numbers: [u32],
     }
 }

@@ -1,4 +1,5 @@
-//! Things to draw as a level stores them: by their sprite, and not by a place in a texture.
+//! Things to draw, as a level stores them. An item names its sprite, and the definitions say where
+//! that sprite lies in a texture.
 
 use crate::definitions::DefinitionTables;
 use crate::format::{AtlasSection, NONE, Span};
@@ -19,7 +20,7 @@ coded! {
 }
 
 impl Playback {
-    /// For a tile, by whether it has an animation and whether its frames keep their proportions.
+    /// The playback of a tile. `is_fitted` says whether its frames keep their proportions.
     pub fn new(is_animated: bool, is_fitted: bool) -> Self {
         match (is_animated, is_fitted) {
             (false, _) => Self::Still,
@@ -37,11 +38,11 @@ pub(crate) struct Item<'a> {
     /// `NONE` for plain colour, and for a quad of format 1, whose source is in its texture already.
     pub(crate) sprite: u32,
     pub(crate) playback: Playback,
-    /// Tells it from the other items of its level.
+    /// A number that no other item of the level has.
     pub(crate) index: u32,
     /// Where a tile is placed.
     pub(crate) position: Vec2,
-    /// As in a tile's style.
+    /// As `StoredStyle::turn`.
     pub(crate) turn: Vec2,
     pub(crate) clip: Option<&'a Rect>,
 }
@@ -50,8 +51,8 @@ impl<'a> Item<'a> {
     /// Free-form quads have the indexes below this.
     pub(crate) const FIRST_TILE: u32 = 1 << 31;
 
-    /// Its quad at a time, and the texture of that. `None` if it is clipped away, has no picture, or
-    /// has one in several pieces.
+    /// The texture and the quad that draw the item after so many seconds. This is `None` if the
+    /// item is clipped away, or if its picture is missing or in several pieces.
     pub(crate) fn whole(
         &self,
         definitions: &DefinitionTables<'_>,
@@ -162,7 +163,8 @@ impl<'a> Items<'a> {
         }
     }
 
-    /// Writes the next quads for as long as they need no work, and returns how many.
+    /// The fast path for making quads. It stops at the first item that needs [`Item::whole`], and
+    /// returns how many quads it wrote.
     pub(crate) fn fill_plain(&mut self, atlas: &AtlasSection, buffer: &mut [Quad]) -> usize {
         match self {
             Self::Tiles(walk) => walk.fill_plain(atlas, buffer),

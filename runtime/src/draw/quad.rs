@@ -82,7 +82,7 @@ impl Quad {
         Self { rect, source, color, bits: orientation.bits().into() }
     }
 
-    /// What a tile's style keeps of its quad's bits.
+    /// The bits of a quad that a tile's style stores: the orientation, and the tile's own opacity.
     #[doc(hidden)]
     #[inline]
     pub fn style_bits(orientation: Orientation, alpha: u8) -> u16 {

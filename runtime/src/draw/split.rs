@@ -1,7 +1,8 @@
 //! Splits items into draws, wherever the texture changes.
 //!
-//! A level does not know which texture a tile is in. The definitions know when all the placed tiles
-//! of a tileset share one, as they nearly always do, and then no item needs to be looked at.
+//! A level does not know which texture a tile is in. Nearly always, all the placed tiles of a
+//! tileset share one texture, and the definitions say so. Such tiles are one draw, and the split
+//! does not have to read them.
 
 use super::call::Quads;
 use super::{Item, Items, StoredBatch};
@@ -11,7 +12,7 @@ use crate::tiles::Plane;
 use crate::{Affine, Draw, Layer, Part, Quad, Rect, TextureId, Vec2};
 
 pub(super) struct Split<'a> {
-    /// What the draws share. Its items are those that are still to be split.
+    /// The template for every draw. It holds the items that are still to be split.
     pub(super) rest: Draw<'a>,
     /// Whether all the items are in the texture of `rest`.
     is_one_draw: bool,
@@ -152,8 +153,8 @@ impl Layer<'_> {
 }
 
 impl Scope<'_> {
-    /// For a batch of format 1: the current frame's texture, and the map from the placed tile's
-    /// pixels to that frame's.
+    /// The current frame of an animated batch in format 1. This gives the frame's texture, and the
+    /// transform from the placed tile's texture pixels to the frame's.
     fn frame_of(self, batch: &StoredBatch, seconds: f64) -> Option<(TextureId, Affine)> {
         let all = self.definitions;
         let shown = all.sprite(all.frame_at(batch.animation, seconds)?).whole()?;

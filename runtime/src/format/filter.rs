@@ -8,8 +8,9 @@ use alloc::vec::Vec;
 use super::{Plain, from_bytes};
 
 plain! {
-    /// Followed by the bytes, then the first `head` columns of every record. If there are more
-    /// columns, their `distinct` combinations follow, and then which one each record has.
+    /// The head of a step. The plain bytes follow it, and then the first `head` columns of the
+    /// table. Any other columns are stored as their `distinct` combinations, followed by the number
+    /// of each record's combination.
     pub struct Step {
         pub bytes: u32,
         pub records: u32,
@@ -25,9 +26,9 @@ plain! {
     pub struct Column {
         pub flags: u8,
         pub planes: u8,
-        /// Every word ends in the same bits, such as a position on a grid does: this many,
+        /// How many low bits are the same in every word, as they are in positions on a grid.
         pub shift: u8,
-        /// with this value.
+        /// The value of those bits.
         pub low_bits: u8,
     }
 }

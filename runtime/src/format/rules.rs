@@ -13,8 +13,8 @@ pub const MAX_PATTERN_REACH: u8 = 4;
 /// In [`PatternSection::tiles`], marks the last tile of a choice.
 pub const ENDS_CHOICE: u32 = 1 << 31;
 
-/// A bit for each of the [`DIRECTIONS`] in which a block joins its neighbour. `sides_of` gives the
-/// directions in which the neighbour at a step would join a block.
+/// A bit for each of the [`DIRECTIONS`] in which a block joins its neighbour. `sides_of` takes the
+/// step to a neighbour, and gives the sides on which that neighbour can be joined.
 #[inline]
 pub fn joined_sides(sides_of: impl Fn([i32; 2]) -> u8) -> u8 {
     let joins = |bit: u8, step| (sides_of(step) >> (bit ^ 4) & 1) << bit;
@@ -38,7 +38,7 @@ coded! {
 }
 
 plain! {
-    /// The rules of one layer definition, of which the first to match may hide the rest.
+    /// The rules of one layer definition, in order. A rule that matches may hide the later ones.
     pub struct StoredPatterns {
         pub definition: u32,
         /// The name of the layer whose values they read.
@@ -85,7 +85,7 @@ plain! {
         pub is_stamp: u8,
         /// Whether a match hides all later rules.
         pub is_final: u8,
-        /// Whether a match hides them if it draws an opaque tile.
+        /// Whether a match that draws an opaque tile hides all later rules.
         pub may_cover: u8,
     }
 
@@ -126,7 +126,8 @@ plain! {
         pub first_tile: u32,
         /// The value that paints a block of it.
         pub value: u32,
-        /// Whether its saved cells hold that value too, and no other value paints it.
+        /// Whether the material has a grid value of its own. Its saved cells hold `value`, and no
+        /// other value paints it.
         pub is_special: u32,
     }
 
@@ -142,8 +143,8 @@ plain! {
     pub struct StoredTerrainSet {
         pub tileset: u32,
         pub kind: u16,
-        /// A bit for each way in which its tiles may be laid. Of that bit's number, bit 0 is
-        /// `flip_x`, bit 1 `flip_y` and bit 2 `transpose`.
+        /// Bit `n` is set if its tiles may be laid in orientation `n`. In `n`, 1 is `flip_x`, 2 is
+        /// `flip_y` and 4 is `transpose`.
         pub orientations: u8,
         /// Whether a tile is turned only if no unturned one fits.
         pub prefers_upright: u8,

@@ -25,7 +25,7 @@ plain! {
         pub tag: Tag,
         pub offset: u32,
         pub len: u32,
-        /// How many rows there are, so that the last one leads to the first.
+        /// How many rows the table has. A reader finds the start of the table from its last row.
         pub rows: u16,
         /// Not 0 if the segment makes no sense without this section.
         pub required: u16,

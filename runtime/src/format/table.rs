@@ -34,7 +34,7 @@ impl Span {
         Self { start, len: end.saturating_sub(start) }
     }
 
-    /// Whether some spans have no more rows between them than a table has.
+    /// Whether the lengths of some spans add up to no more than the length of a table.
     pub(crate) fn fit<T>(spans: impl Iterator<Item = Self>, table: &[T]) -> bool {
         spans.map(|span| u64::from(span.len)).sum::<u64>() <= table.len() as u64
     }
@@ -91,8 +91,8 @@ pub(crate) fn equal_range<T>(table: &[T], compare: impl Fn(&T) -> Ordering) -> &
     rest.get(..rest.partition_point(|row| compare(row).is_le())).unwrap_or(&[])
 }
 
-/// The rows of a table from the key `wanted` on. Keys grow from row to row, which leaves nothing to
-/// search where they have no gaps.
+/// The rows of a table whose keys are `wanted` or greater. Each key is at least one more than the
+/// last, so the first and last keys narrow the search. A table with no gaps needs none.
 #[inline]
 pub(crate) fn from_key<T>(table: &[T], wanted: i32, key: impl Fn(&T) -> i32) -> &[T] {
     let (Some(first), Some(last)) = (table.first(), table.last()) else { return table };

@@ -40,7 +40,8 @@ plain! {
         pub kind: u32,
     }
 
-    /// In format 1, a whole entity. Since then, entities that are alike share one.
+    /// What entities that are alike have in common. In format 1 there are no instances, and each
+    /// entity has a whole record of this type.
     pub struct StoredEntity {
         pub id: Id,
         pub id_text: Text,
@@ -235,7 +236,8 @@ impl<'a> Entity<'a> {
 
     /// Its own collision shapes, in level pixels.
     ///
-    /// Unless the settings list it, they are areas that the level's groups and queries leave out.
+    /// The level's groups and queries have these shapes only if the collision settings list the
+    /// entity. Otherwise the shapes are areas that only this method gives.
     pub fn shapes(self) -> impl Iterator<Item = Shape<'a>> + Clone {
         let number = self.scope.level.entities.entities.element_offset(self.stored);
         let collision = Collision::of(self.scope);
@@ -282,7 +284,7 @@ impl<'a> Entity<'a> {
         self.runs().find_map(Batch::first_animation)
     }
 
-    /// As they are stored, with no place in a texture.
+    /// Its quads as they are stored. Their sources are not yet in texture pixels.
     pub(crate) fn quads(self) -> impl Iterator<Item = Quad> {
         self.runs().flat_map(|run| run.items().iter()).map(|item| item.quad)
     }

@@ -29,8 +29,8 @@ plain! {
         arrangement: u32,
         origin: Vec2,
         cell_size: Vec2,
-        /// For staggered cells, the bits of an `f32`: the length of a hexagon's straight sides along
-        /// the staggered axis. For oblique cells, the skew's x and y as the low and high `i16`.
+        /// Staggered cells keep the length of a hexagon's straight sides here, as the bits of an
+        /// `f32`. Oblique cells keep the skew, with x in the low `i16` and y in the high one.
         shape: u32,
     }
 }

@@ -58,7 +58,8 @@ plain! {
         pub bytes_per_cell: u32,
         pub grid: Span,
         pub batches: Span,
-        /// In format 1: from where a tile is placed to its quad, unless the tile is listed as displaced.
+        /// In format 1, the offset from a tile's position to its quad. It does not hold for the
+        /// tiles that are listed as displaced.
         pub tile_shift: Vec2,
         pub entities: Span,
         pub fields: Span,
@@ -208,7 +209,7 @@ impl<'a> Layer<'a> {
         row(self.scope.level.tiles.layers, self.row())
     }
 
-    /// Format 1 has none.
+    /// How the layer draws its tiles. Format 1 has no brushes.
     pub(crate) fn brush(self) -> Option<&'a Brush> {
         row(self.scope.level.tiles.brushes, self.stored_tiles()?.brush)
     }

@@ -7,7 +7,8 @@ use crate::tiles::Area;
 use crate::{Batch, Camera, Cell, Orientation, Part, Quad, Rect, TileData, Vec2};
 
 plain! {
-    /// In format 1: a tile whose quad does not say where it was placed, as it is clipped or shifted.
+    /// The position of a clipped or shifted tile in format 1. The quad of such a tile does not say
+    /// where the tile was placed.
     pub struct DisplacedTile {
         pub quad: u32,
         pub position: Vec2,
@@ -43,7 +44,7 @@ impl<'a> Layer<'a> {
     fn tiles_and_squares_at(self, cell: Cell) -> impl Iterator<Item = Tile<'a>> {
         let slot = Area::Slots([self.slots().slot_of(cell); 2]);
         let stored = Items::tiles(self, self.planes(), slot).iter();
-        // Format 1 has only the quads that lie near the cell to go by.
+        // Format 1 does not store tiles by cell, so the quads near the cell are searched.
         let near = Seen::new(self, Camera::over(self.lattice().cell_rect(cell)))
             .map(move |(batch, quads)| Batch::of_quads(self, batch, quads))
             .filter(|batch| matches!(batch.part(), Part::Tiles | Part::Grid))

@@ -1,5 +1,7 @@
-//! What a level stores, beyond its cells, so that an edited layer can be merged again: the rims of
-//! the levels around it, and the shapes that were drawn on the layer itself.
+//! What a level stores so that an edited layer can be merged again.
+//!
+//! The cells are not enough. Merging also needs the rims of the neighbouring levels, and the shapes
+//! that were drawn on the layer itself.
 
 use super::geometry::{Bounds, Rim};
 use super::{FURTHEST, GroupRim, Role, to_bounds, to_pixels, to_rect, to_units};
@@ -56,7 +58,8 @@ impl ContextSection<'_> {
         })
     }
 
-    /// Each with its points, and whether they close.
+    /// The shapes that were drawn on a layer. Each has its role, its points, and whether it is
+    /// closed.
     pub fn shapes_of(&self, layer: u32) -> impl Iterator<Item = (Role, &[Vec2], bool)> {
         self.shapes.iter().filter(move |own| own.layer == layer).map(|stored| {
             let role = Role {

@@ -22,8 +22,8 @@ pub struct Site {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Detail {
     Whole,
-    /// Only what queries need. Outlines may be missing, and each slope is a triangle of its own, so
-    /// that it is the same in any window.
+    /// Only what queries need, so outlines may be missing. Each slope cell is a triangle of its
+    /// own, which makes it the same in any window.
     Shapes,
 }
 
@@ -36,7 +36,7 @@ pub struct Group {
     pub kind: CollisionKind,
     pub name: String,
     pub separate: bool,
-    /// Whether the level collides with it. If not, only its entities know of it.
+    /// Whether the level collides with it. If not, only `Entity::shapes` gives its shapes.
     pub is_listed: bool,
     pub value: u32,
     /// Any two cells of its layer are a multiple of this apart.
@@ -45,7 +45,7 @@ pub struct Group {
     pub boxes: Vec<Bounds>,
     /// Slopes of the grid.
     pub ramps: Vec<Placed>,
-    /// In a one-way group, the segments of lines are among the tops instead.
+    /// Free-form shapes. A one-way group stores the segments of its open lines as tops.
     pub stamps: Vec<Placed<Stamp>>,
     pub owned: Vec<Owned>,
     pub(super) tops: Vec<Top>,
@@ -196,7 +196,8 @@ impl Group {
         Ok(())
     }
 
-    /// `traced` has the cells that are no entity's, and `all` has all of them if there are others.
+    /// `traced` has the cells that belong to no entity. If entities painted cells too, `all` has
+    /// the cells of both kinds.
     fn find_outlines(
         &mut self,
         boxes: &[Bounds],
@@ -230,7 +231,8 @@ impl Group {
         Ok(())
     }
 
-    /// Joins free loops with each other and with `cells`, the outlines that `traced` came with.
+    /// Joins free-form loops with each other and with the grid. `cells` are the outlines of
+    /// `traced`, or `None` if they have yet to be joined.
     #[cfg(feature = "polygons")]
     fn outline(
         &self,
@@ -272,8 +274,8 @@ impl Group {
         cells.filter(|_| loops.is_empty()).ok_or(Refusal::NeedsPolygons)
     }
 
-    /// `unowned` outlines what is no entity's, if that is not all. `level_tops` are those of the
-    /// cells, if there is nothing but cells.
+    /// Finds the tops of a one-way group. If entities own some of its shapes, `unowned` outlines
+    /// the rest. If the group has only cells, `level_tops` are their horizontal tops.
     fn find_tops(&mut self, unowned: Option<Vec<Placed>>, level_tops: Option<&[[Point; 2]]>) {
         let edges = unowned.as_ref().unwrap_or(&self.outlines).iter().flat_map(|own| own.edges());
         let others = edges.filter(|[from, to]| level_tops.is_none() || from[1] != to[1]);
@@ -281,8 +283,8 @@ impl Group {
         let lines = self.stamps.iter().flat_map(tops_of_line);
         self.tops = merged.chain(lines).map(|ends| Top { ends, entity: None }).collect();
 
-        // An entity's top is buried if the group goes on above it. A little way is not enough,
-        // because the group's outline may have moved that far to lose a short edge.
+        // An entity's top is buried where the group goes on above it. The test is made a little
+        // higher up, because removing a short edge may have moved the group's outline that far.
         let raised = |top: Top, by: i64| Top { ends: top.ends.map(|[x, y]| [x, y - by]), ..top };
         let owned = self.owned.iter().flat_map(|owned| {
             let edges =
@@ -298,7 +300,8 @@ impl Group {
         }
     }
 
-    /// A grid that is shifted meets the next level's, which is shifted too, off the level's edge.
+    /// Finds where this grid meets the next level's. A layer's offset shifts both grids alike, so
+    /// they may meet away from the level's edge.
     fn set_border(&mut self, frame: Frame, cells: [u32; 2]) {
         let (start, end) = (frame.origin, frame.corner(cells.map(i64::from)));
         let [min, max] = &mut self.border;

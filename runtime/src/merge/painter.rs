@@ -19,7 +19,8 @@ pub struct Painter {
     pub sources: Sources,
     values: FxHashMap<u32, Vec<(usize, Mark)>>,
     tiles: Effects,
-    /// Values that are polygons, which a tile may yet replace, each with its source and its cell.
+    /// The polygons that values have made, each with its source and its cell. They wait here
+    /// because a tile may still replace them.
     polygons: Vec<(usize, [u32; 2], Placed<Stamp>)>,
     has_tiles: bool,
 }

@@ -13,13 +13,13 @@ pub struct LayerRule {
     pub values: Vec<(ValuePick, Role)>,
     /// The values that are slopes in the editor. They stay slopes, whatever role they are given.
     pub editor_slopes: Vec<(u32, Fill)>,
-    /// Whether whatever is not empty, and has no role, is solid.
+    /// Whether a value or a tile that no list picks is solid.
     pub others_are_solid: bool,
     /// Whether a tile takes only its own cell, however large it is drawn.
     pub whole_tiles: bool,
     /// Whether any list can pick a tile.
     pub lists_tiles: bool,
-    /// Whether all that the lists make block is a plain solid.
+    /// Whether every listed role that blocks is a plain solid.
     pub blocks_plainly: bool,
 }
 
@@ -38,7 +38,8 @@ impl ValuePick {
 }
 
 impl LayerRule {
-    /// Whether a tile fills its cell with a solid for want of any other role.
+    /// Whether a tile makes its cell solid by default, because no list picks it and it has no
+    /// shapes.
     pub fn fills_with(&self, tile: &TileRule, has_grid: bool) -> bool {
         !tile.is_listed && tile.size.is_none() && self.others_are_solid && !has_grid
     }
@@ -136,7 +137,7 @@ impl Role {
         }
     }
 
-    /// Whether its group is that of the other role.
+    /// Whether the two roles share a group.
     pub fn joins(&self, other: &Self) -> bool {
         // Most names are empty, and glibc's `memcmp` stalls on an empty string's dangling pointer.
         (self.kind, self.separate) == (other.kind, other.separate)

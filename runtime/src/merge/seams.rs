@@ -86,7 +86,8 @@ impl Group {
         joined
     }
 
-    /// The picture of a last, partial cell ends at the border, and the next level begins there.
+    /// Pulls a point back to the border if the last cells stick out. Their pictures end at the
+    /// border, and the next level begins there.
     fn trimmed(&self, point: Point) -> Point {
         let [min, max] = self.border;
         if self.sticks_out {

@@ -17,7 +17,7 @@ pub(super) struct Source {
     pub(super) role: Role,
     /// The grid value that it comes from, if it is just one.
     pub(super) value: u32,
-    /// Whether the level collides with it. If not, only its entities know of it.
+    /// Whether the level collides with it. If not, only `Entity::shapes` gives its shapes.
     pub(super) is_listed: bool,
     pub(super) cells: Canvas,
     /// The cells as they were before any entity's shape was painted on them.
@@ -28,7 +28,7 @@ pub(super) struct Source {
     pub(super) owned: Vec<Owned>,
 }
 
-/// A shape that stays an entity's. It joins its group's outline, but merges with no other shape.
+/// A shape that belongs to an entity. It joins its group's outline, but merges with no other shape.
 pub struct Owned {
     pub stamp: Placed<Stamp>,
     /// A row of the level's entities.
@@ -161,7 +161,7 @@ impl Sources {
         Ok(())
     }
 
-    /// Call this after all that is no entity's has been added.
+    /// Adds an entity's shape. Add every shape that belongs to no entity first.
     pub fn add_owned(
         &mut self,
         source: usize,
@@ -179,7 +179,8 @@ impl Sources {
         Ok(())
     }
 
-    /// How to paint a shape, if that loses nothing. Two different slopes in one cell would.
+    /// The cells and the fill that equal a shape exactly, if there are any. A slope cannot be
+    /// painted on a cell that already has a different slope.
     fn as_cells(&mut self, source: usize, stamp: &Placed<Stamp>) -> Option<(CellRect, Fill)> {
         let own = &self.all[source];
         let fill = stamp.shared.fill.filter(|_| own.is_listed && !own.role.separate)?;
@@ -222,7 +223,8 @@ impl Sources {
         Ok(self.all[source].cells.row_mut(cell, &mut self.cells))
     }
 
-    /// Lets a source that blocks take some cells from all that do.
+    /// Makes room for `source` by emptying `block` in every solid and one-way source. An area needs
+    /// no room, so it empties nothing.
     pub(super) fn clear_for(&mut self, source: usize, block: CellRect) {
         let blocks = |source: &Source| source.role.kind != CollisionKind::Area;
         if blocks(&self.all[source]) {
@@ -240,7 +242,8 @@ impl Sources {
         block: CellRect,
         fill: Fill,
     ) -> Result<(), Refusal> {
-        // Painting the same cells again and again takes no memory, so this bounds the time.
+        // Painting the same cells again takes time but no memory. Counting them as points limits
+        // that time.
         self.points += u64::from(block.width) * u64::from(block.height) / 16;
         self.check_limits()?;
         for (cell, fill) in block.fills(fill).filter(|&(_, fill)| fill != Fill::Empty) {

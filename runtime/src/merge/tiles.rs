@@ -51,7 +51,7 @@ struct Effect {
     drawn: Drawn,
     /// Each with its source, and measured from the tile's position.
     shapes: Vec<(usize, Placed<Stamp>)>,
-    /// The source, if all that the tile does is to fill its own cell there.
+    /// Set if the tile does nothing but fill its own cell in this source.
     fills: Option<usize>,
     /// Roles that take the cells under the tile, each with its source.
     covers: Vec<(usize, Role)>,
@@ -143,7 +143,8 @@ impl Effect {
         Ok(effect)
     }
 
-    /// Finds the usual case, which needs no work for each tile.
+    /// The source in which the tile fills its own cell, if the tile does nothing else. Most tiles
+    /// are like that, and take a fast path.
     fn filled_source(&self, rule: &LayerRule, sources: &Sources) -> Option<usize> {
         let cell = Rect::at(Vec2::ZERO, sources.layer.lattice.cell_size());
         let fills = match (&*self.shapes, &*self.covers) {
@@ -169,8 +170,8 @@ impl Effect {
             .filter(|_| fills)
     }
 
-    /// Gives a role the cells that a tile is drawn on, or else the one that it stands in, and
-    /// returns them.
+    /// Paints a role under a tile, and returns the cells that it took. A listed tile that covers
+    /// whole cells takes them all. Any other tile takes the cell that it stands in.
     fn cover(
         &self,
         position: Vec2,

@@ -11,7 +11,7 @@ pub(super) struct Traced {
     pub(super) ramps: Vec<Placed>,
     /// `None` if the cells were cut into patches, whose outlines have yet to be joined.
     pub(super) outlines: Option<Vec<Placed>>,
-    /// The level tops of cells on which nothing rests, if they were asked for.
+    /// The horizontal tops of cells on which nothing rests, if they were asked for.
     pub(super) tops: Vec<[Point; 2]>,
 }
 

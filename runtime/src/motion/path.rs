@@ -2,11 +2,13 @@
 
 use crate::{CollisionKind, Contact, Contacts, Found, Hit, Mover, Obstacle, Rect, Vec2};
 
-/// A body this near to a surface, or this far inside it, is touching it. This is more than casts allow.
+/// A body touches a surface if it is within this many pixels of it, on either side. The distance is
+/// larger than the skin of a cast.
 const NEAR: f32 = 0.125;
 /// The surfaces that one move meets, at most.
 const MOST_HITS: usize = 8;
-/// A walk goes in strides of half the body, so that it follows the ground. A very fast one has longer ones.
+/// A walk goes in strides of half the body's width, so that it follows the ground. A walk that
+/// would need more strides than this takes longer ones.
 const MOST_STRIDES: f32 = 64.0;
 
 /// What stops a cast.
@@ -77,8 +79,8 @@ impl<'c, 'a> Path<'c, 'a> {
         is_on_floor
     }
 
-    /// Sinks the body just below the top that it stands on, which then no longer stops it. Returns
-    /// whether no solid was in the way.
+    /// Sinks the body just below the one-way top that it stands on, so that the top no longer stops
+    /// it. Returns false if a solid was in the way.
     pub(super) fn drop_through(&mut self) -> bool {
         self.among = Among::Solid;
         self.go(down(2.0 * NEAR)).is_none()
@@ -130,7 +132,7 @@ impl<'c, 'a> Path<'c, 'a> {
         }
     }
 
-    /// Follows the ground. If that ends, it returns the distance that is left.
+    /// Walks along the ground. If the ground ends first, this returns the distance that is left.
     fn walk(&mut self, distance: f32) -> Option<f32> {
         let Mover { body, snap_distance, steepest, .. } = self.mover;
         let strides = (distance.abs() / (body.width * 0.5).max(1.0)).min(MOST_STRIDES) as u32 + 1;

@@ -33,7 +33,7 @@ impl Obstacle {
         self.rect = Rect::at(corner, self.rect.size());
     }
 
-    /// The hit of a box on it, if it is the obstacle with this index.
+    /// Where a moving box hits this obstacle. The hit names the obstacle by `index`.
     pub(super) fn hit<'a>(
         &self,
         index: usize,

@@ -75,7 +75,8 @@ impl Changes {
         Ok(changes)
     }
 
-    /// The listed levels that a pack has.
+    /// Opens the changed levels that `pack` has. `absent` is the kind of change whose levels it
+    /// lacks.
     fn open<'a>(&self, pack: &Pack<'a>, absent: Change) -> Result<Vec<Level<'a>>, Error> {
         let present = self.levels.iter().filter(|&&(_, change)| change != absent);
         present.map(|&(id, _)| pack.level_by_id(id)).collect()
@@ -103,7 +104,7 @@ fn entities<'a>(levels: &'a [Level<'_>]) -> BTreeMap<Id, (Id, Entity<'a>)> {
     levels.iter().flat_map(of_level).collect()
 }
 
-/// In the order of their ids, with the newest value of each.
+/// What differs between two maps, in the order of ids. Each change comes with its newest value.
 fn differences<'a, T>(
     before: &'a BTreeMap<Id, T>,
     after: &'a BTreeMap<Id, T>,

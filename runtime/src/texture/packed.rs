@@ -59,7 +59,8 @@ impl Strip {
     }
 }
 
-/// The byte of some pixels at which their numbers start, if those end where the pixels do.
+/// The byte at which a strip's colour numbers start. They are put at the very end of the buffer
+/// that holds the strip's pixels.
 fn numbers_start(pixels: usize, bits: usize) -> usize {
     pixels * 4 - (pixels * (bits / 4)).div_ceil(2)
 }

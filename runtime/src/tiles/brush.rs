@@ -55,7 +55,7 @@ impl TileLook {
     /// A picture keeps its proportions in a box of other ones.
     pub const KEEPS_ASPECT: u32 = 2;
 
-    /// The box that a picture of `size` gets when it stands on the bottom-left corner of `cell`.
+    /// The box for a picture of `size` that stands on the bottom-left corner of `cell`.
     pub fn box_on(&self, cell: Rect, size: Vec2) -> Rect {
         let size = if self.flags & Self::FILLS_CELL != 0 { cell.size() } else { size };
         Rect::at(Vec2::new(cell.x, cell.max().y - size.y), size)

@@ -33,12 +33,12 @@ plain! {
         pub rise: u16,
         /// Some of the `Plane::` constants.
         pub flags: u32,
-        /// The bits of each field of a code, from the lowest: the tile's number, its style, and how
-        /// many pixels it lies to the right of its cell and below it.
+        /// The width in bits of each field of a code, from the lowest. The fields are the tile's
+        /// number, its style, and its shift from its cell in x and in y.
         pub widths: [u8; 4],
-        /// The number that a code of 0 stands for.
+        /// Added to the number in each code.
         pub least_number: u32,
-        /// The pixels that a code of 0 stands for.
+        /// Added to the shift in each code, in pixels.
         pub least_shift: [i16; 2],
         /// The tilesets that its tiles come from.
         pub tilesets: Span,
@@ -65,7 +65,7 @@ plain! {
 
     /// How the tiles that share it are drawn.
     pub struct StoredStyle {
-        /// Moves the tile from its cell, by what its code cannot say.
+        /// The part of the tile's shift from its cell that does not fit in its code.
         pub shift: Vec2,
         /// Where the picture goes, from the tile's position.
         pub rect: Rect,

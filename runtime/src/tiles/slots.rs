@@ -5,8 +5,8 @@ use crate::{Arrangement, Cell, Lattice, Rect, Vec2};
 /// No slot is further from 0 than this, which keeps sums of slots from overflowing.
 const REACH: i32 = 1 << 26;
 
-/// Gives each cell a slot. Slots count in the rows and columns of the screen, because editors draw
-/// diamonds and hexagons row by row too.
+/// Maps cells to slots, which are their places in the order of drawing. Slots follow the rows and
+/// columns of the screen, because editors draw even diamonds and hexagons row by row.
 #[derive(Clone, Copy)]
 pub struct Slots<'a> {
     lattice: &'a Lattice,
@@ -71,7 +71,8 @@ impl<'a> Slots<'a> {
 
     /// The box around a block of slots.
     pub fn around(self, [first, last]: [Cell; 2]) -> Rect {
-        // Every other row may be shifted, so two rows are looked at from each end.
+        // Every other row may be shifted sideways, so the second row counts as well as the first
+        // and the last.
         let second = first.y.saturating_add(1).min(last.y);
         let mut bounds = self.rect(first);
         for y in [first.y, second, last.y] {

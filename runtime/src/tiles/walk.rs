@@ -1,4 +1,5 @@
-//! Reads the tiles of some planes, row by row, in time that follows the area and not the level.
+//! Reads the tiles of some planes, row by row. The time that this takes depends on the area that is
+//! read, and not on the size of the level.
 
 use super::{Band, CHUNK_SLOTS, Plane, Slots, StoredStyle, TileChunk, TileSection};
 use crate::draw::{Item, Playback};
@@ -50,7 +51,8 @@ pub(crate) struct Walk<'a> {
     band_chunks: [u32; 2],
     last_row: i32,
     next_chunk: u32,
-    /// The first slot of the row of a chunk that is being read, and its tiles that are left.
+    /// The first slot of the strip that is being read. A strip is one row of one chunk. `filled`
+    /// has a bit for each of its tiles that is still to read.
     strip: Cell,
     filled: u32,
     /// The bit at which the next code starts.
@@ -81,7 +83,7 @@ impl<'a> Walk<'a> {
         })
     }
 
-    /// Gives it other planes to go on to, and returns those that it had.
+    /// Replaces the planes that are still to read, and returns the old ones.
     #[cfg(feature = "edit")]
     pub(crate) fn replace_planes(&mut self, planes: &'a [Plane]) -> &'a [Plane] {
         core::mem::replace(&mut self.planes, planes)

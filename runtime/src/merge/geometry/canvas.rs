@@ -9,7 +9,8 @@ use super::vector::{Bounds, Point, bounds_of};
 const SIDE: u32 = 32;
 /// A patch is worth splitting if less than one in this many of its pages is painted.
 const SPARSE: i64 = 4;
-/// Touching cells stay in one patch, and so get their fewest rectangles, up to this many pages.
+/// Cells that touch stay in one patch up to this many pages. Only an uncut patch is sure to get its
+/// fewest rectangles.
 const MOST_PAGES_UNCUT: i64 = 1 << 14;
 
 type Page = [[Fill; SIDE as usize]; SIDE as usize];
@@ -41,7 +42,7 @@ impl Canvas {
         self.pages.is_empty()
     }
 
-    /// A cell, and those to its right as far as its page goes. The cells of a new page are added
+    /// The cells from `[x, y]` to the right edge of its page. If the page is new, its size is added
     /// to `reserved`.
     #[inline]
     pub fn row_mut(&mut self, [x, y]: [u32; 2], reserved: &mut u64) -> &mut [Fill] {
@@ -125,8 +126,8 @@ impl Canvas {
     }
 }
 
-/// Sorts pages along an axis that has an empty line, and returns how many lie before the line
-/// that is nearest to the middle.
+/// Finds an empty line that splits the pages in two, as near to their middle as possible. Sorts the
+/// pages across that line, and returns how many lie before it.
 fn sort_to_gap(keys: &mut [Point]) -> Option<usize> {
     [1, 0].into_iter().find_map(|axis| {
         keys.sort_unstable_by_key(|key| key[axis]);

@@ -12,13 +12,13 @@ use super::vector::{Point, bounds_of};
 pub struct Chain {
     /// Two or more.
     pub points: Vec<Point>,
-    /// The ways from the first point and from the last along the world's outline, away from the chain.
+    /// The offset from each end to its ghost point, which lies further along the world's outline.
     pub ghosts: [Point; 2],
 }
 
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Chains {
-    /// The indices of the loops that `open` replaces, in order. No neighbour affects the others.
+    /// The indices of the loops that a neighbour cuts, in order. The chains in `open` replace them.
     pub cut: Vec<usize>,
     pub open: Vec<Chain>,
 }

@@ -9,7 +9,7 @@ use super::vector::{Bounds, Point, between, bounds_of, cross, dot, sum, touch};
 /// A point beside an edge is measured in this many parts of a unit.
 const FINE: i64 = 1 << 12;
 
-/// The way that leads into a cover.
+/// The direction that leads from the outside into a cover.
 #[derive(Clone, Copy)]
 pub(super) struct Side {
     pub axis: usize,
@@ -27,16 +27,18 @@ impl Side {
     }
 }
 
-/// A solid, known by its edges from one side and down to some depth.
+/// A solid that may bury the edges of another. Only the part of it near one side is known.
 pub struct Cover {
     edges: Vec<[Point; 2]>,
-    /// Over the flattened edges, so that it finds all those in front of a point.
+    /// Indexes the edges without their depth, so that one query finds every edge in front of a
+    /// point.
     index: BoundsIndex,
-    /// Holds all that it may bury.
+    /// The cover buries nothing outside this box.
     bounds: Bounds,
     side: Side,
     known_depth: i64,
-    /// Whether an edge that it shares with another solid is its own, and not the other's.
+    /// Two overlapping solids may have an edge in common, and only one may keep it. This says
+    /// whether the cover keeps it.
     keeps_shared_edges: bool,
 }
 
@@ -80,7 +82,8 @@ impl Cover {
             || self.keeps_shared_edges && self.holds(between(left, middle))
     }
 
-    /// Counts the edges that lie between a point, in fine units, and the outside.
+    /// Whether the solid holds a point, which is in fine units. The answer comes from counting the
+    /// edges between the point and the outside.
     fn holds(&self, point: Point) -> bool {
         let (side, along) = (self.side, 1 - self.side.axis);
         let turns = |[from, to]: [Point; 2]| {

@@ -13,7 +13,7 @@ pub(super) enum End {
     Last,
 }
 
-/// The way from `hub`, where a chain ends, to its ghost.
+/// The offset from `hub`, where a chain ends, to its ghost.
 ///
 /// `own` is the edge that the chain has there, and `edges` has every edge that passes the hub.
 pub(super) fn ghost(
@@ -30,8 +30,9 @@ pub(super) fn ghost(
         spokes.extend((to != hub).then(|| (mirrored(between(from, to)), 1)));
         spokes.extend((from != hub).then(|| (mirrored(between(to, from)), -1)));
     }
-    // Turning clockwise from the chain, each edge that leaves the hub enters a solid and each that
-    // arrives comes out of one. The ghost is on the edge that comes out of the last.
+    // The sweep turns clockwise around the hub, starting at the chain. An edge that leaves the hub
+    // takes the sweep into a solid, and an edge that arrives takes it out of one. The ghost lies on
+    // the edge where the sweep comes out of the last solid.
     let [from, to] = turned(own);
     let start = mirrored(between(from, to));
     spokes.sort_by(|a, b| compare_clockwise(start, a.0, b.0).then(b.1.cmp(&a.1)));
@@ -51,7 +52,8 @@ fn passes(edge @ [from, to]: [Point; 2], point: Point) -> bool {
         && 2 * cross(along, between(from, point)).abs() <= i128::from(dx.abs() + dy.abs())
 }
 
-/// Goes in whole steps of the reduced slope where it can, to stay exactly on the edge.
+/// Scales a direction to the length of a ghost's offset. The result is a whole multiple of the
+/// direction in lowest terms where that fits, so that the ghost lies exactly on the edge.
 fn shortened(direction: Point) -> Point {
     let steps = greatest_common_divisor(direction[0], direction[1]);
     let step = direction.map(|along| along / steps);

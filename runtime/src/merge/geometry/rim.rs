@@ -36,8 +36,8 @@ impl Rim {
         (!edges.is_empty()).then_some(Self { level, edges })
     }
 
-    /// Only the edges that matter to a touching `level` whose shapes lie within `shapes`, which is
-    /// measured from that level's corner.
+    /// The part of the rim that matters to a touching `level`. `shapes` is the box around that
+    /// level's shapes, measured from its corner.
     pub fn near(&self, level: Bounds, shapes: Bounds) -> Option<Self> {
         let ([corner, _], side) = self.seen_from(level);
         let reach = side.depth(shapes[0]).max(side.depth(shapes[1]));
@@ -60,7 +60,8 @@ impl Rim {
         Cover::new(edges, side, border + DEPTH, comes_first)
     }
 
-    /// Where its level lies from the corner of another, and the way that leads into it.
+    /// Where the rim's level lies, measured from the corner of `level`, and the direction that
+    /// leads into the rim's level.
     fn seen_from(&self, level: Bounds) -> (Bounds, Side) {
         let [min, max] = self.level.map(|corner| between(level[0], corner));
         let side = match between(level[0], level[1]) {

@@ -1,7 +1,7 @@
-//! Outlines many shapes in memory that follows the result.
+//! Outlines many shapes, using memory in proportion to the result.
 //!
 //! The shapes are halved until they are few, and the halves' outlines are then joined. Only loops
-//! that touch go to the polygon library, and a tile map repeats itself, so most answers are known.
+//! that touch go to the polygon library. Its answers are cached, because a tile map repeats itself.
 
 use rustc_hash::FxHashMap;
 
@@ -12,7 +12,7 @@ use super::vector::{Bounds, Point, between, bounds_of, touch};
 
 /// This many loops are outlined in one go.
 const FEW: usize = 128;
-/// Answers are forgotten once their questions have this many points.
+/// The cache is emptied once the loops in its keys have this many points.
 const MOST_REMEMBERED: usize = 1 << 20;
 
 /// Outlines the area that `loops` cover, together with one that is outlined already.
@@ -97,8 +97,8 @@ impl Outliner {
     }
 }
 
-/// Moves to `meeting` the outlines that `others` may change. A loop with none of those inside its
-/// bounds cannot change, and nor can its holes.
+/// Moves to `meeting` the outlines that `others` may change. An outline cannot change if none of
+/// `others` touches its bounds, and then its holes cannot either.
 fn take_meeting(
     outlines: &mut Vec<Placed>,
     others: impl Iterator<Item = Bounds>,
