@@ -1,4 +1,5 @@
-//! Results that one build leaves for the next, each under a hash of all that it follows from.
+//! Results that one build leaves for the next. The key of each is a hash of everything that it was
+//! computed from.
 
 use std::ops::Range;
 use std::sync::Mutex;
@@ -47,7 +48,8 @@ impl Memos {
         self.next.is_some()
     }
 
-    /// Gives what `check` makes of the previous build's memo. One that passes is kept again.
+    /// Passes the previous build's memo to `check`, and returns the result. A memo that `check`
+    /// accepts is kept for the next build too.
     pub(crate) fn recall<T: DeserializeOwned, R>(
         &self,
         key: u64,

@@ -3,8 +3,9 @@
 plain! {
     /// Names a world, level or entity, and stays the same between builds.
     ///
-    /// It is a hash of the editor's own id. The compiler refuses a project in which two ids
-    /// collide. Keep one in a save file with [`Id::to_bits`].
+    /// It is a hash of the editor's own id. If two levels or two entities have one id, the compiler
+    /// warns and derives another id for the later one. Keep one in a save file with
+    /// [`Id::to_bits`].
     #[derive(Eq, Hash, PartialOrd, Ord)]
     pub struct Id {
         bits: u64,

@@ -31,6 +31,7 @@
 //! |---|---|
 //! | `std` (default) | `Pack::map`, `Pack::read` and `Pack::copy_from` |
 //! | `zstd` | Compressed packs, with an allocator |
+//! | `edit` | The `edit` module: change cells and tiles while the game runs. It needs `std` |
 //! | `scene` | The `scene` module: entity rules and a walk over a level |
 //! | `reload` | The `reload` module: follow a pack that is rebuilt while the game runs |
 

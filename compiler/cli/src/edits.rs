@@ -27,7 +27,7 @@ fn present<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Option<u32>>, D:
     Option::deserialize(from).map(Some)
 }
 
-/// The levels that the list in a file edits, with its edits.
+/// Applies the edits that a file lists, and returns the levels that they change.
 pub(crate) fn apply(file: &PackFile, path: &Path) -> Result<BTreeMap<Id, Level<'static>>, Failure> {
     let text = levelpack_compiler::tool::read_text(path)?;
     let list: Vec<Written> =
@@ -51,7 +51,8 @@ pub(crate) fn apply(file: &PackFile, path: &Path) -> Result<BTreeMap<Id, Level<'
     Ok(levels)
 }
 
-/// Lets the levels around each edited one meet it, and adds them to the list.
+/// Joins the collision of each edited level's neighbours to it again, and adds those neighbours to
+/// `levels`.
 fn join(file: &PackFile, levels: &mut BTreeMap<Id, Level<'static>>) -> Result<(), Failure> {
     let index = file.check(file.pack.index())?;
     for (id, edited) in levels.clone() {

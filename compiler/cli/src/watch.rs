@@ -28,7 +28,8 @@ pub(crate) fn watch(input: &Input, out: &mut impl Write) -> Result<(), Failure> 
         return Err(Failure::in_file(&input.path, "the file is missing"));
     }
     let (sender, events) = mpsc::channel();
-    // A build opens every input, and would otherwise be told of each time that it does.
+    // A build opens every input. Events for opening are left out, so that a build does not flood
+    // its own watch.
     let config =
         Config::default().with_event_kinds(EventKindMask::CORE | EventKindMask::ACCESS_CLOSE);
     let mut watcher = RecommendedWatcher::new(sender, config).map_err(failed)?;
@@ -52,11 +53,13 @@ pub(crate) fn watch(input: &Input, out: &mut impl Write) -> Result<(), Failure> 
     }
 }
 
-/// Folders are watched, not files, because editors save by replacing a file.
+/// What the command watches. It watches folders and not files, because editors save by replacing a
+/// file.
 #[derive(Default)]
 struct Watched {
     folders: BTreeSet<PathBuf>,
-    /// By their keys, since a path in another spelling may come to match.
+    /// The inputs, by their name keys. A file that is renamed to another letter case is then still
+    /// an input.
     inputs: BTreeSet<String>,
     /// Folders in which any new file may be a level.
     scanned: BTreeSet<PathBuf>,
@@ -101,7 +104,8 @@ impl Watched {
                 Err(error) if matches!(error.kind, notify::ErrorKind::MaxFilesWatch) => {
                     return Err(error);
                 }
-                // Gone since the build, which its parent will tell; or not ours to look into.
+                // The folder cannot be read, or has gone since the build. If it has gone, the watch
+                // on its parent reports that.
                 Err(_) => {}
             }
         }
@@ -150,7 +154,8 @@ fn key_of(path: &Path) -> String {
     tool::name_key(&path.to_string_lossy())
 }
 
-/// The path as events give it: its nearest folder that exists, resolved, and the next name.
+/// The path as events spell it. That is the real path of its nearest existing folder, followed by
+/// the next name in the path.
 fn entry_of(path: &Path, real_folders: &mut HashMap<PathBuf, Option<PathBuf>>) -> PathBuf {
     let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
     let resolved = path.ancestors().find_map(|entry| {

@@ -20,7 +20,8 @@ pub(super) fn watch(
     out_dir: &Path,
 ) -> Result<(), Diagnostic> {
     let out_dir = out_dir.canonicalize().unwrap_or_default();
-    // Cargo watches a folder with all that is in it, and the build's own output is never still.
+    // Cargo watches everything under a folder. A folder that holds the build's own output would
+    // change with every build.
     let holds_output =
         |path: &Path| path.canonicalize().is_ok_and(|real| out_dir.starts_with(real));
     let (present, absent): (Vec<_>, Vec<_>) = inputs.iter().partition(|input| input.exists());
@@ -41,8 +42,9 @@ pub(super) fn watch(
 
 /// The paths to watch for a file of any name.
 ///
-/// Cargo can only watch a folder with all that is under it. That is done for the map's own folder and
-/// for those inside the package, while there is no such file. Elsewhere the usual names are watched.
+/// Cargo can only watch a folder together with everything under it. So a whole folder is watched
+/// only while no such file has been found, and only if it is the map's own folder or lies inside
+/// the package. In other folders, the file's usual names are watched.
 pub(super) fn paths_for(search: &Search, packs: &[PathBuf]) -> Vec<PathBuf> {
     let package = Path::new(".").canonicalize().unwrap_or_default();
     let restless: Vec<_> =
@@ -77,8 +79,10 @@ pub(super) fn watch_output(pack: &Path, start: SystemTime) {
     }
 }
 
-/// What to watch in place of files that do not exist, which would make Cargo run the script every
-/// time: a folder of links to them. Cargo passes over a broken link, and sees it once it leads somewhere.
+/// Makes a folder of links to the files that do not exist, for Cargo to watch in their place.
+///
+/// Watching a missing file would make Cargo run the script every time. Cargo ignores a broken link,
+/// and notices it once its file appears.
 #[cfg(unix)]
 fn stand_ins(absent: &[&PathBuf], folder: &Path) -> Vec<PathBuf> {
     let links = folder.join("absent");

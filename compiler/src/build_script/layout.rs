@@ -24,7 +24,8 @@ const LIBRARY_PATH: &str = if cfg!(windows) {
 pub(super) enum Programs {
     WithTests,
     Apart(PathBuf),
-    /// Apart, but this run of Cargo only checks the code, and does not say where.
+    /// They go apart from the tests, to a folder that is unknown. A run of Cargo that only checks
+    /// the code does not name it.
     Unknown,
 }
 
@@ -50,7 +51,8 @@ pub(super) fn programs(profile: &Path) -> Programs {
     }
 }
 
-/// The path starts with the host's `<target>/<profile>`, and then `<build-dir>/<profile>/...`.
+/// Finds the programs' folder from the library path that Cargo sets. That path starts with the
+/// host's `<target>/<profile>`, followed by `<build-dir>/<profile>/...`...`.
 fn from_library_path(profile: &Path) -> Option<PathBuf> {
     let script = env::current_exe().ok()?;
     let host_profile =

@@ -192,7 +192,8 @@ impl BuildScript {
     }
 }
 
-/// Under `build.build-dir`, the packs in `profile` are beside the tests only. Returns their copies.
+/// Copies the packs to the game's programs, and returns the copies. Under `build.build-dir`,
+/// `profile` holds only the tests, so the packs there are not enough.
 fn copy_beside_programs(
     report: &Report,
     profile: &Path,
@@ -202,7 +203,8 @@ fn copy_beside_programs(
         Programs::Apart(folder) => folder,
         Programs::WithTests => return Ok(Vec::new()),
         Programs::Unknown => {
-            // A build would otherwise take this run's result. A file that never exists prevents that.
+            // The next real build must run the script again, to make the copies. Watching a file
+            // that never exists forces that.
             cargo::tell(
                 "rerun-if-changed",
                 format_args!("{}", own_folder.join("not-copied").display()),

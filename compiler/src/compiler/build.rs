@@ -11,9 +11,9 @@ use crate::pipeline::{CacheFile, cache_path};
 use crate::report::{Compiled, Report};
 
 impl Compiler {
-    /// A scan's packs wait in `folder` as they finish. They take their places at the end, because
-    /// only then is it known that no output is another project's input, and that each name in the
-    /// settings matches somewhere.
+    /// A scan's packs wait in `folder` as they finish, and move to their places at the end. Two
+    /// checks need the whole scan first. No output may be another project's input, and each name in
+    /// the settings must match in some project.
     pub(crate) fn build_to(&self, folder: &Path, output: &OutputOf) -> Report {
         let staging = Staging::under(folder);
         let mut report = self.run(Goal::Files(&staging, Some(output)));

@@ -86,15 +86,16 @@ impl Compiler {
         self
     }
 
-    /// Lets an export replace and remove files that it would refuse to: those that were edited, and
-    /// those in its way. The project's own files stay safe.
+    /// Lets an export replace or remove files that were edited, and replace files that are in its
+    /// way. The project's own files stay safe.
     pub fn force(mut self, force: bool) -> Self {
         self.force = force;
         self
     }
 
-    /// Uses these bytes in place of a file, which need not exist. That goes for the project, its
-    /// settings, and anything that it names, at the project's folder joined with that name.
+    /// Uses these bytes in place of a file, which need not exist. The file can be the project, its
+    /// settings, or anything that the project names. For a named file, `path` is the project's
+    /// folder joined with that name.
     ///
     /// ```
     /// let text = r#"{"jsonVersion": "1.5.3", "defs": {}, "levels": []}"#;
@@ -108,8 +109,8 @@ impl Compiler {
         self
     }
 
-    /// Calls `report`, from any thread, with the steps done and the steps in all: those of the
-    /// project, or in a scan that finds several, one for each.
+    /// Calls `report` with the steps that are done and the steps in all. The call may come from any
+    /// thread. In a scan that finds several projects, each project is one step.
     pub fn on_progress(mut self, report: impl Fn(usize, usize) + Send + Sync + 'static) -> Self {
         self.on_progress = Some(Arc::new(report));
         self

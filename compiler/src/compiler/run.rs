@@ -20,7 +20,7 @@ pub(crate) type OutputOf<'a> = dyn Fn(&Found) -> PathBuf + Sync + 'a;
 /// What a run is for. Of several projects, only `Memory` keeps the packs in memory.
 #[derive(Clone, Copy)]
 pub(crate) enum Goal<'a> {
-    /// The problems and the counts, for which nothing need be compressed.
+    /// Only the problems and the counts, so nothing is compressed.
     Problems,
     Memory,
     /// Files, with their places if those are known yet.
@@ -61,7 +61,8 @@ impl Outcome {
                 let unchanged = goal.output(&self.found).filter(is_there);
                 built.is_written = unchanged.is_some();
                 self.on_disk = unchanged.or_else(|| staging.add(&pieces).ok());
-                // The pack's own folder may yet take it, or else gives the error.
+                // Staging failed, so the pack stays in memory. Writing it to its own folder later
+                // either works or reports the error.
                 if self.on_disk.is_none() {
                     return;
                 }

@@ -11,9 +11,10 @@ use serde::{Deserialize, Serialize};
 use crate::files::SourcePath;
 pub use code::Code;
 
-/// Parts a message from its help, where the two must travel as one text.
+/// Separates a message from its help. Some parsers can return only one text as their error.
 pub(crate) const HELP_SEPARATOR: &str = "\0help: ";
-/// Ends such a text if it is a refusal at a limit, which keeps its code wherever it is reported.
+/// Ends such a text if it is about a limit. The diagnostic then gets [`Code::PastLimit`], whatever
+/// code its caller gives.
 pub(crate) const LIMIT_MARK: &str = "\0limit";
 
 /// How much a [`Diagnostic`] matters.

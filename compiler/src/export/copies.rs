@@ -8,7 +8,8 @@ use crate::files::SourcePath;
 
 /// The files that are known to be unchanged copies. Paths are relative to `root`.
 ///
-/// A copy whose original is elsewhere is the only one that the scan has, and so is not among them.
+/// A copy whose original lies outside the scan is not listed, because the scan has no other version
+/// of that file.
 pub(crate) fn copies_among(
     root: &Path,
     destinations: &[SourcePath],

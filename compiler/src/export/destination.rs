@@ -175,7 +175,8 @@ impl<'a> Destination<'a> {
         Err(self.refusal(path, why).help(KEEP_OR_FORCE))
     }
 
-    /// A project that was moved or renamed looks like another, whose origins are gone.
+    /// Whether a claim's origin still exists. A project that was moved or renamed leaves claims
+    /// behind, and those must not block its next export.
     fn is_alive(&self, claim: &Claim) -> bool {
         self.path_of(&claim.origin).exists()
     }
@@ -219,7 +220,8 @@ impl<'a> Destination<'a> {
         removed: &mut Vec<PathBuf>,
     ) -> Result<(), Diagnostic> {
         files.sort_by_key(|file| file.is_pack);
-        // Old and new content are both claimed first, so that the next export can finish one that is cut short.
+        // The manifest first claims both the old content and the new. If this export is cut short,
+        // the next one can then finish it.
         files.iter().for_each(|file| self.claim(file));
         self.write_manifest()?;
         let mut folders = BTreeSet::from([self.request.folder.to_owned()]);

@@ -28,11 +28,11 @@ pub(super) struct Manifest {
 pub(super) struct Record {
     /// While an export is under way, both the old content and the new.
     pub(super) hashes: BTreeSet<Hash>,
-    /// It is removed once no export needs it.
+    /// The exports that need the file. The file is removed once there are none.
     pub(super) claims: Vec<Claim>,
 }
 
-/// An export's need for a file.
+/// Records that an export needs a file.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(super) struct Claim {
     #[serde(flatten)]
@@ -104,7 +104,8 @@ impl Manifest {
     }
 }
 
-/// The way from one real path to another, which stays true when a repository that holds both moves.
+/// The relative path from one real path to another. It stays true when a repository that holds both
+/// is moved.
 pub(super) fn way(from: &Path, to: &Path) -> SourcePath {
     let shared = from.components().zip(to.components()).take_while(|(a, b)| a == b).count();
     // Two drives share no folder.

@@ -87,8 +87,8 @@ impl Compiler {
         report
     }
 
-    /// The real path that a destination knows this export by. A file goes by its pack's name, which
-    /// stays the same where each save is a new file.
+    /// The real path that identifies this export in a destination. A single file goes by its pack's
+    /// name, because some editors give each save a new file name.
     fn identity(&self, report: &Report) -> PathBuf {
         let real = self.base().canonicalize().unwrap_or_default();
         match &*report.packs {
@@ -174,7 +174,8 @@ fn climb(path: &SourcePath) -> usize {
     path.as_str().split('/').take_while(|&part| part == "..").count()
 }
 
-/// Puts the files under as many of `base`'s own folder names as their `../` climb out of.
+/// Moves all the files down into folders, so that no `../` leads out of the destination. The
+/// folders take the names of `base` and its parents.
 fn nest<'a>(
     wanted: Wanted<'a>,
     base: &Path,

@@ -1,4 +1,5 @@
-//! The one way in for a project's files, which also makes the list of what a build depends on.
+//! Reads a project's files. Every read comes through here, which gives the list of what a build
+//! depends on.
 
 mod name;
 mod path;
@@ -38,7 +39,7 @@ type Listing = FxHashMap<String, Vec<String>>;
 pub(crate) struct Touched {
     /// Those that the project needs.
     pub(crate) needed: BTreeSet<SourcePath>,
-    /// Those whose coming or going would change the build.
+    /// Those that would change the build by appearing or disappearing.
     pub(crate) probed: BTreeSet<SourcePath>,
     /// Those that only the editor needs, which a copy of the project should have.
     pub(crate) editor_only: BTreeSet<SourcePath>,

@@ -2,8 +2,8 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-/// What the spellings of a name share. Windows and macOS ignore letter case, and macOS also
-/// whether an accent is part of its letter or follows it.
+/// A key that is the same for all the spellings of a name. Windows and macOS ignore letter case.
+/// macOS also ignores whether an accent is part of its letter or follows it.
 pub fn name_key(name: &str) -> String {
     if name.is_ascii() { name.to_ascii_lowercase() } else { name.to_lowercase().nfc().collect() }
 }

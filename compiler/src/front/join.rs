@@ -56,8 +56,9 @@ fn read_part(front: &Front, context: &Context, problems: &mut Problems) -> Optio
     ))
 }
 
-/// A project's only world takes the name that its pack would have had, since editors call them all
-/// alike. A world whose id is taken gets that name's path before it.
+/// Names the worlds of one part. Editors give every project's only world the same name, so such a
+/// world takes the name of its source instead. A world whose id is taken gets the source's path as
+/// a prefix.
 fn name_worlds(part: &mut Part, source: &Source, taken_ids: &mut FxHashSet<String>) {
     if let [only] = &mut *part.worlds {
         only.name.clone_from(&source.name);

@@ -85,7 +85,7 @@ pub(super) fn write_views(code: &mut Code, project: &Project, used_for: ClassUse
     Ok(())
 }
 
-/// Gives the names that they take.
+/// Returns the names of the constructors, which no field's method may take.
 fn write_constructors(
     code: &mut Code,
     used_for: ClassUse,

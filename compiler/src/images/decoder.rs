@@ -37,7 +37,8 @@ impl Decoder {
         self.slot(file).map_or_else(decode, |(slot, _)| slot.get_or_init(decode).clone())
     }
 
-    /// With whether it is new. `None` if there is no room to keep the image.
+    /// The slot for an image's pixels, and whether the slot is new. `None` if there is no room to
+    /// keep the image.
     fn slot(&self, file: &ImageFile) -> Option<(Arc<OnceLock<Decoded>>, bool)> {
         let Kept { images, pixels } = &mut *self.0.lock().expect("no panics");
         if let Some(slot) = images.get(&file.hash) {

@@ -58,7 +58,8 @@ pub(crate) enum Flattening {
 pub(crate) struct ImageFiles<'a> {
     files: &'a Files<'a>,
     flattening: Flattening,
-    /// It is given each image as that is opened, if all are likely to be needed.
+    /// If set, this decoder starts on each image as soon as the image is opened. That pays when all
+    /// the images are likely to be needed.
     eager: Option<&'a Decoder>,
     opened: Mutex<FxHashMap<SourcePath, Arc<OnceLock<Opened>>>>,
 }

@@ -49,14 +49,16 @@ pub(crate) struct Tileset {
     pub(crate) first_number: TileNumber,
     /// One more than the greatest id.
     pub(crate) tile_count: u32,
-    /// How many of the last ids are of tiles that it no longer has, but that something still uses.
+    /// How many of the last ids are lost tiles. The tileset no longer has those, but something
+    /// still uses them.
     pub(crate) lost_count: u32,
     pub(crate) tile_size: [u16; 2],
     #[serde(with = "as_bytes")]
     pub(crate) look: TileLook,
     /// A collection has none, and gives each tile its own picture instead.
     pub(crate) sheet: Option<Sheet>,
-    /// Why a tileset with no picture has none, if the editor itself can draw it.
+    /// Set if the editor can draw the tileset, but the project has no picture for it. It holds the
+    /// reason and the help for the warning.
     pub(crate) excuse: Option<(&'static str, &'static str)>,
     pub(crate) tiles: BTreeMap<u32, TileInfo>,
     /// By id, whether each tile hides what rules would draw under it.

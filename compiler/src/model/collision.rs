@@ -30,7 +30,8 @@ pub(crate) struct CollisionRule {
     pub(crate) with_parallax: bool,
     /// Whether the settings have chosen what collides.
     pub(crate) is_chosen: bool,
-    /// Listed names and properties that no definition has, so that some object must.
+    /// The listed names and properties that no definition has. Some object must match each one, or
+    /// the settings are wrong.
     pub(crate) sought: Vec<String>,
     #[serde(with = "super::as_bytes")]
     pub(crate) body: Body,
@@ -118,7 +119,8 @@ impl CollisionRule {
         let picked = self.roles.iter().filter(|(selector, _)| marks.match_with(selector));
         let (areas, blocking): (Vec<_>, Vec<_>) =
             picked.map(|(_, role)| role).partition(|role| role.kind == CollisionKind::Area);
-        // The role that says more wins, and takes the shape of any slope.
+        // A separate role wins over a one-way role, and that over a plain solid. The winner takes
+        // the shape of any slope.
         let strongest = blocking.iter().max_by_key(|role| (role.separate, role.kind));
         let strongest = strongest.map(|&role| match blocking.iter().rfind(|own| own.is_slope()) {
             Some(slope) if !role.separate => role.shaped_like(slope),

@@ -147,7 +147,8 @@ pub(crate) struct LayerDef {
     pub(crate) undrawn: bool,
     /// Whether it is drawn in the order of feet, if the settings say.
     pub(crate) y_sort: Option<bool>,
-    /// The tiles that are parts of tall things. Only those with the same number can be of one thing.
+    /// The tiles that are parts of tall things, each with the entry of `tall` that picks it. Only
+    /// tiles of the same entry can be parts of one thing.
     pub(crate) tall: BTreeMap<TileNumber, usize>,
 }
 
@@ -257,7 +258,8 @@ pub(crate) enum FieldType {
 pub(crate) struct ClassDef {
     pub(crate) name: String,
     pub(crate) used_for: ClassUse,
-    /// If not, its members are only what its things happen to carry, and the pack does not list it.
+    /// Whether the editor declares the class. If not, its members are just the fields that its
+    /// things happen to have, and the pack does not list it.
     pub(crate) is_declared: bool,
     pub(crate) members: Vec<Member>,
 }

@@ -35,7 +35,7 @@ impl Selector {
     }
 }
 
-/// All by which a list can pick a tile, a shape or an entity.
+/// Everything that a list can pick a tile, a shape or an entity by.
 #[derive(Default)]
 pub(crate) struct Marks<'a> {
     pub(crate) names: Vec<&'a str>,

@@ -27,7 +27,8 @@ pub(crate) struct Merger {
     tilesets: FxHashMap<u64, TilesetId>,
     layers: FxHashMap<u64, LayerDefId>,
     entities: FxHashMap<String, EntityDefId>,
-    /// A hash of each definition that a game knows by its kind and name, and who gave it first.
+    /// The definitions that a game knows by name. Each has a hash of its content, and the place of
+    /// the first part that defined it.
     named: FxHashMap<String, (u64, Place)>,
 }
 
@@ -127,7 +128,8 @@ impl Merger {
         excess.map_or(Ok(*self.tilesets.entry(key).or_insert(id)), Err)
     }
 
-    /// Layers of one name may differ, unless generated code relies on them. Their rules always may.
+    /// Layers of one name must be equal if the editor declares them, because generated code relies
+    /// on them. Their auto-tiling rules may still differ.
     fn add_layer(
         &mut self,
         mut layer: LayerDef,
@@ -151,7 +153,8 @@ impl Merger {
         *self.layers.entry(key).or_insert_with(|| definitions.add_layer(LayerDef { uid, ..layer }))
     }
 
-    /// Where types are not declared, each entity has its own size and look, but for how its art fits.
+    /// Where types are not declared, each entity has its own size and look. Two types of one name
+    /// then need to agree only on how their art fits.
     fn add_entity(
         &mut self,
         mut entity: EntityDef,

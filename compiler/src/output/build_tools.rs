@@ -45,7 +45,8 @@ pub fn write_depfile(report: &Report, path: &Path, targets: &[&Path]) -> Result<
     replace(path, &[text.as_bytes()])
 }
 
-/// Dates a run's packs now. A build leaves an unchanged pack alone, which Make would take as stale.
+/// Sets the modification time of a run's packs to now. A build leaves an unchanged pack alone, and
+/// Make would take that pack as stale.
 pub fn touch_packs(report: &Report) -> Result<(), Diagnostic> {
     report.packs.iter().filter_map(|pack| pack.output()).try_for_each(|path| {
         let file = files::patiently(|| std::fs::File::options().write(true).open(path));

@@ -1,7 +1,7 @@
 //! Marks the PNGs that levelpack draws, so that it never takes anyone's art for its own output.
 //!
-//! The mark is a last text chunk with a hash of all before it. An editor that keeps text chunks
-//! therefore does not keep the mark valid.
+//! The mark is a final text chunk that holds a hash of everything before it. Editing the picture
+//! therefore breaks the mark, even in an editor that keeps text chunks.
 
 use std::path::Path;
 

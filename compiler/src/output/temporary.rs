@@ -1,7 +1,7 @@
 //! Temporary files beside the outputs, and the removal of those that a killed run left.
 //!
-//! A run holds a lock on each of its own. The system drops the locks of a run that dies, so whatever
-//! can be locked is stale.
+//! A run holds a lock on each of its temporary files. The system drops the locks of a run that
+//! dies, so any file that can be locked is stale.
 
 use std::fs::{self, File};
 use std::io;
@@ -26,7 +26,7 @@ fn named() -> Builder<'static, 'static> {
 
 /// Locks a new file. Fails if another run removed it first.
 fn claim(file: &File, path: &Path) -> bool {
-    // Where there are no locks, nothing is removed either.
+    // On a system without locks, no run removes another's files.
     file.lock().is_err() || path.exists()
 }
 

@@ -11,7 +11,8 @@ use super::atlas::Page;
 use crate::images::Bitmap;
 use crate::parallel;
 
-/// LZ4 looks this far back, and a strip of this many pixels mostly has few enough colours for a byte.
+/// The pixels in a strip. LZ4 looks no further back than this. A strip of this size also tends to
+/// have at most 256 colours, so that a pixel takes one byte.
 const STRIP_PIXELS: usize = 1 << 16;
 /// A strip with more colours than this is stored as RGBA.
 const MOST_COLORS: usize = 4096;
@@ -88,7 +89,8 @@ fn numbered(pixels: &[[u8; 4]]) -> Option<(Vec<[u8; 4]>, Vec<u8>)> {
 /// Numbers colours as it meets them. It takes a fraction of the time of a `HashMap`, and this runs for
 /// every pixel.
 struct Palette {
-    /// The colour in each slot. A vacant slot holds one that belongs elsewhere, so no pixel matches it.
+    /// The colour in each slot. A vacant slot holds a colour that hashes to another slot, so no
+    /// pixel can match it.
     keys: [u32; SLOTS],
     numbers: [u16; SLOTS],
     colors: Vec<[u8; 4]>,

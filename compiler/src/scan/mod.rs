@@ -24,7 +24,7 @@ pub(crate) struct Scan {
     /// The paths that decide which projects there are.
     pub(crate) inputs: Vec<PathBuf>,
     pub(crate) skipped: Vec<Skipped>,
-    /// The settings files that are of no use unless a project takes them.
+    /// The settings files that some project should use. One that none uses gets a warning.
     pub(crate) project_settings: Vec<PathBuf>,
     pub(crate) steering: Vec<Steering>,
     /// `None` if the path is a file.
@@ -207,7 +207,8 @@ fn nothing_found(root: &Path, skipped: &[Skipped]) -> Diagnostic {
     })
 }
 
-/// Each source is a pack, but for those under a folder whose settings have `one_pack`.
+/// Makes a pack of each source. The sources under a folder whose settings have `one_pack` make one
+/// pack together.
 fn into_packs(
     root: &Path,
     mut sources: Vec<(Format, Source)>,
@@ -248,7 +249,8 @@ fn into_packs(
     found
 }
 
-/// Leaves out each pack that an unreadable file beside its own may be a level of.
+/// Leaves out each pack that may lack a level. An unreadable file in the folder of a pack's files
+/// could be one of its levels.
 fn without_gaps(
     mut found: Vec<Found>,
     unreadable: Vec<(SourcePath, Diagnostic)>,

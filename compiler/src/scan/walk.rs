@@ -122,7 +122,8 @@ impl Walk {
         }
     }
 
-    /// Any other settings file is left for its projects to read, and to report.
+    /// Applies a settings file that has keys for the scan. Any other settings file is left to its
+    /// projects, which read it and report its problems.
     fn obey(&mut self, file: &Path, name: SourcePath, files: &Files, problems: &mut Problems) {
         let bytes = files.read_given(file).unwrap_or_default();
         if !Settings::may_steer_a_scan(&bytes) {

@@ -62,8 +62,9 @@ impl Settings {
         }
     }
 
-    /// Checks the entries that only objects can match. `found` has, for each of a layer's
-    /// [`CollisionRule::sought`], that very text if an object matches it, or else the nearest.
+    /// Checks the entries that only objects can match. `found` has a text for each entry of a
+    /// layer's [`CollisionRule::sought`]. The text is the entry itself if an object matches it, and
+    /// otherwise the most similar mark.
     pub(crate) fn check_object_picks(
         &self,
         definitions: &Definitions,
@@ -162,8 +163,9 @@ impl CollisionSettings {
             _ => None,
         });
         let editor_slopes = editor_slopes.collect();
-        // What the editor says of the values that the settings do not list still holds. A list of
-        // solids replaces only its solids, and an empty one all of it.
+        // Values that the settings do not list keep the roles that the editor gave them. A `solid`
+        // list replaces only the editor's solids. An empty `solid` list drops all the editor's
+        // roles.
         let keeps_stated = self.solid.as_ref().is_none_or(|list| !list.is_empty());
         if keeps_stated {
             let stated = std::mem::take(&mut rule.roles).into_iter();
@@ -225,7 +227,8 @@ fn add_role(roles: &mut Vec<(Selector, Role)>, selector: Selector, role: Role) -
             !own.separate
         });
     }
-    // `solid` gives way to any other list. Otherwise a thing may have one area, and block one way.
+    // `solid` gives way to any other list. Otherwise a thing may have one area and one role that
+    // blocks.
     match listed.find(|own| **own == Role::SOLID || is_area(own) == is_area(&role)) {
         Some(own) if *own == Role::SOLID => *own = role,
         Some(own) => return *own == role,

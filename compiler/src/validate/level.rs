@@ -27,7 +27,7 @@ impl ValidLevel {
         self
     }
 
-    /// The level with other ids, which no check depends on.
+    /// The level with some ids changed. It is still valid, because no check depends on ids.
     pub(crate) fn renamed(mut self, renames: &Renames) -> Self {
         renames.apply(&mut self.0);
         self

@@ -9,8 +9,8 @@ use rustc_hash::FxHashMap;
 /// A shorter table gains less than its step costs.
 const FEWEST_RECORDS: usize = 12;
 const MOST_DISTINCT: usize = 1 << 16;
-/// The columns that may be left out of a dictionary: none, as for the palette of a texture, or
-/// two, as for the positions of quads.
+/// How many leading columns may be kept out of a table's dictionary. None suits the palette of a
+/// texture, and two suit the positions of quads.
 const HEADS: [usize; 2] = [0, 2];
 
 /// Gives the zstd frame. It may refer to the bytes of `sample` as if they came just before.
@@ -69,7 +69,8 @@ fn write_step(out: &mut Vec<u8>, bytes: &[u8], words: &[u32], columns: usize) {
     }
 }
 
-/// What follows the head of each record, sorted, if that repeats enough to be worth listing.
+/// The distinct tails of the records, sorted. A tail is what follows the first `head` columns.
+/// `None` if tails repeat too little to be worth listing.
 fn distinct_tails<'a>(records: std::slice::Chunks<'a, u32>, head: usize) -> Option<Vec<&'a [u32]>> {
     let most = MOST_DISTINCT.min(records.len() / 2);
     let mut seen = rustc_hash::FxHashSet::default();

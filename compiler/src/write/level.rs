@@ -99,7 +99,8 @@ fn stored_layer<'a>(
     pool: &mut Pool<'a>,
 ) -> StoredLayer {
     let def = definitions.layer(layer.definition);
-    // A game may still read the tiles, so a layer with more than squares is hidden, not emptied.
+    // A game may still read the tiles of an undrawn layer, so the layer is hidden and not emptied.
+    // One that had only coloured squares has already lost them.
     let is_dropped = def.undrawn && (has_tiles || drawn.batches.len > 0);
     StoredLayer {
         definition: layer.definition.0,

@@ -58,7 +58,8 @@ impl PackBytes {
         all.filter(|piece| !piece.is_empty()).collect()
     }
 
-    /// Whether these are just the bytes of `other`. Reused segments that stay in place need no look.
+    /// Whether these are just the bytes of `other`. A reused segment that stays in place is equal
+    /// by its address, and is not read.
     pub(crate) fn equals(&self, mut other: &[u8]) -> bool {
         let mut is_next = |piece: &[u8]| {
             other

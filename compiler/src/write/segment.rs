@@ -104,7 +104,8 @@ impl SegmentWriter {
         pad(&mut self.bytes);
     }
 
-    /// The start of what would be compressed, for the segments that are like this one to refer to.
+    /// The first bytes of the filtered segment. Similar segments compress better with these as
+    /// their dictionary.
     pub(crate) fn sample(&self) -> Vec<u8> {
         let whole = [&self.bytes, bytes_of(&self.section_table())].concat();
         let mut filtered = compress::filter(&whole, &self.tables);

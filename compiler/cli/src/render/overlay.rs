@@ -7,8 +7,9 @@ use levelpack::{
 
 use super::raster::Target;
 
-/// Shapes are tinted, each with a faint border, and outlines are drawn in full colour. In a world,
-/// those are the chains, which leave out the edges between rooms.
+/// Draws a level's collision. Shapes are tinted, each with a faint border, and outlines are in full
+/// colour. A world gets chains in place of outlines, because chains leave out the edges between
+/// rooms.
 pub(super) fn collision(target: &mut Target, level: &Level, origin: Vec2, in_world: bool) {
     for group in level.collision().groups() {
         let color = match group.kind() {

@@ -59,7 +59,8 @@ impl Target {
         [x * cos + y * sin + f64::from(width) / 2.0, y * cos - x * sin + f64::from(height) / 2.0]
     }
 
-    /// Blends `shade` of each pixel centre around `corners`, where it gives a colour.
+    /// Calls `shade` with the centre of each pixel in the box around `corners`, and blends in the
+    /// colour that it gives.
     fn cover(&mut self, corners: &[Point], shade: impl Fn(Point) -> Option<[f32; 4]>) {
         let range = |axis: usize, limit: u32| {
             let along = corners.iter().map(|corner| corner[axis]);

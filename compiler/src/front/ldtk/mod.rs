@@ -83,7 +83,8 @@ fn read<'a>(context: &Context<'a>, bytes: Vec<u8>, problems: &mut Problems) -> O
             .level(level, placement, &place)
             .map(LevelSource::from),
     };
-    // Naming a level's file is too little work for threads, which would wait for each other's locks.
+    // An external level only has its file named here. That is too little work for threads, which
+    // would wait for each other's locks.
     let levels = match are_all_external {
         true => placed.into_iter().map(|level| lower(level, problems)).collect(),
         false => parallel::map_reporting(placed, problems, lower),

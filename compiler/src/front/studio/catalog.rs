@@ -195,7 +195,7 @@ impl Sprite {
                 }
                 [x, u32::from(image_height) - top, width, height]
             }
-            // The image is reported with those of every other editor.
+            // The pipeline reports unreadable images, for every editor.
             Err(_) => [0, 0, width, height],
         };
         let [x, y, width, height] = rect.map(|number| number.try_into().unwrap_or(u16::MAX));

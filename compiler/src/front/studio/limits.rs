@@ -30,7 +30,7 @@ pub(super) const CATALOG_ENTRIES: Limit = Limit::new(
     "remove unused entries from the catalog",
 );
 
-// Ours, where the editor has none and memory or time would grow faster than the file.
+// These limits are levelpack's own. Without them, memory or time would grow faster than the file.
 pub(super) const WORLD_CELLS: Limit =
     Limit::new(1 << 26, "cells in all the rooms", "split the map");
 pub(super) const PROPERTIES: Limit = Limit::new(

@@ -129,7 +129,8 @@ fn from_catalog(
     tileset
 }
 
-/// The engine loaders' choice, and where they would stop, the editor's.
+/// The sprite that the engine loaders choose. Where they would find none, this is the one that the
+/// editor shows.
 fn sprite(material: &Material, shape: u8, mask: u8) -> Option<&Sprite> {
     let mut of_shape = material.sprites.iter().filter(|sprite| sprite.shape == shape);
     let with_mask = |mask: u8| of_shape.clone().find(|sprite| sprite.mask == mask);

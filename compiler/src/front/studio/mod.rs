@@ -58,7 +58,8 @@ fn read<'a>(context: &Context<'a>, first: Vec<u8>, problems: &mut Problems) -> O
     let stylegrounds = Stylegrounds::define(&documents, &workspace, &mut definitions, problems);
     let world = world::lower(&documents, &catalog, problems);
 
-    // What a room takes from other files. The world has the stylegrounds, and the definitions the rest.
+    // A hash of what a room takes from other files. The world's fields hold the stylegrounds, and
+    // the definitions are hashed elsewhere.
     let shared = hash::of(&(hash::of_serialized(&world.fields), &workspace));
     let rooms: Vec<_> =
         documents.iter_mut().map(|own| std::mem::take(&mut own.map.rooms)).collect();

@@ -206,7 +206,7 @@ impl Lowering<'_> {
     }
 }
 
-/// Properties stay text, but for the three that the engine loaders read.
+/// Properties stay text, except for the three that the engine loaders read.
 fn fields(mut properties: Vec<Property>, class: Class) -> Vec<Field> {
     if class == Class::Drawn {
         return properties::into_fields(properties);

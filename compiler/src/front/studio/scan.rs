@@ -1,6 +1,7 @@
 //! Sorts the files of a scan into whole maps, folders of room exports, and copies to leave out.
 //!
-//! An export is an ordinary map with one room, so only its name and its company give it away.
+//! A room export is an ordinary map with one room. Only its name and the files beside it show that
+//! it is an export.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -136,8 +137,9 @@ impl Scanned {
         Self { file, kind, map, whole: OnceLock::new() }
     }
 
-    /// Whether its one room is a copy of `held`, which has the same id. Maps that were written by
-    /// hand share ids by accident, so the less it looks like an export, the more must agree.
+    /// Whether this file's one room is a copy of `held`, which has the same id. Maps that were
+    /// written by hand can share ids by accident. So a file that looks less like an export must
+    /// agree in more ways.
     fn copies(&self, holder: &Self, held: &RoomOutline, root: &Path) -> bool {
         let same_map = self.map.name == holder.map.name;
         let same_room = || {

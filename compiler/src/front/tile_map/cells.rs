@@ -16,8 +16,8 @@ pub(super) struct Cells {
 }
 
 impl Cells {
-    /// `grids` wins over `tiles`, and those over the legacy fields. Spawns that only tile records
-    /// have are added to `map`.
+    /// `grids` wins over `tiles`, and both win over the legacy fields. Spawns that only tile
+    /// records have are added to `map`.
     pub(super) fn read(
         map: &mut Map,
         text: &str,
@@ -79,7 +79,7 @@ impl Cells {
         let has_ground = ground.is_some();
         let [ground, objects, mut marks] = [ground, objects, marks]
             .map(|grid| grid.unwrap_or_else(|| vec![0; extent.cell_count()]));
-        // With no marks, ground that cannot be walked on is the only trace of them.
+        // If the map has no marks, ground that cannot be walked on is taken as collision.
         single[0] = single[0].take().or_else(|| {
             let cells = ground.iter().zip(stated.as_ref()?);
             Some(cells.map(|(&item, &walkable)| (item != 0 && walkable == 0).into()).collect())

@@ -24,7 +24,7 @@ pub(super) fn check(
     for (name, stated) in map.counts.iter().flatten() {
         let read = match &**name {
             "tilesTotal" => cells.ground.len(),
-            // What counts as painted is not specified, but it takes something.
+            // The format does not say what counts as painted, but an empty map has nothing painted.
             "tilesPainted" if is_empty() => 0,
             "ground" => having(&cells.ground, !0),
             "objects" => having(&cells.objects, !0),

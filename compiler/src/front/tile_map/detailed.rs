@@ -80,7 +80,8 @@ pub(super) fn read(
         (grids.ground, grids.walkable) = (Some(empty()), None);
         return Some(grids);
     }
-    // Only `counts` would notice objects or marks under another name, and it counts few of the marks.
+    // Objects or marks under an unknown key would be lost in silence. `counts` catches that only in
+    // part, because a map may lack it and it covers few marks.
     let may_lack_grid = map.counts.is_none() && (grids.objects.is_none() || grids.marks.is_none());
     if (may_lack_grid || text.contains("true"))
         && let unknown @ [_, ..] = &*unknown_keys(text, |is_true| is_true || may_lack_grid)
@@ -92,7 +93,8 @@ pub(super) fn read(
     Some(grids)
 }
 
-/// The keys that are not read, of the first record that has any. `matters` is told whether one holds `true`.
+/// The unknown keys of the first record that has any that matter. `matters` is told whether a key
+/// holds `true`.
 fn unknown_keys(text: &str, matters: impl Fn(bool) -> bool) -> Vec<String> {
     #[derive(Deserialize)]
     #[serde(from = "Keys")]

@@ -112,7 +112,7 @@ fn from_sheet(
     let (path, place) = (context.files.locate(path), context.settings.file.at("`item_sheet`"));
     let (size, tiles) = match context.images.open(&path) {
         Ok(image) => (image.size, Tiles::Sheet(context.settings.tile_map.first_item.unwrap_or(1))),
-        // The image is reported with those of every other editor.
+        // The pipeline reports unreadable images, for every editor.
         Err(_) => ([side; 2], Tiles::Placeholder),
     };
     if size.iter().any(|&pixels| pixels < side) {

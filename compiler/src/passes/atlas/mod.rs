@@ -205,7 +205,8 @@ impl Atlas {
 
     fn list_textures(&mut self, definitions: &Definitions, levels: &[&Needs], is_placed: &[bool]) {
         let mut known = FxHashMap::default();
-        // Most lists are part of this one, which keeps the definitions the same as levels are painted.
+        // Most levels' lists are runs of this one. Sharing it keeps the definitions unchanged while
+        // levels are being painted.
         self.texture_lists.extend((0..self.pages.len() as u32).map(TextureId));
         for own in self.drawn_by_each(levels, definitions, &|piece| self.pieces[piece].texture.0) {
             self.level_textures.push(*known.entry(own).or_insert_with_key(|own| {
@@ -219,7 +220,8 @@ impl Atlas {
         }
         for tileset in &definitions.tilesets {
             let first = tileset.first_number.0;
-            // Going by all its tiles where that is possible keeps the answer the same as more are placed.
+            // All the tileset's tiles are tried first, because that answer does not change as more
+            // tiles are placed.
             let shared_by = |wanted: &dyn Fn(u32) -> bool| {
                 let (mut shared, mut is_shared) = (None, true);
                 for number in (first..first + tileset.tile_count).filter(|&number| wanted(number)) {

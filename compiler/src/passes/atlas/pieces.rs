@@ -21,7 +21,8 @@ pub(super) struct Pieces {
     pub(super) pieces: Vec<Piece>,
     /// For each piece.
     pub(super) blits: Vec<Blit>,
-    /// For each piece, a number that it shares with those of its tileset or its whole image.
+    /// The group of each piece. The pieces of one tileset are a group, and so are those of one
+    /// whole image.
     pub(super) groups: Vec<u32>,
     pub(super) tiles: Vec<Span>,
     pub(super) others: BTreeMap<u32, Span>,

@@ -1,8 +1,8 @@
-//! Decides which pictures share a texture, so that a level needs few textures and little in them that
-//! it does not draw.
+//! Decides which pictures share a texture. A level should need few textures, and those should hold
+//! little that it does not draw.
 //!
-//! The tiles that no level places get pages of their own. The placed tiles of a tileset stay together,
-//! and join those of the tilesets that just the same levels use.
+//! The tiles that no level places get pages of their own. The placed tiles of a tileset stay
+//! together. Tilesets that are used by exactly the same levels share pages.
 
 use std::collections::{BTreeMap, BTreeSet};
 

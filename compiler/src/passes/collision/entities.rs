@@ -11,7 +11,7 @@ use crate::model::{Art, Entity, Marks, Role, SOLID, round_outline};
 struct Found {
     source: usize,
     stamp: Placed<Stamp>,
-    /// Whether it stays the entity's. If not, it merges into the walls.
+    /// Whether the shape belongs to the entity. If not, it merges into the walls.
     is_owned: bool,
 }
 

@@ -17,7 +17,7 @@ const SIDES: [(Direction, usize, usize); 4] = [
     (Direction::West, 0, 0),
 ];
 
-/// Side by side from the north, and in order along each.
+/// One side at a time, clockwise from the north, and in order along each side.
 pub(crate) fn openings(groups: &[Group], size: Vec2) -> Vec<ListedOpening> {
     let (size, mut found) = (to_units(size), Vec::new());
     for (side, axis, end) in SIDES {

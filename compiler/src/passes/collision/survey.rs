@@ -1,4 +1,5 @@
-//! What a level's layers hold that the settings could pick, or have failed to.
+//! Finds what a level's layers hold that the collision settings could pick. That checks the
+//! settings' names, and gives the hints about missing collision.
 
 use std::collections::BTreeSet;
 
@@ -30,9 +31,11 @@ pub(crate) struct TellingTiles(FxHashMap<TileNumber, Vec<String>>);
 
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Survey {
-    /// For each entry that a layer's rule seeks: itself if an object has it, or else the nearest.
+    /// A text for each entry in a rule's `sought`. It is the entry itself if an object matches it,
+    /// and otherwise the most similar mark.
     pub(crate) sought: Vec<(LayerDefId, String)>,
-    /// What could collide and does not: something with a mark, or else the whole layer.
+    /// What could collide and does not. Each has its layer and its mark, or no mark if it is the
+    /// whole layer.
     pub(crate) unused: BTreeSet<(LayerDefId, Option<String>)>,
 }
 
@@ -72,7 +75,7 @@ impl Survey {
             let mut marks = tiles.marks_in(layer);
             marks.extend(own().filter(|group| !group.is_listed).map(|group| group.name.clone()));
             marks.extend(marks_of_objects(layer, definitions));
-            // Tiles that rules place only dress a grid, which has its own say.
+            // Tiles that rules place only decorate a grid, and that grid gets its own hint.
             let is_named = def.kind != LayerKind::AutoTiles
                 && layer.tiles.len() + layer.entities.len() > 0
                 && is_telling(&def.name);

@@ -20,7 +20,7 @@ pub(super) struct Run {
     /// In the level's quads, before regrouping.
     pub(super) start: u32,
     pub(super) len: u32,
-    /// Around the quads and their anchors, so that a cell's tiles are found even if drawn elsewhere.
+    /// The box around the quads and their anchors.
     pub(super) extent: Extent,
 }
 

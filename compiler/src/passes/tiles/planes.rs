@@ -12,7 +12,8 @@ use crate::model::{Definitions, Layer, TileNumber};
 use crate::passes::extent::Extent;
 use crate::passes::overlap::{self, Rank, Ties};
 
-/// A code says up to this many whole pixels of a tile's distance from its cell. Its style says the rest.
+/// A tile's code holds its distance from its cell in whole pixels, up to this many. The tile's
+/// style holds the rest.
 const LONGEST_SHIFT: f32 = 511.0;
 
 /// A tile or a square, as it is stored.
@@ -169,8 +170,10 @@ fn by_rise(mut pass: Vec<Placed>) -> Vec<Vec<Placed>> {
     pass.chunk_by(|a, b| a.rise == b.rise).map(<[_]>::to_vec).collect()
 }
 
-/// Splits a plane whose tiles do not overlap. The tiles of one tileset share a texture and need short
-/// codes, and an engine that keeps meshes has to make only the animated ones again.
+/// Splits a plane whose tiles do not overlap, by tileset and by whether they are animated.
+///
+/// The tiles of one tileset share a texture and need only short codes. With the animated tiles
+/// apart, an engine that keeps meshes rebuilds only theirs.
 fn by_tileset(plane: Vec<Placed>, index: &TileIndex) -> Vec<Vec<Placed>> {
     let facts = |tile: &Placed| index.get(tile.number);
     if plane.first().is_none_or(|first| plane.iter().all(|tile| facts(tile) == facts(first))) {

@@ -11,7 +11,8 @@ const UNMADE: u32 = u32::MAX;
 
 pub(super) struct Styles {
     pub(super) stored: Vec<StoredStyle>,
-    /// Where each draws, from a tile's cell, before the whole pixels that the tile's code adds.
+    /// Where each style draws, measured from a tile's cell. The shift in the tile's code is not
+    /// included.
     pub(super) extents: Vec<Extent>,
     /// For opaque tiles with no shift: by the layer's style, and then by whether they are animated.
     usual: Vec<[u32; 2]>,

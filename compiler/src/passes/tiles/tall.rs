@@ -8,9 +8,9 @@ use crate::model::{Definitions, Layer};
 
 /// For each tile, how many rows it lies above the lowest tile of its thing.
 ///
-/// Two marked tiles are of one thing if one is on top of the other and does not come later in the
-/// tileset, or if they are side by side as they are in the tileset. So in a column of trees, a new
-/// tree starts at each crown.
+/// Two marked tiles belong to one thing in two cases. One is directly above the other, and its id
+/// is not greater. Or they are side by side, as they are in the tileset. So in a column of trees,
+/// each crown starts a new tree.
 pub(super) fn rises(tiles: &[Placed], layer: &Layer, definitions: &Definitions) -> Vec<u8> {
     let marks = &definitions.layer(layer.definition).tall;
     let mut marked = FxHashMap::<Cell, Vec<usize>>::default();

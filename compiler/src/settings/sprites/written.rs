@@ -23,7 +23,7 @@ pub(in crate::settings) struct SpriteSettings {
     pub(super) spacing: u16,
     #[serde(default)]
     pub(super) margin: u16,
-    /// Of the frames that neither the file nor a clip gives one.
+    /// The milliseconds of each frame that gets no duration from the file or from a clip.
     pub(super) duration: Option<NonZero<u32>>,
     pub(super) pivot: Option<[Finite; 2]>,
     #[serde(default)]

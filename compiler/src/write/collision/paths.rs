@@ -81,7 +81,8 @@ impl Paths {
 fn step_of(coordinates: &[u32]) -> u16 {
     let divisor = |known: i64, &next: &u32| geometry::greatest_common_divisor(next.into(), known);
     let common = coordinates.iter().fold(0, divisor).max(1);
-    // Any divisor of it will do, and cells come in powers of two times a few whole pixels.
+    // The greatest divisor may not fit 16 bits, but any divisor will do. Cell sizes are mostly a
+    // power of two times 1, 3 or 5.
     let fallback = || geometry::greatest_common_divisor(common, 15 << 12) as u16;
     u16::try_from(common).unwrap_or_else(|_| fallback())
 }

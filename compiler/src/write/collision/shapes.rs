@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Look {
     form: StoredForm,
-    /// What is left of its corner, and of its size, after whole steps.
+    /// The remainders of its corner and its size, after whole steps.
     rest: [Point; 2],
     points: Option<Arc<Figure>>,
 }
@@ -33,7 +33,8 @@ pub(super) struct Shapes {
 }
 
 impl Shapes {
-    /// Takes a step that all the layers' cells are multiples of, if the boxes can count that far.
+    /// Chooses a step that divides the cells of every layer. The step is doubled for as long as a
+    /// box would need more than 16 bits.
     pub(super) fn new(all: &[JoinedGroup]) -> Self {
         let corners = all.iter().flat_map(|&JoinedGroup { group, ref tops, .. }| {
             let stamps = group.stamps.iter().chain(group.owned.iter().map(|owned| &owned.stamp));
