@@ -134,6 +134,17 @@ fn half_slopes_and_half_tiles_flip_and_join_the_outline() {
 }
 
 #[test]
+fn entities_that_are_alike_each_have_their_own_shapes() {
+    let sandbox = sandbox();
+    write_sheet(&sandbox, "", &shaped_tile(0, r#"type="Door""#, FULL));
+    let objects = r#"<object id="1" gid="1" y="8"/><object id="2" gid="1" x="8" y="8"/>
+        <object id="3" gid="1" type="Gem" x="16" y="8"/>"#;
+    let level = open(&sandbox, "", &map(3, 1, &object_layer(objects)));
+    let own = level.entities().map(|entity| Vec::from_iter(entity.shapes().map(Shape::bounds)));
+    assert_eq!(Vec::from_iter(own), [0.0, 8.0, 16.0].map(|x| [Rect::new(x, 0.0, 8.0, 8.0)]));
+}
+
+#[test]
 fn a_tile_object_with_a_class_keeps_its_shapes_and_blocks_only_if_listed() {
     let sandbox = sandbox();
     write_sheet(

@@ -239,7 +239,9 @@ impl<'a> Entity<'a> {
     /// The level's groups and queries have these shapes only if the collision settings list the
     /// entity. Otherwise the shapes are areas that only this method gives.
     pub fn shapes(self) -> impl Iterator<Item = Shape<'a>> + Clone {
-        let number = self.scope.level.entities.entities.element_offset(self.stored);
+        // Format 1 has no instances, and its entities own no shapes.
+        let all = self.scope.level.instances.instances;
+        let number = self.instance.and_then(|own| all.element_offset(own));
         let collision = Collision::of(self.scope);
         number.into_iter().flat_map(move |number| collision.shapes_of(number as u32))
     }
