@@ -55,6 +55,7 @@ fn a_build_ends_with_a_summary_and_the_other_commands_agree() {
             .all(|part| inspected.contains(part)),
         "{inspected}"
     );
+    assert!(!inspected.contains("unknown"), "a section has no description: {inspected}");
     sandbox.run("verify world.lpk").ok();
 
     let one: serde_json::Value =
