@@ -309,6 +309,12 @@ impl Affine {
         Self { x_axis: Vec2::new(scale.x, 0.0), y_axis: Vec2::new(0.0, scale.y), translation }
     }
 
+    /// Turns about `center`, so that the x axis goes to `x_axis`.
+    pub(crate) fn turning(x_axis: Vec2, center: Vec2) -> Self {
+        let y_axis = Vec2::new(0.0 - x_axis.y, x_axis.x);
+        Self { x_axis, y_axis, translation: center - x_axis * center.x - y_axis * center.y }
+    }
+
     /// Where a point goes.
     #[inline]
     pub fn apply(&self, point: Vec2) -> Vec2 {

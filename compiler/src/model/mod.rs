@@ -31,6 +31,9 @@ pub(crate) use marks::{Marks, Selector};
 pub(crate) use sprites::{Clip, PlayOrder, SheetFrame, Slice, SpriteSheet};
 pub(crate) use twins::Twins;
 
+/// In a pack, a level's background is a layer, and comes before the editor's layers.
+pub(crate) const BACKGROUND_LAYERS: u32 = 1;
+
 use levelpack::{Color, Layout, Vec2};
 
 use crate::diagnostic::{Diagnostic, Place, Problems};

@@ -8,14 +8,11 @@ use super::entities::Entities;
 use super::pool::Pool;
 use super::segment::SegmentWriter;
 use super::sorted_rows;
-use crate::model::{Definitions, Layer, World};
+use crate::model::{BACKGROUND_LAYERS, Definitions, Layer, World};
 use crate::passes::collision::Joined;
 use crate::passes::picture::{LayerPicture, LevelPicture};
 use crate::passes::tiles::LevelTiles;
 use crate::validate::{Targets, ValidLevel};
-
-/// The background comes before the editor's layers.
-pub(super) const BACKGROUND_LAYERS: u32 = 1;
 
 pub(crate) struct LevelParts<'a> {
     pub(crate) level: &'a ValidLevel,

@@ -7,11 +7,10 @@ use levelpack::format::rules::{
     TerrainSection,
 };
 
-use super::level::BACKGROUND_LAYERS;
 use super::pool::Pool;
 use super::segment::SegmentWriter;
 use crate::model::rules::{Pattern, PatternSeed, Rules};
-use crate::model::{Definitions, Layer};
+use crate::model::{BACKGROUND_LAYERS, Definitions, Layer};
 
 pub(super) fn write<'a>(
     definitions: &'a Definitions,

@@ -84,10 +84,8 @@ impl<'a> Split<'a> {
         let texel = draw.quads.definitions.texel_size(draw.texture);
         draw.uv = draw.uv.then(&Affine::scale_then_move(texel, Vec2::ZERO));
         if item.turn != Vec2::ZERO {
-            let (x_axis, y_axis) = (item.turn, Vec2::new(-item.turn.y, item.turn.x));
-            let middle = item.quad.rect.center();
-            let translation = middle - x_axis * middle.x - y_axis * middle.y;
-            draw.transform = Affine { x_axis, y_axis, translation }.then(&draw.transform);
+            draw.transform =
+                Affine::turning(item.turn, item.quad.rect.center()).then(&draw.transform);
         }
         draw
     }

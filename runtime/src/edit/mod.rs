@@ -52,6 +52,7 @@ pub(crate) use values::Values;
 pub(crate) use walk::PatchWalk;
 
 use crate::level::Scope;
+use crate::rules::Area;
 use crate::{Cell, Layer, Level, Orientation, TileData, TilesetId};
 
 /// What to do to a cell.
@@ -227,24 +228,18 @@ impl Level<'_> {
 
 /// The first and the last cell of a layer.
 fn whole(layer: Layer) -> [Cell; 2] {
-    let [x, y] = layer.cells().map(|count| count.min(MOST_CELLS_ALONG).cast_signed() - 1);
-    [Cell::default(), Cell::new(x, y)]
+    Area::of(layer).0
 }
-
-/// More than any level has. It keeps sums of cells from overflowing.
-const MOST_CELLS_ALONG: u32 = 1 << 24;
 
 /// Whether a cell lies in a block.
 #[inline]
-fn holds([first, last]: [Cell; 2], cell: Cell) -> bool {
-    (first.x..=last.x).contains(&cell.x) && (first.y..=last.y).contains(&cell.y)
+fn holds(block: [Cell; 2], cell: Cell) -> bool {
+    Area(block).contains(cell)
 }
 
 /// A block with so many more cells on each side.
-fn grown([first, last]: [Cell; 2], by: i32) -> [Cell; 2] {
-    let moved =
-        |cell: Cell, by: i32| Cell::new(cell.x.saturating_add(by), cell.y.saturating_add(by));
-    [moved(first, -by), moved(last, by)]
+fn grown(block: [Cell; 2], by: i32) -> [Cell; 2] {
+    Area(block).grown(by).0
 }
 
 /// The least block that holds some cells.

@@ -19,7 +19,8 @@ use crate::{Cell, Layer, Orientation, Tile, Vec2};
 use masks::Masks;
 use patterns::Patterns;
 use terrain::Terrain;
-use window::{Area, Window};
+pub(crate) use window::Area;
+use window::Window;
 
 /// A larger area is redrawn in parts of this many rows and columns, which bounds the memory.
 const PART: [i32; 2] = [4096, 64];
@@ -102,20 +103,13 @@ pub struct Scratch {
 impl Rules {
     /// `None` if the layer has no rules.
     pub fn of(layer: Layer<'_>) -> Option<Self> {
-        let own =
-            layer.scope.all_layers().position(|other| core::ptr::eq(other.stored, layer.stored));
-        let own = own? as u32;
+        let own = layer.row();
         if let Some((patterns, seed)) = Patterns::of(layer, own) {
             return Some(Self { source: patterns.source, kind: Kind::Patterns(patterns), seed });
         }
         let kind =
             Masks::of(layer).map(Kind::Masks).or_else(|| Terrain::of(layer).map(Kind::Terrain));
         Some(Self { kind: kind?, source: own, seed: 0 })
-    }
-
-    /// Gives the random choices another seed than the level's.
-    pub fn set_seed(&mut self, seed: i32) {
-        self.seed = seed;
     }
 
     /// The row of the layer whose values the rules read.

@@ -9,17 +9,17 @@ const MOST_CELLS: u32 = 1 << 24;
 
 /// From the first cell to the second, both included.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Area(pub(super) [Cell; 2]);
+pub(crate) struct Area(pub(crate) [Cell; 2]);
 
 impl Area {
     pub(super) const NONE: Self = Self([Cell::new(0, 0), Cell::new(-1, -1)]);
 
-    pub(super) fn of(layer: Layer<'_>) -> Self {
+    pub(crate) fn of(layer: Layer<'_>) -> Self {
         let [x, y] = layer.cells().map(|count| count.min(MOST_CELLS) as i32 - 1);
         Self([Cell::new(0, 0), Cell::new(x, y)])
     }
 
-    pub(super) fn grown(self, by: i32) -> Self {
+    pub(crate) fn grown(self, by: i32) -> Self {
         let moved = |Cell { x, y }, by: i32| Cell::new(x.saturating_add(by), y.saturating_add(by));
         Self([moved(self.0[0], -by), moved(self.0[1], by)])
     }
@@ -33,7 +33,7 @@ impl Area {
     }
 
     #[inline]
-    pub(super) fn contains(self, cell: Cell) -> bool {
+    pub(crate) fn contains(self, cell: Cell) -> bool {
         let [first, last] = self.0;
         (first.x..=last.x).contains(&cell.x) && (first.y..=last.y).contains(&cell.y)
     }

@@ -1,14 +1,13 @@
 //! Tells the maps that hold automapping rules from levels.
 
 use super::document::{self, Encoding, Layer, Map};
+use super::tileset::Gid;
 use crate::diagnostic::Place;
 use crate::files::{self, Files, SourcePath};
 use crate::front::detect::RULES_FILE;
 
 /// The tileset inside the editor. A level may come to list it, but only rules place its tiles.
 const RULE_TILESET: &str = "/automap-tiles.tsx";
-/// The bits of a gid that are not flips.
-const GID_BITS: u32 = (1 << 28) - 1;
 
 /// Tiled takes a map for rules if it has an input and an output layer. A level could have such
 /// names by chance, so something else must agree.
@@ -30,7 +29,7 @@ pub(super) fn is_rule_map(file: &SourcePath, text: &str, files: &Files) -> bool 
     has("input") && has("output") && agrees()
         || rule_gids.is_some_and(|gids| {
             let mut placed = layers.into_iter().flat_map(|layer| placed_gids(layer, &map));
-            placed.any(|gid| gids.contains(&(gid & GID_BITS)))
+            placed.any(|gid| gids.contains(&Gid(gid).number()))
         })
 }
 

@@ -16,11 +16,8 @@ pub(crate) use survey::{Survey, TellingTiles, marks_in};
 
 use crate::diagnostic::{Code, Diagnostic, Place, Problems};
 use crate::limits;
-use crate::model::{CollisionRule, Definitions, Layer, Selector, TileNumber};
+use crate::model::{BACKGROUND_LAYERS, CollisionRule, Definitions, Layer, Selector, TileNumber};
 use crate::validate::{self, ValidLevel};
-
-/// The background comes before the editor's layers.
-const FIRST_LAYER: u32 = 1;
 
 /// A layer that is being merged.
 struct Gatherer<'a> {
@@ -38,7 +35,7 @@ pub(crate) fn groups(
     problems: &mut Problems,
 ) -> Vec<Group> {
     let (mut groups, mut entities) = (Vec::new(), 0);
-    for (row, layer) in (FIRST_LAYER..).zip(&level.layers) {
+    for (row, layer) in (BACKGROUND_LAYERS..).zip(&level.layers) {
         let first_entity = entities;
         entities += layer.entities.len() as u32;
         let Some(rule) = rule_of(layer, definitions) else { continue };

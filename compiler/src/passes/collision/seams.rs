@@ -5,8 +5,8 @@ use levelpack::merge::{self, ContextTables, Detail, Group, GroupRim, JoinedGroup
 use levelpack::{Cell, LayerKind, Rect};
 use serde::{Deserialize, Serialize};
 
-use super::{FIRST_LAYER, rule_of};
-use crate::model::{Definitions, Layer, Level};
+use super::rule_of;
+use crate::model::{BACKGROUND_LAYERS, Definitions, Layer, Level};
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct CachedRim(#[serde(with = "GroupRimFields")] pub(crate) GroupRim);
@@ -44,7 +44,7 @@ pub(crate) fn join<'a>(
 ) -> Joined<'a> {
     let rims: Vec<&GroupRim> = neighbours.iter().flat_map(|own| own.1).map(|rim| &rim.0).collect();
     let has_cells = |layer: &Layer| definitions.layer(layer.definition).kind != LayerKind::Entities;
-    let layers = (FIRST_LAYER..).zip(&level.layers).filter(|own| has_cells(own.1));
+    let layers = (BACKGROUND_LAYERS..).zip(&level.layers).filter(|own| has_cells(own.1));
     let editable: Vec<_> = layers
         .filter_map(|(row, layer)| Some((row, layer, rule_of(layer, definitions)?)))
         .collect();

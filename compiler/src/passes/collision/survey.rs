@@ -7,9 +7,10 @@ use levelpack::{LayerKind, Vec2};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
-use super::{FIRST_LAYER, Group};
+use super::Group;
 use crate::model::{
-    Art, Definitions, Layer, LayerDefId, Level, Marks, Selector, TileNumber, Value,
+    Art, BACKGROUND_LAYERS, Definitions, Layer, LayerDefId, Level, Marks, Selector, TileNumber,
+    Value,
 };
 
 /// Parts of the names by which authors mark what collides.
@@ -60,7 +61,7 @@ impl Survey {
         definitions: &Definitions,
     ) -> Self {
         let mut survey = Self::default();
-        for (row, layer) in (FIRST_LAYER..).zip(&level.layers) {
+        for (row, layer) in (BACKGROUND_LAYERS..).zip(&level.layers) {
             let (id, def) = (layer.definition, definitions.layer(layer.definition));
             let sought = def.collision.iter().flat_map(|rule| &rule.sought);
             survey

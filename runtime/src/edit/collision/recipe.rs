@@ -252,15 +252,8 @@ impl Recipe {
         let style =
             FxBuildHasher.hash_one((bytes_of(&[rect]), bytes_of(&[item.turn]), orientation));
         painter.add_tile(PlacedTile { position: item.position, number: item.sprite, style }, || {
-            let transform = (item.turn != Vec2::ZERO).then(|| {
-                let (x_axis, y_axis, center) =
-                    (item.turn, Vec2::new(0.0 - item.turn.y, item.turn.x), rect.center());
-                Affine {
-                    x_axis,
-                    y_axis,
-                    translation: center - x_axis * center.x - y_axis * center.y,
-                }
-            });
+            let transform =
+                (item.turn != Vec2::ZERO).then(|| Affine::turning(item.turn, rect.center()));
             let rule = rules_of(scope).tile_rule(&self.stored_rule, item.sprite);
             (rule, Drawn { rect, orientation, transform })
         })
