@@ -34,6 +34,14 @@ fn a_tile_is_set_swapped_hidden_and_restored() {
 }
 
 #[test]
+fn a_backdrop_does_not_limit_the_size_of_a_blank_level() {
+    let meadow = crate::support::example_pack().level("Meadow").unwrap();
+    // This has more pixels than a layer may have cells.
+    let blank = meadow.blank("Wide", Vec2::new(8208.0, 8192.0)).unwrap();
+    assert_eq!(blank.layer("Clouds").unwrap().cells(), [0, 0]);
+}
+
+#[test]
 fn a_wrong_edit_is_named_and_changes_nothing() {
     let mut level = project(json!([]), [3, 1]).first_level("");
     let (good, outside) = ((AT, Edit::Tile(1.into())), Cell::new(3, 0));

@@ -10,7 +10,7 @@ use crate::format::{
 };
 use crate::level::LevelTables;
 use crate::rules::Rules;
-use crate::{Arrangement, Cell, Id, Level, Part, Quad, Rect, TextureId, Vec2};
+use crate::{Arrangement, Cell, Id, LayerKind, Level, Part, Quad, Rect, TextureId, Vec2};
 
 const LONGEST_SIDE: f32 = (1 << 20) as f32;
 const MOST_CELLS: u64 = 1 << 26;
@@ -115,7 +115,8 @@ impl Own {
                 entities,
                 ..*layer
             };
-            if row >= background {
+            // A backdrop has no cells, and its lattice would give it one for each pixel.
+            if row >= background && layer.kind != LayerKind::Backdrop as u32 {
                 // A layer that is moved in its level has cells as far as its clip reaches.
                 let brush = template.tiles.brushes.get(template.tiles.layers[row].brush as usize);
                 let clip =
