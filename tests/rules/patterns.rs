@@ -221,6 +221,16 @@ fn noise_covers_about_half_in_patches_of_its_scale() {
 }
 
 #[test]
+fn a_huge_shift_does_not_make_an_edit_visit_a_huge_area() {
+    let spill = |pixels: i32| {
+        let rules = json!([rule(1, json!({"tileXOffset": pixels}))]);
+        let level = project(json!([group(1, rules, json!({}))]), &["1"]).first_level("");
+        Rules::of(level.layer("Layer").unwrap()).unwrap().spill()
+    };
+    assert_eq!([48, 32_000].map(spill), [3, 256]);
+}
+
+#[test]
 fn a_rule_that_cannot_be_read_is_a_warning() {
     let rules = json!([
         rule(1, json!({"size": 3})),

@@ -13,6 +13,9 @@ use crate::{Cell, Layer, Orientation, Vec2};
 
 /// An order key gives a cell's tiles these bits for their place in a choice, under two for the mirroring.
 const CHOICE_BITS: u32 = CELL_SHIFT - 2;
+/// An edit visits every cell that a tile could be moved to, so a damaged shift must not make that
+/// area huge. An edit does not redraw a tile that lies more cells than this from its own.
+const MOST_SPILL: i32 = 256;
 
 #[derive(Clone)]
 pub(super) struct Patterns {
@@ -143,7 +146,7 @@ impl Patterns {
                 let farthest =
                     shift.abs().max((shift + stored.scatter.map(f32::from).into()).abs());
                 let cells = (farthest.x / cell_size.x).max(farthest.y / cell_size.y);
-                self.spill = self.spill.max((cells + 0.5) as i32);
+                self.spill = self.spill.max((cells + 0.5) as i32).min(MOST_SPILL);
                 self.strays.extend((cells >= 0.5).then_some(number));
             }
             self.choices.push(first..self.tiles.len());
