@@ -1,7 +1,8 @@
 //! What lets a build reuse segments of the pack that it replaces.
 //!
-//! It is a file beside the pack, since hashes of the inputs inside the pack would make a re-indented
-//! project give other bytes. It is only ever a shortcut: whatever does not check out is made again.
+//! The cache is a file beside the pack. It holds hashes of the inputs, and inside the pack those
+//! would let re-indenting a project change the pack's bytes. The cache only saves time: whatever
+//! fails a check is made again.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -49,7 +50,7 @@ pub(super) struct Lazy<T> {
 }
 
 impl<T: Serialize + DeserializeOwned> Lazy<T> {
-    /// Only what is bound for the cache gets bytes, and a hash.
+    /// The value is serialised only if `is_cached`. Otherwise [`Self::hash`] says nothing about it.
     pub(super) fn new(value: T, is_cached: bool) -> Self {
         let bytes = is_cached.then(|| postcard::to_allocvec(&value).expect("it holds no path"));
         Self { bytes: bytes.unwrap_or_default(), value: value.into() }

@@ -19,8 +19,8 @@ use crate::write::level::LevelParts;
 use crate::write::segment::SegmentWriter;
 use crate::{hash, parallel, write};
 
-/// All that the rest of a build needs to know of a level. It follows from that level alone, so the
-/// cache keeps it.
+/// All that the rest of a build needs to know of a level. The facts depend on no other level, so
+/// the cache can keep them.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Facts {
     /// A hash of all that the level was read from, if it has a file of its own.
@@ -46,7 +46,7 @@ pub(super) enum Body<'a> {
 
 /// A level, and what the passes that need no other level have made of it.
 pub(super) struct Prepared {
-    /// It has given up its tiles.
+    /// Its tiles have been dropped, because `tiles` holds them now.
     level: ValidLevel,
     tiles: LevelTiles,
     groups: Vec<Group>,
@@ -102,7 +102,7 @@ impl Shared<'_> {
         Some(read)
     }
 
-    /// With the key of the level that they give.
+    /// Reads a level's file, and returns its bytes and the level's key.
     fn bytes_of(&self, file: &LevelFile) -> Result<(Vec<u8>, u64), Diagnostic> {
         let bytes = file.read(self.job.files, self.job.settings.allow_missing)?;
         let key = LevelFile::key_of(hash::of_bytes(&bytes), file.context);
@@ -113,7 +113,8 @@ impl Shared<'_> {
         Some(hash::of(&(level_key?, self.context?)))
     }
 
-    /// The level of a source that was known to be sound when it had this key.
+    /// Parses a level that is known by its key. It is an error if the file has changed since that
+    /// key was made.
     fn read_again(
         &self,
         source: LevelSource,
@@ -259,8 +260,9 @@ impl Shared<'_> {
         Ok(write::level::write(parts, self.definitions, &linked.targets))
     }
 
-    /// Levels are compressed one by one, so that each opens alone. They have much in common, though,
-    /// so they all refer to a sample: the level of middling size.
+    /// Levels are compressed one by one, so that each opens alone. They have much in common, so
+    /// they all use one sample as their dictionary. The sample comes from the level with the median
+    /// number of tiles.
     pub(super) fn take_sample(
         &self,
         bodies: &mut Vec<Body>,
@@ -278,7 +280,8 @@ impl Shared<'_> {
         Ok(Sample { hash: hash::of_bytes(&bytes), bytes })
     }
 
-    /// Reads a level after all if it was not read, because something around it has changed.
+    /// Prepares a level whose facts came from the cache. That is needed when something around the
+    /// level has changed.
     fn read_fully(&self, (facts, body): Read) -> Result<(Arc<Facts>, Box<Prepared>), Diagnostic> {
         let source = match body {
             Body::Read(prepared) => return Ok((facts, prepared)),

@@ -58,7 +58,8 @@ impl Shared<'_> {
         let relate = || {
             let targets = validate::find_targets(&listings);
             let names = listings.iter().flat_map(|level| [&*level.head.name, &level.head.id]);
-            // With a level missing, a name or a reference would only repeat that in other words.
+            // If a level is missing, that is reported already. Names and references that point into
+            // it would only repeat the error.
             if is_complete {
                 self.job.settings.check_level_names(names, unmatched);
                 let found: Vec<_> = levels.iter().flat_map(|level| &level.survey.sought).collect();

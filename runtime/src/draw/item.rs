@@ -38,7 +38,7 @@ pub(crate) struct Item<'a> {
     /// `NONE` for plain colour, and for a quad of format 1, whose source is in its texture already.
     pub(crate) sprite: u32,
     pub(crate) playback: Playback,
-    /// A number that no other item of the level has.
+    /// The number that [`Draw::retain`](crate::Draw::retain) knows the item by.
     pub(crate) index: u32,
     /// Where a tile is placed.
     pub(crate) position: Vec2,

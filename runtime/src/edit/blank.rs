@@ -117,7 +117,8 @@ impl Own {
             };
             // A backdrop has no cells, and its lattice would give it one for each pixel.
             if row >= background && layer.kind != LayerKind::Backdrop as u32 {
-                // A layer that is moved in its level has cells as far as its clip reaches.
+                // A layer with an offset has cells as far as its clip reaches, which differs from
+                // the level's size.
                 let brush = template.tiles.brushes.get(template.tiles.layers[row].brush as usize);
                 let clip =
                     brush.filter(|brush| brush.is(Brush::CLIPS)).map(|brush| brush.clip.size());

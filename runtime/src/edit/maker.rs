@@ -79,8 +79,9 @@ impl<'a> Maker<'a> {
         stack.push(Placed { quad, playback, role: Role::ByHand, ..under });
     }
 
-    /// The saved tiles in a block of slots, row by row and each stack from the back. Their origins are
-    /// not known yet: `order` only counts the copies of a tile that are behind it.
+    /// The saved tiles in a block of slots, row by row and each stack from the back. Their origins
+    /// are not known yet. Until [`Maker::traced`] finds them, `order` counts the copies of the tile
+    /// that lie behind it.
     pub(super) fn saved_tiles(&self, block: [Cell; 2]) -> Vec<Placed> {
         let planes = self.saved.planes();
         let mut tiles = Vec::with_capacity(if planes.is_empty() { 0 } else { 64 });

@@ -83,8 +83,11 @@ pub struct NewTile {
 }
 
 impl NewTile {
-    /// A tile of the layer's tileset. Where a layer has none, that is the tileset of the cell's top
-    /// tile, or else of the layer's first tile, or else the pack's first.
+    /// A tile of the layer's tileset.
+    ///
+    /// A Tiled layer has no tileset of its own. The tile then comes from the tileset of the cell's
+    /// top tile. In an empty cell it comes from the tileset of the layer's first tile, and in an
+    /// empty layer from the pack's first tileset.
     pub fn new(id: u32) -> Self {
         Self { tileset: None, id, orientation: Orientation::default(), rise: 0 }
     }
@@ -182,9 +185,10 @@ impl Level<'_> {
         }
     }
 
-    /// Joins this level's collision with a touching level's, as that is now. Call it when the other
-    /// has a change [at its border](CollisionChange::is_at_border), and when you open a level beside
-    /// an edited one. It mends the chains here, and the tops of platforms that the other level covers.
+    /// Joins this level's collision with the current collision of a touching level. Call it when
+    /// the other has a change [at its border](CollisionChange::is_at_border), and when you open a
+    /// level beside an edited one. It mends the chains here, and the tops of platforms that the
+    /// other level covers.
     ///
     /// Until then, a level is joined with its neighbours as they were saved. A level that is not one
     /// of those is ignored.

@@ -11,8 +11,8 @@ use super::placed::{NO_PLANE, Placed, rank};
 use crate::{Cell, Rect};
 
 impl Painter<'_> {
-    /// Gives each waiting tile a plane in which it covers the tiles behind it, and moves up those in
-    /// front that it would then cover.
+    /// Gives each waiting tile a plane in which it covers the tiles behind it. If it would then
+    /// cover tiles that are in front of it, those move up too.
     pub(super) fn settle(&mut self) {
         while let Some(Reverse(next @ (order, (y, x)))) = self.waiting.pop() {
             if self.waiting.peek() == Some(&Reverse(next)) {

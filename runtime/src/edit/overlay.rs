@@ -53,7 +53,8 @@ pub(super) enum Hand {
     Hidden,
 }
 
-/// An edit that has been checked. The outer `None` leaves a part alone, and the inner one restores it.
+/// An edit that has been checked. In `value` and `hand`, `None` changes nothing, and `Some(None)`
+/// restores what was saved.
 pub(super) struct Step {
     pub(super) cell: Cell,
     pub(super) value: Option<Option<u32>>,
@@ -113,7 +114,8 @@ impl Overlay {
         }
     }
 
-    /// `layer` is as it was saved, as in all that follows.
+    /// Checks some edits, and then makes them all. Here and in the methods below, `layer` is the
+    /// layer as it was saved.
     pub(super) fn apply(
         &mut self,
         layer: Layer,
@@ -157,7 +159,8 @@ impl Overlay {
         found.map(|found| found.number()).ok_or(EditError::NoSuchTile(tile.id))
     }
 
-    /// A tile that was set by hand stays one.
+    /// The edit that gives a cell's top tile another picture. A tile that was set by hand stays set
+    /// by hand.
     fn swapped(&self, layer: Layer, cell: Cell, number: u32) -> Hand {
         match self.layers[layer.row() as usize].by_hand.get(&rank(cell)) {
             Some(&Hand::Tile { orientation, rise, .. }) => Hand::Tile { number, orientation, rise },

@@ -129,8 +129,8 @@ impl Painter<'_> {
         self.settle();
     }
 
-    /// Does what [`Painter::put`] would, in a third of the time, if nothing can be in the way. That is so
-    /// for nearly all of a blank level.
+    /// A fast path for [`Painter::put`], which takes a third of the time. It returns false if
+    /// anything could be in the way. Nearly every slot of a blank level takes this path.
     #[inline]
     fn add_to_empty_slot(&mut self, slot: Cell, stack: &mut [Placed]) -> bool {
         if stack.is_empty() {

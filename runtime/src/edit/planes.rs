@@ -39,7 +39,8 @@ impl Planes {
             Playback::Still => 0,
             _ => Plane::ANIMATED,
         };
-        // Where tiles overlap, a further plane would push all those in front into further planes too.
+        // Where tiles overlap, a tile joins a plane even if it is unlike the others there. A new
+        // plane would push all the tiles in front of it into new planes too.
         let suits = |&number: &usize| {
             let plane = &self.all[number];
             let is_alike =

@@ -33,7 +33,8 @@ fn whole_pixels(rect: Rect) -> [i32; 4] {
     [rect.x, rect.y, rect.width, rect.height].map(|pixels| pixels as i32)
 }
 
-/// The one that has both names, or else the first name, or else the second.
+/// The item that has both names. Failing that, it is one with the first name, and then one with the
+/// second.
 fn find<T: Copy>(
     all: impl Iterator<Item = T>,
     names_of: fn(T) -> Names,
@@ -192,8 +193,9 @@ impl Reader<'_> {
         Some(bytes.iter().rfold(0, |number, byte| number << 7 | u64::from(byte & 0x7f)))
     }
 
-    /// Reads the rectangle that a level had, and gives how far its content has moved within it. A
-    /// level that has kept its size has taken its content along.
+    /// Reads the rectangle that the level had when the edits were saved, and returns how far its
+    /// content has moved within the level since. A level of the same size has moved together with
+    /// its content, which counts as no movement.
     fn growth(&mut self, now: Rect) -> Option<Vec2> {
         let mut read = || Some(u32::try_from(self.number()?).ok()?.cast_signed());
         let [x, y, width, height] = [read()?, read()?, read()?, read()?];

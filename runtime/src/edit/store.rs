@@ -74,8 +74,8 @@ impl Store {
         self.strip(slot).is_some_and(|strip| strip.taken & Strip::bit(slot) != 0)
     }
 
-    /// A bit for each slot from `first` to the end of its strip that [`Store::has`], and how many slots
-    /// those are.
+    /// The slots from `first` to the end of its strip. Returns a bit for each of them that the
+    /// store [has](Store::has), and the number of slots.
     #[inline]
     pub(super) fn taken_from(&self, first: Cell) -> (u16, i32) {
         let skipped = first.x.rem_euclid(STRIP_SLOTS);

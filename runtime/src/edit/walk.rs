@@ -9,7 +9,8 @@ use crate::draw::Item;
 use crate::tiles::{Brush, Plane, Walk};
 use crate::{Cell, Rect};
 
-/// It reads the saved tiles through a [`Walk`] that it is lent, one plane at a time.
+/// Merges a patch's tiles with the saved ones, one plane at a time. The caller lends it the
+/// [`Walk`] that reads the saved tiles.
 #[derive(Clone, Copy)]
 pub(crate) struct PatchWalk<'a> {
     patch: &'a Patch,

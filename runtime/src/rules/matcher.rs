@@ -39,11 +39,12 @@ pub(super) struct Matcher {
     pub(super) reach: i32,
     /// A bit for each of the steps.
     step_bits: u128,
-    /// By word, then by step, then by class.
+    /// The variants that accept a class at a step. The table goes by word, then by step, then by
+    /// class.
     accepting: Vec<u64>,
     /// By word, then by step: the variants that test a later step.
     undecided: Vec<u64>,
-    /// The classes of the small values, which most are.
+    /// The class of each value below 32. Most values are that small, and need no search.
     small: [Class; 32],
 }
 
@@ -76,7 +77,7 @@ impl Matcher {
             steps.extend((!steps.contains(&step)).then_some(step));
         }
 
-        // The nearest cells rule out most.
+        // The nearest cells rule out the most variants, so they are tested first.
         steps.sort_by_key(|[x, y]| x * x + y * y);
 
         let classes = FIRST_NAMED + named_values.len();

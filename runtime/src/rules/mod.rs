@@ -147,8 +147,8 @@ impl Rules {
         Masks::of(layer).is_some() || Terrain::of(layer).is_some()
     }
 
-    /// Whether the layer has patterns but no saved tile, so that no cell has any to keep. Patterns may
-    /// draw on empty cells, so such a layer is redrawn whole at first.
+    /// Whether the layer has patterns but no saved tiles. Patterns may draw on empty cells, so such
+    /// a layer is redrawn whole at first.
     pub fn is_blank(&self) -> bool {
         self.patterns().is_some_and(|patterns| patterns.is_blank)
     }
@@ -160,7 +160,8 @@ impl Rules {
         }
     }
 
-    /// The value of a cell of the source. Where that has no grid, its tile tells.
+    /// The saved value of a cell of the source. If the source has no grid, the value follows from
+    /// the cell's tile.
     pub fn saved_value(&self, layer: Layer<'_>, cell: Cell) -> u32 {
         match (layer.scope.layer(self.source).and_then(Layer::grid), &self.kind) {
             (_, Kind::Terrain(terrain)) => terrain.saved(layer, cell).value,

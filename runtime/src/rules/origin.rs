@@ -9,12 +9,12 @@ use super::{RANK_SHIFT, RuleTile};
 use crate::format::equal_range;
 use crate::{Cell, Layer, Rect, Tile, Vec2};
 
-/// Of a scatter over more cells than this each way, only the middle ones are tried.
+/// The search tries at most this many cells each way from the middle of a rule's scatter.
 const MOST_SCATTER: i32 = 8;
 
 impl Patterns {
-    /// `None` if no rule has the tile. A tile that was saved by other rules than today's gets the
-    /// likeliest cell.
+    /// The cell that drew a saved tile, and the tile's order key. `None` if no rule has the tile.
+    /// If the rules have changed since the tile was saved, the cell is the likeliest one.
     pub(super) fn origin_of(
         &self,
         layer: Layer<'_>,

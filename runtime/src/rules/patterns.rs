@@ -11,7 +11,8 @@ use crate::format::rules::{Checker, ENDS_CHOICE, PatternSection, SeedSection, St
 use crate::format::{Span, StoredTileset, read_section, row};
 use crate::{Cell, Layer, Orientation, Vec2};
 
-/// An order key gives a cell's tiles these bits for their place in a choice, under two for the mirroring.
+/// The low bits of an order key hold a tile's place in its choice. The two bits above them hold the
+/// mirroring.
 const CHOICE_BITS: u32 = CELL_SHIFT - 2;
 /// An edit visits every cell that a tile could be moved to, so a damaged shift must not make that
 /// area huge. An edit does not redraw a tile that lies more cells than this from its own.
@@ -54,7 +55,7 @@ pub(super) struct ChosenTile {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Noise {
     Applied,
-    /// They may have matched, or not: they draw, and hide no other rule.
+    /// A rule with noise may or may not have matched. So it draws, and hides no other rule.
     Unknown,
 }
 
@@ -204,7 +205,8 @@ impl Patterns {
 
         let only_change = changes.only_change();
         let differs = |[now, saved]: [Class; 2]| now != saved;
-        // Every cell that is visited then looks at a difference.
+        // With one changed cell, only the cells that look at it are visited. If its class differs
+        // from the saved one, none of them needs to search for a difference.
         let all_differ =
             only_change.is_some_and(|own| area.contains(own) && differs(classes.get(own)));
         area.for_each(|cell| {
@@ -222,7 +224,8 @@ impl Patterns {
                 return visit(cell, None);
             }
             let seen = |when: usize| around.clone().map(move |classes| classes[when]);
-            // Our noise is not the editor's, so a cell that the change does not affect is left alone.
+            // This noise differs from the editor's, so redrawing a cell could change it for no
+            // reason. A cell that the edit does not affect therefore keeps its saved tiles.
             let spares = may_keep && self.has_noise;
             if spares && self.matcher.match_alike([0, 1].map(seen)) {
                 return visit(cell, None);

@@ -1,7 +1,7 @@
 //! Rules for tiles whose corners and edges have colours.
 //!
-//! A cell's value is the colour of its saved tile. Changing it paints the borders of that cell, and
-//! every other border keeps its saved colour, so new tiles always meet the saved ones.
+//! A cell's value is the colour of its saved tile. Changing the value paints the borders of that
+//! cell. Every other border keeps its saved colour, so new tiles always meet the saved ones.
 
 use alloc::vec::Vec;
 
@@ -164,7 +164,8 @@ impl Terrain {
         });
     }
 
-    /// `None` if the cell keeps what it was saved with.
+    /// The tile that a cell gets. `None` keeps what the cell was saved with, and `Some(None)`
+    /// empties it.
     fn tile(
         &self,
         own: Spot,

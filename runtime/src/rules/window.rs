@@ -1,13 +1,13 @@
-//! Rectangles of cells, and a copy of what rules need to know of each cell in one.
+//! Blocks of cells. A window holds what the rules need to know of each cell in a block.
 
 use alloc::vec::Vec;
 
 use crate::{Cell, Layer};
 
-/// No layer is larger, and steps from a cell within this cannot overflow.
+/// No layer has more cells along a side. Clamping to this keeps sums of cells from overflowing.
 const MOST_CELLS: u32 = 1 << 24;
 
-/// From the first cell to the second, both included.
+/// A block of cells, from the first to the second, both included.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Area(pub(crate) [Cell; 2]);
 

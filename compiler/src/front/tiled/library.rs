@@ -39,7 +39,8 @@ pub(super) struct Library<'a> {
     drawing_pixels: Arc<AtomicU64>,
 }
 
-/// A template is only parsed. Were its tileset loaded with it, the two could wait for each other.
+/// A template that has been parsed. Its tileset is loaded later, because a tileset can use
+/// templates, and the two loads could wait for each other.
 pub(super) struct Template {
     pub(super) file: SourcePath,
     /// A hash of its path and its bytes.
@@ -65,8 +66,8 @@ impl<'a> Library<'a> {
         Self { context, types, tilesets, templates, contents, made, drawing, drawing_pixels }
     }
 
-    /// A library for drawing a map as an image. It shares no shelf with this one, where it would
-    /// wait for the very tileset that needs the image.
+    /// A library for drawing a map as an image. It loads its own tilesets. If it shared this
+    /// library's, it could wait for the very tileset that needs the image.
     pub(super) fn for_image(&self, map: &SourcePath, named_at: &Place) -> Result<Self, Diagnostic> {
         if self.drawing.contains(map) {
             let message = format!("map {map} is used as an image inside itself");
@@ -83,8 +84,9 @@ impl<'a> Library<'a> {
         Ok(inner)
     }
 
-    /// Counts an image of this size towards the map that is being drawn. A small one counts for
-    /// more, because maps that each use the next several times multiply.
+    /// Counts an image of this size towards the map that is being drawn. Even a small image has a
+    /// minimum cost, because the number of images multiplies when each map uses the next several
+    /// times.
     pub(super) fn spend_on_drawing(&self, size: [u32; 2], place: &Place) -> Result<(), Diagnostic> {
         let pixels = (u64::from(size[0]) * u64::from(size[1])).max(1 << 16);
         DRAWING_PIXELS

@@ -32,7 +32,8 @@ pub(super) struct ReadMap {
     level: Option<Level>,
     /// A hash of its bytes.
     content: u64,
-    /// A hash of all that its level follows from but its placement, if that can be known.
+    /// A hash of everything that its level depends on, except its placement. `None` if a later
+    /// build could not check that.
     key: Option<u64>,
 }
 

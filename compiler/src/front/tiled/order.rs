@@ -1,7 +1,8 @@
 //! The places of layers in the order that rooms share when they are drawn together.
 //!
-//! Maps need not have the same layers. So the order goes by parallax, because a far layer slides into
-//! the next room, and then gives layers of one name one place, as far as each map's own order allows.
+//! Maps need not have the same layers. The order goes first by parallax, because a far layer slides
+//! into the next room. Layers of one name then get one place, as far as each map's own order
+//! allows.
 
 use levelpack::Vec2;
 use rustc_hash::FxHashMap;
@@ -56,7 +57,8 @@ struct Key {
     namesakes: u32,
 }
 
-/// A layer that is in front of a nearer one counts as that near.
+/// The key of each layer of a map. A layer that is drawn after a nearer one gets that layer's band,
+/// so that the map's own order holds.
 fn keys(layers: &[LayerOutline], definitions: &[LayerDefId]) -> Vec<Key> {
     let (mut band, mut seen) = (0, FxHashMap::default());
     let key = |(layer, &LayerDefId(definition)): (&LayerOutline, _)| {

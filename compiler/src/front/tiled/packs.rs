@@ -49,7 +49,7 @@ pub(super) fn group(root: &Path, mut found: Vec<SourcePath>, problems: &mut Prob
             copies.extend(exported_to);
         }
     }
-    // A world that lists one form of a map has the other too.
+    // If a world lists one format of a map, the other format is not a loose map.
     let mut taken = in_worlds.clone();
     for &(file, exported_to) in &maps {
         if exported_to.is_some_and(|to| in_worlds.contains(without_extension(to))) {

@@ -1,9 +1,11 @@
 //! The collision of an edited level.
 //!
-//! An edit only forgets what it makes wrong. Queries read buckets of about eight cells by eight,
-//! and each of those is merged from the layer's cells when it is first needed. Groups are merged
-//! from the whole layer when they are asked for. Both go through the compiler's own code, and
-//! depend only on what the cells hold now.
+//! An edit merges nothing itself. It only drops the shapes that it makes wrong, and those are
+//! merged again when they are next needed.
+//!
+//! Queries read buckets of about eight cells by eight, and each bucket is merged on its own. Groups
+//! are merged from the whole layer. Both use the compiler's own code, and depend only on what the
+//! cells hold now. A layer whose saved shapes are out of date is called live.
 
 mod buckets;
 mod changes;
@@ -26,7 +28,8 @@ use buckets::Buckets;
 use changes::ChangeLog;
 use recipe::Recipe;
 
-/// Marks the number of a group of a live layer. The layer's row and the group's place follow.
+/// Set in the number of a live layer's group. The lower bits hold the layer's row and the group's
+/// place.
 const LIVE: u32 = 1 << 31;
 /// How far from its border a level's shapes can matter to the next level.
 const BORDER: f32 = 64.0;
@@ -284,7 +287,8 @@ impl EditedCollision {
     }
 }
 
-/// Gives the box of each of a few cells. Of many cells, it gives one box around all that are alike.
+/// Visits the areas that some changed cells cover. A few cells get a box each. Many cells get one
+/// box for each kind of change.
 fn for_each_area<T: Copy + Ord>(layer: Layer, cells: &[(Cell, T)], mut visit: impl FnMut(T, Rect)) {
     let rect_of = |(cell, _): &(Cell, T)| layer.lattice().cell_rect(*cell);
     if cells.len() <= FEW_CELLS {

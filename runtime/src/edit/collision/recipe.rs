@@ -17,7 +17,7 @@ use crate::{Affine, Arrangement, Cell, CollisionKind, Layer, Rect, Tile, Vec2};
 /// No tile is taken to reach more cells than this out of its own.
 const MOST_OVERHANG: f32 = 256.0;
 
-/// Keeps a block of cells from taking in the next, which it only meets.
+/// An area is shrunk by this much, so that it does not take in a cell that it only touches.
 const INSET: f32 = 1.0 / 512.0;
 
 pub(super) struct Recipe {
@@ -134,7 +134,8 @@ impl Recipe {
         own.chain(replaced).filter_map(|role| self.place_of(role)).collect()
     }
 
-    /// Each of some groups once. Walls bury platforms, so those come with them.
+    /// The same groups without repeats. The platforms' group is added if the walls' is there,
+    /// because walls bury platforms.
     pub(super) fn with_platforms(&self, mut places: Vec<usize>) -> Vec<usize> {
         if self.has_platforms && places.iter().any(|&place| self.roles[place].joins(&SOLID)) {
             places.extend(self.place_of(&Role::one_way()));
@@ -144,8 +145,8 @@ impl Recipe {
         places
     }
 
-    /// Each edge near this level that only one of two lists of rims has: the place of its group,
-    /// and its bounds in this level's pixels.
+    /// The edges near this level in which two lists of rims differ. Each comes as the place of its
+    /// group and its bounds in this level's pixels.
     pub(super) fn differences<'r>(
         &self,
         first: impl Iterator<Item = &'r GroupRim>,

@@ -21,8 +21,8 @@ pub(super) fn projection(grid: &TilesetGrid, picture_height: u16) -> Projection 
 }
 
 impl Lowering<'_> {
-    /// Shapes merge, so what tells one from another goes into the tile's `shapes` field. So do
-    /// points, which cannot collide.
+    /// Adds a tile's collision shapes. Merging loses a shape's name and properties, so those go
+    /// into the tile's `shapes` field. Points go there too, since they cannot collide.
     pub(super) fn add_colliders(
         &mut self,
         tile: &mut TileInfo,

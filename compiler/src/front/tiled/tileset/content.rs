@@ -12,18 +12,20 @@ use crate::hash;
 use crate::images::ImageFiles;
 use crate::model::{ImageSource, TileInfo, Tileset};
 
-/// All of a tileset but where it was found, so that those that are the same can share it.
+/// Everything about a tileset except where it was found. Equal tilesets share one of these.
 pub(crate) struct TilesetContent {
     /// A hash of all this.
     pub(crate) key: u64,
-    /// The same with images by their content, so that a copy in another folder has it too.
+    /// Like `key`, but images count by their content and not by their paths. A copy of the tileset
+    /// in another folder has the same likeness.
     pub(crate) likeness: u64,
     pub(crate) look: Look,
     /// By id.
     pub(crate) tiles: Vec<TileFacts>,
     /// The ids past its end whose tiles have collision shapes. The editor keeps those.
     colliding_past_end: BTreeSet<u32>,
-    /// Whether neither its image nor its file says how many tiles it has, so that it has any.
+    /// Whether its number of tiles is unknown, because neither its image nor its file gives a size.
+    /// Any id is then accepted.
     is_open_ended: bool,
     /// The size of each kind of tile, starting with the tileset's own.
     pub(crate) sizes: Vec<Vec2>,
