@@ -37,6 +37,9 @@ impl<'a> Layer<'a> {
 
     /// The indexes of what a cell shows: its tiles, or its coloured square. Leave them out with
     /// [`Draw::retain`](crate::Draw::retain) to break a wall.
+    ///
+    /// Tiles that edits have placed can have the same indexes in two layers, so apply the indexes
+    /// to this layer's draws only.
     pub fn quads_at(self, cell: Cell) -> impl Iterator<Item = u32> {
         self.tiles_and_squares_at(cell).map(Tile::quad_index)
     }
