@@ -1,5 +1,7 @@
 //! What the fuzz targets share. `docs/architecture.md` says how to run them.
 
+#[path = "../../tests/support/edits.rs"]
+pub mod edits;
 #[path = "../../tests/support/reseal.rs"]
 pub mod reseal;
 #[path = "../../tests/support/visit.rs"]

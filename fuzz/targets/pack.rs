@@ -2,7 +2,7 @@
 
 use levelpack::reload::Changes;
 use levelpack::{Pack, Rect};
-use levelpack_fuzz::{reseal::reseal, visit};
+use levelpack_fuzz::{edits, reseal::reseal, visit};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let mut bytes = input.to_vec();
@@ -13,6 +13,8 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         |at: usize| probes[usize::from(input.get(36 + at).copied().unwrap_or(0)) % probes.len()];
     if let Ok(pack) = Pack::copy_from(&bytes) {
         visit::everything(&pack, Rect::new(probe(0), probe(1), probe(2), probe(3)));
+        let script = input.last_chunk::<16>().unwrap_or(&[0; 16]);
+        pack.levels().take(4).flatten().for_each(|level| drop(edits::follow(level, script)));
         let before = levelpack::include_pack!("../../tests/fixtures/version-1.lpk").unwrap();
         let _ = Changes::between(&before, &pack);
     }

@@ -170,3 +170,38 @@ fn external_textures_keep_their_files_and_coordinates() {
     assert!(pack.texture(piece.texture).unwrap().data() == TextureData::File("tiles.png"));
     assert_eq!(project.render("textures = 'external'", ""), project.render("", ""));
 }
+
+#[test]
+fn a_level_needs_only_the_tiles_that_are_placed_and_equal_images_are_stored_once() {
+    let sheet = |uid: u32| json!({"identifier": format!("T{uid}"), "uid": uid, "relPath": format!("{uid}.png"), "pxWid": 512, "pxHei": 512, "tileGridSize": 16});
+    let project =
+        Ldtk::single("Tiles", [16, 16]).set("/defs/tilesets", json!([sheet(1), sheet(2)]));
+    let sandbox = project.tile(0, [0, 0], 5).sandbox("");
+    ["1.png", "2.png"]
+        .iter()
+        .for_each(|name| sandbox.write_image(name, &coordinates_image(512, 512)));
+    let pack = sandbox.pack("world.ldtk");
+    let area = |id| pack.texture(id).unwrap().size().iter().product::<u32>();
+    assert_eq!(
+        pack.first_level().unwrap().textures().iter().copied().map(area).sum::<u32>(),
+        18 * 18
+    );
+    assert!(pack.textures().map(area).sum::<u32>() < 1024 * 18 * 18 * 11 / 10);
+    let last = pack.definitions().tileset("T2").unwrap().tile(1023).unwrap();
+    assert_eq!(assemble(&pack, last.sprite(), [16, 16]), part(240, 240, [16, 16]));
+}
+
+#[test]
+fn pixels_come_back_exactly_with_any_number_of_colours() {
+    for colors in [1, 16, 17, 256, 257, 5000] {
+        let image = RgbaImage::from_fn(149, 149, |x, y| {
+            (((x * 7 + y * 149) % colors) << 8 | 0xff00_0001).to_le_bytes().into()
+        });
+        let sheet = json!({"identifier": "Tiles", "uid": 1, "relPath": "tiles.png", "pxWid": 149, "pxHei": 149, "tileGridSize": 149});
+        let sandbox = Ldtk::new().set("/defs/tilesets/0", sheet).sandbox("");
+        sandbox.write_image("tiles.png", &image);
+        let pack = sandbox.pack("world.ldtk");
+        let tile = pack.definitions().tileset("Tiles").unwrap().tile(0).unwrap();
+        assert!(assemble(&pack, tile.sprite(), [149, 149]) == image, "{colors} colours");
+    }
+}

@@ -20,7 +20,7 @@ fn rules(random: &mut Rng, wildness: u64) -> Value {
             .map(|at| if at == 4 { 1 } else { [0, 0, 0, 0, 0, 1, -1, 2][random.usize(..8)] })
             .collect();
         let mut extra = json!({"size": 3, "pattern": pattern, "flipX": random.bool(), "breakOnMatch": random.u8(..3) == 0});
-        if wildness > 0 && tile % 3 == 0 {
+        if wildness > 0 && tile.is_multiple_of(3) {
             (extra["tileMode"], extra["tileRectsIds"]) =
                 (json!("Stamp"), json!([[tile, tile + 1, tile + 4]]));
         } else if wildness > 1 && tile % 3 == 1 {

@@ -107,7 +107,7 @@ fn a_pack_of_version_1_has_the_pictures_of_a_new_one() {
     assert!(pictures(VERSION_1[0]) == pictures(source("").as_bytes()));
 }
 
-fn tags(pack: &Pack) -> String {
+pub fn tags(pack: &Pack) -> String {
     let mut tags = BTreeSet::new();
     for segment in pack.directory().segments() {
         let name = |section: &SectionEntry| section.tag.escape_ascii().to_string();

@@ -6,3 +6,4 @@ mod format;
 mod lookups;
 mod reload;
 mod scene;
+mod version_2;

@@ -2,6 +2,7 @@
 
 pub mod aseprite;
 pub mod cargo;
+pub mod edits;
 pub mod ldtk;
 pub mod reseal;
 pub mod visit;

@@ -82,8 +82,10 @@ fn matches_tiled(folder: &str, is_compared: impl Fn(&str) -> bool) {
     }
     let (sandbox, mut wrong) = (Sandbox::new(), Vec::new());
     sandbox.copy_folder(&corpus, "corpus");
-    let maps = maps_under(&sandbox.path("corpus")).into_iter();
-    for map in maps.filter(|map| is_compared(map.to_str().unwrap())) {
+    let mut maps = maps_under(&sandbox.path("corpus"));
+    maps.retain(|map| is_compared(map.to_str().unwrap()));
+    assert!(!maps.is_empty(), "{folder} has no map to compare");
+    for map in maps {
         let [map, reference] = comparable(&sandbox, map);
         wrong.extend(
             compare(&sandbox, &map, &reference, 2).err().map(|why| format!("{map:?}: {why}")),
