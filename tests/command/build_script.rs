@@ -43,6 +43,9 @@ fn manual(file: &str) -> String {
 
 #[test]
 fn the_game_of_the_manual_builds_rests_and_follows_the_editor() {
+    if crate::support::skips_slow_test() {
+        return;
+    }
     let sandbox = game("manual", "");
     sandbox.write("game/build.rs", manual("build.rs"));
     sandbox.write("game/src/main.rs", manual("src/main.rs"));
@@ -76,6 +79,9 @@ fn the_game_of_the_manual_builds_rests_and_follows_the_editor() {
 
 #[test]
 fn a_folder_is_followed_and_every_way_gives_the_same_bytes() {
+    if crate::support::skips_slow_test() {
+        return;
+    }
     let sandbox = game(
         "folder",
         r#"levelpack_compiler::BuildScript::new("levels").beside_executable().build()"#,
@@ -186,6 +192,9 @@ fn awkward() -> Ldtk {
 
 #[test]
 fn typed_views_survive_awkward_names_and_check_later_packs() {
+    if crate::support::skips_slow_test() {
+        return;
+    }
     let sandbox = game("typed", r#"levelpack_compiler::build("Odd World.ldtk")"#);
     sandbox.write("game/Odd World.ldtk", awkward().json.to_string());
     let main = r#"
@@ -227,6 +236,9 @@ fn typed_views_survive_awkward_names_and_check_later_packs() {
 
 #[test]
 fn the_generated_code_of_every_project_is_no_std_and_free_of_clippy_warnings() {
+    if crate::support::skips_slow_test() {
+        return;
+    }
     let Some(corpus) = shared("corpus") else { return };
     let sandbox = game(
         "corpus",
@@ -264,6 +276,9 @@ fn the_generated_code_of_every_project_is_no_std_and_free_of_clippy_warnings() {
 
 #[test]
 fn a_pack_is_beside_the_executable_under_a_build_dir_and_follows_a_new_tiled_project() {
+    if crate::support::skips_slow_test() {
+        return;
+    }
     let sandbox = game(
         "apart",
         r#"levelpack_compiler::BuildScript::new("maps/m.tmx").beside_executable().build()"#,

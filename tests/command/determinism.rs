@@ -33,6 +33,9 @@ fn threads_and_directories_change_nothing() {
 
 #[test]
 fn the_whole_corpus_is_the_same_on_one_thread_and_on_many() {
+    if crate::support::skips_slow_test() {
+        return;
+    }
     let Some(corpus) = shared("corpus") else { return };
     let sandbox = Sandbox::new();
     let [one, many] = ["1", "5"].map(|threads| {

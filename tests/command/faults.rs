@@ -20,6 +20,9 @@ fn old_and_new() -> (Sandbox, Vec<u8>, Vec<u8>) {
 
 #[test]
 fn a_killed_build_or_export_leaves_a_whole_pack() {
+    if crate::support::skips_slow_test() {
+        return;
+    }
     let (sandbox, old, new) = old_and_new();
     for (line, pack) in
         [("build world.ldtk -o out.lpk", "out.lpk"), ("export world.ldtk dist", "dist/world.lpk")]

@@ -89,6 +89,9 @@ fn an_edit_that_keeps_the_size_and_the_time_is_noticed() {
 
 #[test]
 fn random_edits_and_damage_always_give_the_bytes_of_a_cold_build() {
+    if crate::support::skips_slow_test() {
+        return;
+    }
     let mut random = Rng::with_seed(3);
     let (mut project, mut reused) = (world(), 0);
     let sandbox = saved(&project);

@@ -124,6 +124,9 @@ fn a_tiled_edit_makes_only_what_it_reaches() {
 
 #[test]
 fn random_edits_of_a_tiled_world_always_give_a_cold_build() {
+    if crate::support::skips_slow_test() {
+        return;
+    }
     let (mut world, mut random, mut reused) = (World::new(), Rng::with_seed(1), 0);
     let sandbox = world.saved();
     for step in 0..72 {

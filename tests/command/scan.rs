@@ -143,6 +143,9 @@ fn the_packs_of_a_scan_open_from_the_report_and_replace_no_input() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_scan_needs_far_less_memory_than_its_packs_have_bytes() {
+    if crate::support::skips_slow_test() {
+        return;
+    }
     let (sandbox, mut random) = (Sandbox::new(), fastrand::Rng::with_seed(1));
     let mut pixels = vec![0; 512 * 512 * 4];
     random.fill(&mut pixels);

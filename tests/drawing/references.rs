@@ -4,6 +4,9 @@ use crate::support::{Sandbox, differing_pixels, shared};
 
 #[test]
 fn every_exact_export_of_the_editor_is_matched_in_every_pixel() {
+    if crate::support::skips_slow_test() {
+        return;
+    }
     let Some(corpus) = shared("corpus") else { return };
     let table = std::fs::read_to_string(corpus.join("references.tsv")).unwrap();
     let rows: Vec<Vec<&str>> =

@@ -50,6 +50,9 @@ fn as_floats(value: &Value) -> Value {
 
 #[test]
 fn the_runtime_finds_what_the_json_says() {
+    if crate::support::skips_slow_test() {
+        return;
+    }
     let Some(projects) = projects() else { return };
     let (sandbox, mut tiles) = (Sandbox::new(), 0);
     for (file, options) in &projects {

@@ -43,6 +43,9 @@ fn opening_and_visiting_everything_allocates_nothing() {
 
 #[test]
 fn the_runtime_links_without_an_allocator() {
+    if crate::support::skips_slow_test() {
+        return;
+    }
     let sandbox = Sandbox::new();
     let manifest = r#"
         [lib]

@@ -46,6 +46,14 @@ pub fn is_thorough() -> bool {
     env::var_os("LEVELPACK_THOROUGH").is_some()
 }
 
+/// Whether to leave out a slow test. If so, this says that it is skipped.
+pub fn skips_slow_test() -> bool {
+    if !is_thorough() {
+        skip("LEVELPACK_THOROUGH=1");
+    }
+    !is_thorough()
+}
+
 /// A path under the `shared` folder beside the repository, or `None` after skipping.
 pub fn shared(path: &str) -> Option<PathBuf> {
     let full = repository().parent().unwrap().join("shared").join(path);

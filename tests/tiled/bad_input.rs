@@ -210,6 +210,9 @@ fn classes_that_contain_themselves_or_multiply_are_errors() {
 
 #[test]
 fn no_number_in_a_map_makes_the_compiler_panic() {
+    if crate::support::skips_slow_test() {
+        return;
+    }
     const MAP: &str = r#"<map orientation="@" skewx="3" skewy="-1" staggeraxis="x" hexsidelength="4" width="2" height="1" tilewidth="8" tileheight="8" parallaxoriginx="1">
 <tileset firstgid="1" tilewidth="8" tileheight="8" spacing="0" margin="0" fillmode="preserve-aspect-fit"><tileoffset x="1" y="1"/><grid orientation="isometric" width="8" height="4"/><image source="sheet.png" width="32" height="32"/>
 <tile id="0"><objectgroup><object x="1" y="1" width="4" height="4" rotation="5"><ellipse/></object><object><polygon points="0,0 3,1 1,3"/></object></objectgroup><animation><frame tileid="1" duration="5"/></animation></tile></tileset>

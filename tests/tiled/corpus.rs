@@ -10,6 +10,9 @@ use crate::support::{Sandbox, shared};
 
 #[test]
 fn every_map_builds_alone_and_in_a_scan() {
+    if crate::support::skips_slow_test() {
+        return;
+    }
     let Some(corpus) = shared("corpus/tiled") else { return };
     let (sandbox, maps) = (Sandbox::new(), maps_under(&corpus));
     assert_eq!(maps.len(), 46);
@@ -96,6 +99,9 @@ fn matches_tiled(folder: &str, is_compared: impl Fn(&str) -> bool) {
 
 #[test]
 fn the_editors_examples_look_as_in_tiled() {
+    if crate::support::skips_slow_test() {
+        return;
+    }
     // All the tiles of the forest are cut from one image.
     matches_tiled("examples", |path| {
         !path.ends_with("forest.tmx") && !path.contains("sticker-knight")
@@ -104,11 +110,17 @@ fn the_editors_examples_look_as_in_tiled() {
 
 #[test]
 fn the_editors_example_of_templates_and_scaled_objects_looks_as_in_tiled() {
+    if crate::support::skips_slow_test() {
+        return;
+    }
     matches_tiled("examples/sticker-knight", |_| true);
 }
 
 #[test]
 fn the_games_look_as_in_tiled() {
+    if crate::support::skips_slow_test() {
+        return;
+    }
     matches_tiled("sunny-land", |_| true);
     matches_tiled("rpg-lite", |_| true);
     matches_tiled("hat-chooses-the-wizard", |path| path.ends_with(".tmx"));

@@ -102,6 +102,9 @@ fn flipped_and_overlapping_tiles_match_in_every_layout() {
 
 #[test]
 fn infinite_maps_match_in_every_layout() {
+    if crate::support::skips_slow_test() {
+        return;
+    }
     // `tmxrasterizer` cuts off an isometric map, unless its height is its first row plus its last.
     every_layout_matches(r#"infinite="1" height="16""#, 0, |random, flags| {
         let mut chunks = String::new();
