@@ -64,6 +64,10 @@ impl BuildScript {
     }
 
     /// Keeps the pack as a file beside the game's executable, which the generated `open` maps.
+    ///
+    /// Cargo's `build.build-dir` is read from a configuration file or the environment. With that setting,
+    /// the pack is written both for the program and for its tests. Each `cargo check` then runs the script
+    /// again, until a build has put the pack in place.
     pub fn beside_executable(self) -> Self {
         Self { output: Output::BesideExecutable, ..self }
     }
@@ -74,6 +78,11 @@ impl BuildScript {
     }
 
     /// Compiles, generates the code, and tells Cargo what to watch and what went wrong.
+    ///
+    /// While a Tiled map has no `.tiled-project`, Cargo watches for one in the map's folder and in those
+    /// above it in the package. It cannot watch all of a folder that holds Cargo.toml or a pack, or of one
+    /// further up. There it notices only `<folder>.tiled-project` and `untitled.tiled-project`. A project
+    /// of any other name is found when a map is next saved.
     pub fn build(&self) -> Result<(), Error> {
         let place = Place::given(&self.compiler.path);
         let out_dir = env::var_os("OUT_DIR").map(PathBuf::from).ok_or_else(|| {
