@@ -169,10 +169,12 @@ static void staged(const lp_level *level, lp_rect rect) {
         lp_vec2 motion = {step % 2 ? 90 : -90, 200}, corner = {box.x, box.y};
         int asked = 0;
         lp_filter second = {1 << LP_SOLID | 1 << LP_AREA, is_not_first, &asked};
-        lp_hit hits[2];
+        lp_stage bare = {.placements = placements, .placement_count = 2};
+        lp_hit hits[3];
+        READ(lp_stage_cast_box(&bare, box, motion, NULL, &hits[2]));
         READ(lp_stage_cast_box(&stage, box, motion, NULL, &hits[0]));
         READ(lp_stage_cast_ray(&stage, corner, motion, &second, &hits[1]));
-        for (lp_hit *hit = hits; hit < hits + 2; hit++) {
+        for (lp_hit *hit = hits; hit < hits + LENGTH(hits); hit++) {
             if (!hit->is_hit) continue;
             SAY("hit", NO_TEXT, hit->fraction, XY(hit->travel), XY(hit->normal));
             shape(&hit->shape);

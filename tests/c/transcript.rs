@@ -274,6 +274,10 @@ impl Transcript {
                 say!(self, "hit", "", hit.fraction, hit.travel, hit.normal);
                 self.found(hit.shape, lifts[0]);
             }
+            if let Some(hit) = stage.cast_box(body, motion, Shape::blocks) {
+                say!(self, "hit", "", hit.fraction, hit.travel, hit.normal);
+                self.found(Found::Shape(hit.shape), lifts[0]);
+            }
             let found = around.touching(body, |_| true).chain(around.at(corner, second));
             found.for_each(|own| self.found(own, lifts[0]));
 

@@ -22,7 +22,8 @@ use tempfile::TempDir;
 pub const BINARY: &str = env!("CARGO_BIN_EXE_levelpack");
 
 pub fn repository() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap().to_owned()
+    // Under Wine, Cargo's path still lacks a drive.
+    std::path::absolute(Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap()).unwrap()
 }
 
 pub fn example_world() -> PathBuf {
@@ -115,7 +116,9 @@ impl Output {
     #[track_caller]
     pub fn says(self, phrases: &[&str]) -> Self {
         for phrase in phrases {
-            assert!(self.stderr.contains(phrase), "{phrase:?} is not in:\n{}", self.stderr);
+            let is_there = self.stderr.contains(phrase)
+                || cfg!(windows) && self.stderr.replace('\\', "/").contains(phrase);
+            assert!(is_there, "{phrase:?} is not in:\n{}", self.stderr);
         }
         self
     }

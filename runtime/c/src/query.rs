@@ -76,8 +76,7 @@ unsafe fn chooser<'a>(filter: *const lp_filter, usual: u32) -> impl Fn(Shape<'a>
 
 impl lp_hit {
     #[inline]
-    fn new(hit: Hit<Found>, obstacles: &[Obstacle]) -> Self {
-        let shape = lp_shape::new(hit.shape, obstacles);
+    fn new<S>(hit: &Hit<S>, shape: lp_shape) -> Self {
         Self { is_hit: true, fraction: hit.fraction, travel: hit.travel, normal: hit.normal, shape }
     }
 
@@ -157,11 +156,19 @@ pub unsafe extern "C" fn lp_stage_cast_box(
 ) -> lp_status {
     guard(|| {
         let (obstacles, hit) = (obstacles_of(stage)?, check!(output(hit)));
-        let around = levels_of(stage)?.0.with_obstacles(obstacles);
-        match around.cast_box(rect, motion, chooser(filter, BLOCKING)) {
-            Some(first) => hit.set(lp_hit::new(first, obstacles)),
-            None => hit.set(lp_hit::miss(motion)),
+        let (levels, _) = levels_of(stage)?;
+        // The usual cast has a path of its own, since the general one adds an eighth to its time.
+        if obstacles.is_empty() && filter.is_null() {
+            if let Some(first) = &levels.cast_box(rect, motion, Shape::blocks) {
+                return hit.set(lp_hit::new(first, first.shape.into()));
+            }
+        } else {
+            let around = levels.with_obstacles(obstacles);
+            if let Some(first) = &around.cast_box(rect, motion, chooser(filter, BLOCKING)) {
+                return hit.set(lp_hit::new(first, lp_shape::new(first.shape, obstacles)));
+            }
         }
+        hit.set(lp_hit::miss(motion))
     })
 }
 
@@ -179,7 +186,7 @@ pub unsafe extern "C" fn lp_stage_slide(
         let (obstacles, start) = (obstacles_of(stage)?, *check!(input(rect)));
         let around = levels_of(stage)?.0.with_obstacles(obstacles);
         let mut met = lp_hit::miss(motion);
-        let on_hit = |hit| met = lp_hit::new(hit, obstacles);
+        let on_hit = |hit: Hit<Found>| met = lp_hit::new(&hit, lp_shape::new(hit.shape, obstacles));
         let end = around.slide(start, motion, chooser(filter, BLOCKING), on_hit);
         if !last.is_null() {
             last.write(met);

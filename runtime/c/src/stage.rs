@@ -108,7 +108,7 @@ pub(crate) unsafe fn placed<'a>(placement: *const lp_placement) -> Result<&'a Ch
 
 type Levels<'a> = Stage<std::slice::Iter<'a, Checked>>;
 
-#[inline]
+#[inline(always)]
 pub(crate) unsafe fn levels_of<'a>(
     stage: *const lp_stage,
 ) -> Result<(Levels<'a>, &'a [Checked]), Failure> {
