@@ -25,6 +25,8 @@ fn include_folder() -> PathBuf {
 /// Cargo builds the library beside this test, which depends on it.
 fn link(cc: &mut Command) -> &mut Command {
     let folder = env::current_exe().unwrap().parent().unwrap().to_owned();
+    // This puts the folder before Cargo's search path, which may have an older build of the library.
+    cc.arg("-Wl,--disable-new-dtags");
     cc.arg(folder.join("liblevelpack_c.so")).args(["-Xlinker", "-rpath", "-Xlinker"]).arg(folder)
 }
 
