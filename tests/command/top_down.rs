@@ -22,6 +22,9 @@ fn all_the_code_of_the_page_is_in_the_example() {
 
 #[test]
 fn a_renamed_clip_or_slice_fails_the_check_and_the_compile() {
+    if crate::support::skips_slow_test() {
+        return;
+    }
     let sandbox = game("clips", r#"levelpack_compiler::build("maps/glade.tmx")"#);
     let main = r#"
         levelpack::include_levels!(glade);

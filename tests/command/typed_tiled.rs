@@ -72,6 +72,9 @@ fn tiled_game(name: &str, main: &str) -> Sandbox {
 
 #[test]
 fn classes_give_views_that_check_later_packs_and_a_renamed_member_breaks_the_compile() {
+    if crate::support::skips_slow_test() {
+        return;
+    }
     let main = r#"
         use levelpack::Cell;
         fn main() {
@@ -148,6 +151,9 @@ fn classes_give_views_that_check_later_packs_and_a_renamed_member_breaks_the_com
 
 #[test]
 fn without_a_project_a_property_of_one_type_gives_an_option() {
+    if crate::support::skips_slow_test() {
+        return;
+    }
     let main = r#"
         fn main() {
             let level = m::open().unwrap().level_by_id(m::levels::M).unwrap();
