@@ -28,7 +28,7 @@ pub(crate) struct Overlay {
     is_blank: bool,
     /// Sorted.
     pub(crate) textures: Vec<TextureId>,
-    scratch: (Scratch, Vec<Placed>, Vec<(Cell, Fate)>),
+    scratch: (Scratch, Vec<Placed>),
     pub(crate) collision: EditedCollision,
 }
 
@@ -187,7 +187,7 @@ impl Overlay {
             retiled.extend((hand != Some(before)).then_some(cell));
         }
         self.collision.values_changed(layer, &changed);
-        let revalued: Vec<Cell> = changed.into_iter().map(|(cell, _)| cell).collect();
+        let revalued: Vec<Cell> = changed.iter().map(|&(cell, _)| cell).collect();
 
         if !retiled.is_empty() {
             self.paint(layer, |painter, _| retiled.iter().for_each(|&cell| painter.refresh(cell)));
@@ -209,6 +209,8 @@ impl Overlay {
             let is_touched = is_source && sets_values || is_killer && !retiled.is_empty();
             if is_touched && rules.is_blank() && !self.layers[other.row() as usize].is_redrawn {
                 self.redraw_whole(other, rules);
+            } else if is_source && let [(cell, [old, _])] = changed[..] {
+                self.redraw(other, rules, [cell; 2], Some((cell, old)));
             } else if is_source {
                 self.redraw_around(other, rules, &revalued);
             } else if is_killer {
@@ -233,9 +235,29 @@ impl Overlay {
         (old != new).then_some((cell, [old, new]))
     }
 
+    /// For a layer with no saved tiles, which the rules have not drawn yet.
     fn redraw_whole(&mut self, layer: Layer, rules: &Rules) {
-        self.layers[layer.row() as usize].is_redrawn = true;
-        self.redraw(layer, rules, whole(layer));
+        let (row, Some(brush)) = (layer.row() as usize, layer.brush()) else { return };
+        self.layers[row].is_redrawn = true;
+        let (maker, [first, last]) = (Maker::new(layer, brush, Some(rules)), whole(layer));
+        let (mut scratch, mut fresh) = core::mem::take(&mut self.scratch);
+        for top in (0..=last.y).step_by(ROWS_AT_ONCE) {
+            let area = [Cell::new(first.x, top), Cell::new(last.x, top + ROWS_AT_ONCE as i32 - 1)];
+            rules.draw(
+                layer,
+                area,
+                &self.inputs(layer, rules, None),
+                &mut scratch,
+                |owner, tiles| {
+                    for tile in tiles.unwrap_or_default() {
+                        fresh.push(maker.drawn_by_rule(owner, tile));
+                    }
+                },
+            );
+            self.paint(layer, |painter, _| painter.add(&mut fresh));
+            fresh.clear();
+        }
+        self.scratch = (scratch, fresh);
     }
 
     /// Cells that lie close together are drawn in one go.
@@ -246,7 +268,7 @@ impl Overlay {
             u64::from(last.x.abs_diff(first.x) + 1) * u64::from(last.y.abs_diff(first.y) + 1)
         };
         if area(block) <= area([block[0]; 2]) * cells.len() as u64 {
-            self.redraw(layer, rules, block);
+            self.redraw(layer, rules, block, None);
         } else {
             let (first, second) = cells.split_at(cells.len() / 2);
             [first, second].into_iter().for_each(|half| self.redraw_around(layer, rules, half));
@@ -254,42 +276,61 @@ impl Overlay {
     }
 
     /// Draws the cells that a block of changed ones can reach.
-    fn redraw(&mut self, layer: Layer, rules: &Rules, changed: [Cell; 2]) {
+    fn redraw(
+        &mut self,
+        layer: Layer,
+        rules: &Rules,
+        changed: [Cell; 2],
+        only_change: Option<(Cell, u32)>,
+    ) {
         let (row, Some(brush)) = (layer.row() as usize, layer.brush()) else { return };
         let (maker, [first, last]) =
             (Maker::new(layer, brush, Some(rules)), grown(changed, rules.reach()));
-        let only_change = Some(changed[0]).filter(|&cell| cell == changed[1]);
-        let (mut scratch, mut fresh, mut visited) = core::mem::take(&mut self.scratch);
-        let mut redrawn = core::mem::take(&mut self.layers[row].redrawn);
+        let ((mut scratch, mut fresh), mut visited) =
+            (core::mem::take(&mut self.scratch), Vec::with_capacity(32));
         for top in (first.y.max(0)..=last.y).step_by(ROWS_AT_ONCE) {
             let bottom = last.y.min(top + ROWS_AT_ONCE as i32 - 1);
-            let killer = rules.killer().and_then(|row| layer.scope.layer(row));
-            let killer = killer.map(|own| (self.over(own), &self.layers[own.row() as usize]));
-            let inputs = Inputs { values: self.values(rules.source()), killer, only_change };
             let area = [Cell::new(first.x, top), Cell::new(last.x, bottom)];
+            let inputs = self.inputs(layer, rules, only_change);
             rules.draw(layer, area, &inputs, &mut scratch, |owner, tiles| match tiles {
                 Some(tiles) => {
-                    for tile in tiles {
-                        fresh.push(maker.drawn_by_rule(owner, tile));
-                    }
+                    fresh.extend(tiles.iter().map(|tile| maker.drawn_by_rule(owner, tile)));
                     visited.push((owner, Fate::Redrawn));
-                    if !rules.is_blank() {
-                        redrawn.insert(owner);
-                    }
                 }
-                None => visited.extend(redrawn.remove(owner).then_some((owner, Fate::Restored))),
+                None => visited
+                    .extend(inputs.redrawn.contains(owner).then_some((owner, Fate::Restored))),
             });
-            if let Some(owners @ [corner, end]) = around(visited.iter().map(|&(owner, _)| owner)) {
-                let columns = (end.x - corner.x + 1) as usize;
-                let mut fates = std::vec![Fate::Same; columns * (end.y - corner.y + 1) as usize];
-                for (Cell { x, y }, fate) in visited.drain(..) {
-                    fates[(y - corner.y) as usize * columns + (x - corner.x) as usize] = fate;
+            let Some(owners @ [corner, end]) = around(visited.iter().map(|&(owner, _)| owner))
+            else {
+                continue;
+            };
+            let (columns, redrawn) =
+                ((end.x - corner.x + 1) as usize, &mut self.layers[row].redrawn);
+            let mut fates = std::vec![Fate::Same; columns * (end.y - corner.y + 1) as usize];
+            for (owner, fate) in visited.drain(..) {
+                fates[(owner.y - corner.y) as usize * columns + (owner.x - corner.x) as usize] =
+                    fate;
+                match fate {
+                    Fate::Redrawn => redrawn.insert(owner),
+                    _ => redrawn.remove(owner),
                 }
-                self.paint(layer, |painter, _| painter.replace(owners, &fates, &mut fresh));
-                fresh.clear();
             }
+            self.paint(layer, |painter, _| painter.replace(owners, &fates, &mut fresh));
+            fresh.clear();
         }
-        (self.scratch, self.layers[row].redrawn) = ((scratch, fresh, visited), redrawn);
+        self.scratch = (scratch, fresh);
+    }
+
+    fn inputs<'a>(
+        &'a self,
+        layer: Layer<'a>,
+        rules: &Rules,
+        only_change: Option<(Cell, u32)>,
+    ) -> Inputs<'a> {
+        let killer = rules.killer().and_then(|row| layer.scope.layer(row));
+        let killer = killer.map(|own| (self.over(own), &self.layers[own.row() as usize]));
+        let redrawn = &self.layers[layer.row() as usize].redrawn;
+        Inputs { values: self.values(rules.source()), killer, only_change, redrawn }
     }
 
     /// Lets `work` change a layer's tiles, and follows up on those that came and went.
@@ -369,7 +410,8 @@ impl Overlay {
 struct Inputs<'a> {
     values: Option<&'a Values>,
     killer: Option<(Layer<'a>, &'a LayerEdits)>,
-    only_change: Option<Cell>,
+    only_change: Option<(Cell, u32)>,
+    redrawn: &'a CellSet,
 }
 
 impl rules::Changes for Inputs<'_> {
@@ -384,7 +426,11 @@ impl rules::Changes for Inputs<'_> {
         }
     }
 
-    fn only_change(&self) -> Option<Cell> {
+    fn was_redrawn(&self, cell: Cell) -> bool {
+        self.redrawn.contains(cell)
+    }
+
+    fn only_change(&self) -> Option<(Cell, u32)> {
         self.only_change
     }
 

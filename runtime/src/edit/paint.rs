@@ -46,9 +46,7 @@ impl Painter<'_> {
         // In a staggered layer, the slots of a block's corners leave out half a row.
         let is_square = self.maker.saved.lattice().arrangement() == Arrangement::Orthogonal;
         let block = grown(block, if is_square { 0 } else { 1 });
-        if !fresh.is_sorted_by_key(|tile| (rank(tile.slot), tile.origin.order)) {
-            fresh.sort_by_cached_key(|tile| (rank(tile.slot), tile.origin.order));
-        }
+        sort(fresh);
         let ([corner, last], restores) = (owners, fates.contains(&Fate::Restored));
         let fate = |owner: Cell| match holds(owners, owner) {
             true => {
@@ -58,8 +56,8 @@ impl Painter<'_> {
             false => Fate::Same,
         };
 
-        let (maker, mut saved) = (self.maker, self.maker.saved_tiles(block));
-        let (mut saved, mut fresh, mut stack) = (&mut saved[..], fresh, Vec::new());
+        let (maker, saved) = (self.maker, self.maker.saved_tiles(block));
+        let (mut saved, mut fresh, mut stack) = (&saved[..], &*fresh, Vec::new());
         for y in block[0].y..block[1].y + 1 {
             let (mut taken, mut known) = (0, 0);
             for slot in (block[0].x..block[1].x + 1).map(|x| Cell::new(x, y)) {
@@ -68,11 +66,10 @@ impl Painter<'_> {
                 } else {
                     self.patch.tiles.taken_from(slot)
                 };
-                let (saved, fresh) = (&*take_stack(&mut saved, slot), take_stack(&mut fresh, slot));
-                if taken & 1 == 0 && saved.is_empty() && self.add_to_empty_slot(slot, fresh) {
+                let (saved, fresh) = (take_stack(&mut saved, slot), take_stack(&mut fresh, slot));
+                if taken & 1 == 0 && saved.is_empty() && fresh.is_empty() {
                     continue;
                 }
-                let fresh = &*fresh;
                 let has_fate = |wanted| move |tile: &&Placed| fate(maker.owner_of(tile)) == wanted;
                 stack.clear();
                 if taken & 1 == 0 {
@@ -129,17 +126,33 @@ impl Painter<'_> {
         self.settle();
     }
 
+    /// Adds the first tiles that the rules draw for some cells, in a layer with no saved tiles.
+    pub(super) fn add(&mut self, fresh: &mut [Placed]) {
+        sort(fresh);
+        let is_square = self.maker.saved.lattice().arrangement() == Arrangement::Orthogonal;
+        // Only a stamp or an edit by hand can have put anything in a slot before.
+        let may_be_taken =
+            !self.by_hand.is_empty() || self.maker.rules.is_some_and(|own| own.spill() > 0);
+        for fresh in fresh.chunk_by_mut(|a, b| a.slot == b.slot) {
+            let slot = fresh[0].slot;
+            let is_taken = may_be_taken && self.patch.tiles.has(slot);
+            if is_taken || !is_square || !self.add_to_empty_slot(slot, fresh) {
+                let mut stack = self.stack_to_change(slot, &[]);
+                stack.retain(|tile| tile.role != Role::ByHand);
+                stack.extend_from_slice(fresh);
+                stack.sort_by_key(|tile| tile.origin.order);
+                self.put(slot, self.patch.tiles.has(slot), &mut stack, &[]);
+            }
+        }
+        self.settle();
+    }
+
     /// A fast path for [`Painter::put`], which takes a third of the time. It returns false if
     /// anything could be in the way. Nearly every slot of a blank level takes this path.
     #[inline]
     fn add_to_empty_slot(&mut self, slot: Cell, stack: &mut [Placed]) -> bool {
-        if stack.is_empty() {
-            return true;
-        }
         let (cell, planes) = (self.maker.slots.rect(slot), &mut self.patch.planes);
-        let is_square = self.maker.saved.lattice().arrangement() == Arrangement::Orthogonal;
-        let is_simple = is_square && !planes.overlap && self.by_hand.is_empty();
-        if !is_simple || !stack.iter().all(|tile| cell.holds(tile.quad.rect)) {
+        if planes.overlap || !stack.iter().all(|tile| cell.holds(tile.quad.rect)) {
             return false;
         }
         let mut below = 0;
@@ -291,10 +304,20 @@ impl Log {
 
 /// Takes a slot's tiles from the front of a list that is sorted by slot.
 #[inline]
-fn take_stack<'t>(tiles: &mut &'t mut [Placed], slot: Cell) -> &'t mut [Placed] {
+fn take_stack<'t>(tiles: &mut &'t [Placed], slot: Cell) -> &'t [Placed] {
+    if tiles.first().is_none_or(|next| rank(next.slot) > rank(slot)) {
+        return &[];
+    }
     let passed = tiles.iter().take_while(|tile| rank(tile.slot) < rank(slot)).count();
     let len = tiles[passed..].iter().take_while(|tile| tile.slot == slot).count();
-    &mut tiles.split_off_mut(..passed + len).unwrap_or_default()[passed..]
+    &tiles.split_off(..passed + len).unwrap_or_default()[passed..]
+}
+
+/// By slot, and each stack from the back.
+fn sort(tiles: &mut [Placed]) {
+    if !tiles.is_sorted_by_key(|tile| (rank(tile.slot), tile.origin.order)) {
+        tiles.sort_by_cached_key(|tile| (rank(tile.slot), tile.origin.order));
+    }
 }
 
 #[inline]

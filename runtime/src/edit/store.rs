@@ -50,6 +50,10 @@ fn entry<T>(
     key: impl Fn(&T) -> i32,
     new: impl FnOnce() -> T,
 ) -> &mut T {
+    // A large area is filled in order.
+    if list.last().is_some_and(|last| key(last) == wanted) {
+        return list.last_mut().expect("it has a last entry");
+    }
     let at = list.len() - from_key(list, wanted, &key).len();
     if list.get(at).is_none_or(|found| key(found) != wanted) {
         list.insert(at, new());
@@ -93,7 +97,8 @@ impl Store {
     pub(super) fn put(&mut self, slot: Cell, stack: &[Placed]) {
         let (y, column) = (slot.y, slot.x.div_euclid(STRIP_SLOTS));
         let row = entry(&mut self.rows, y, |row| row.y, || Row { y, strips: Vec::new() });
-        let new = || Strip { column, taken: 0, tiles: Vec::with_capacity(STRIP_SLOTS as usize) };
+        let new =
+            || Strip { column, taken: 0, tiles: Vec::with_capacity(STRIP_SLOTS as usize + 8) };
         let strip = entry(&mut row.strips, column, |strip| strip.column, new);
         if strip.taken < Strip::bit(slot) {
             strip.tiles.extend_from_slice(stack);

@@ -41,13 +41,16 @@ impl CellSet {
         *self.0.entry(square).or_default() |= 1 << place;
     }
 
-    /// Says whether it had the cell.
     #[inline]
-    pub(super) fn remove(&mut self, cell: Cell) -> bool {
+    pub(super) fn remove(&mut self, cell: Cell) {
         let (square, place) = split(cell);
-        self.0
-            .get_mut(&square)
-            .is_some_and(|bits| core::mem::replace(bits, *bits & !(1 << place)) >> place & 1 != 0)
+        self.0.entry(square).and_modify(|bits| *bits &= !(1 << place));
+    }
+
+    #[inline]
+    pub(super) fn contains(&self, cell: Cell) -> bool {
+        let (square, place) = split(cell);
+        self.0.get(&square).is_some_and(|bits| bits >> place & 1 != 0)
     }
 
     /// Row by row.

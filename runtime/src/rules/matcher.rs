@@ -37,8 +37,8 @@ pub(super) struct Matcher {
     /// The cells that any pattern looks at. The first is the cell itself.
     pub(super) steps: Vec<[i32; 2]>,
     pub(super) reach: i32,
-    /// A bit for each of the steps.
-    step_bits: u128,
+    /// For each cell that a pattern can reach, its place among the steps, or `u8::MAX`.
+    places: [u8; SIDE * SIDE],
     /// The variants that accept a class at a step. The table goes by word, then by step, then by
     /// class.
     accepting: Vec<u64>,
@@ -84,14 +84,15 @@ impl Matcher {
         let rows = variants.len().div_ceil(64) * steps.len();
         Class::try_from(classes).ok()?;
         (rows + sets.len()).checked_mul(classes).filter(|&all| all <= MOST_TABLE_ENTRIES)?;
-        let step_bits = steps.iter().fold(0, |bits, &step| bits | step_bit(step));
+        let mut places = [u8::MAX; SIDE * SIDE];
+        steps.iter().zip(0..).for_each(|(&step, place)| places[spot(step)] = place);
         let reach = steps.iter().flatten().fold(0, |most, at| at.abs().max(most));
         let mut matcher = Self {
             variants,
             named_values,
             steps,
             reach,
-            step_bits,
+            places,
             accepting: Vec::new(),
             undecided: Vec::new(),
             small: [UNNAMED; 32],
@@ -115,7 +116,7 @@ impl Matcher {
                     OUTSIDE => outside != NONE && members[usize::from(matcher.class(outside))],
                     _ => members[class],
                 };
-                let step = matcher.steps.iter().position(|&known| known == step)?;
+                let step = matcher.place_of(step)?;
                 let first_row = bit / 64 * matcher.steps.len();
                 undecided[first_row..][..step].iter_mut().for_each(|word| *word |= 1 << (bit % 64));
                 let row = &mut accepting[(first_row + step) * classes..];
@@ -136,10 +137,33 @@ impl Matcher {
         self.named_values.binary_search(&value).map_or(UNNAMED, |at| (FIRST_NAMED + at) as Class)
     }
 
-    /// Whether any pattern looks at the cell at this step.
+    /// The place of a step among the steps, if any pattern looks there.
     #[inline]
-    pub(super) fn looks_at(&self, step: [i32; 2]) -> bool {
-        step.iter().all(|at| at.abs() <= self.reach) && self.step_bits & step_bit(step) != 0
+    pub(super) fn place_of(&self, step: [i32; 2]) -> Option<usize> {
+        let place =
+            step.iter().all(|at| at.abs() <= self.reach).then(|| self.places[spot(step)])?;
+        (place != u8::MAX).then_some(place.into())
+    }
+
+    /// Whether other variants match now that the class at the step in `place` has changed.
+    #[inline]
+    pub(super) fn is_swayed(
+        &self,
+        place: usize,
+        [old, new]: [Class; 2],
+        around: impl Iterator<Item = Class> + Clone,
+    ) -> bool {
+        let (classes, steps) = (FIRST_NAMED + self.named_values.len(), self.steps.len());
+        self.accepting.chunks_exact(steps * classes).any(|word| {
+            let accepting = |step: usize, class: Class| word[step * classes + usize::from(class)];
+            let mut swayed = accepting(place, old) ^ accepting(place, new);
+            let mut others = around.clone().enumerate().filter(|&(step, _)| step != place);
+            swayed != 0
+                && others.all(|(step, class)| {
+                    swayed &= accepting(step, class);
+                    swayed != 0
+                })
+        })
     }
 
     /// Whether the same variants match in two surroundings.
@@ -185,9 +209,9 @@ impl Matcher {
     }
 }
 
-fn step_bit(step: [i32; 2]) -> u128 {
+fn spot(step: [i32; 2]) -> usize {
     let [x, y] = step.map(|at| (at + i32::from(MAX_PATTERN_REACH)) as usize);
-    1 << (y * SIDE + x)
+    y * SIDE + x
 }
 
 fn mirrored(step: [u8; 2], mirror: u8) -> [i32; 2] {

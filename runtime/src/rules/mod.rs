@@ -51,10 +51,15 @@ pub trait Changes {
             .for_each(|cell| self.value(cell).into_iter().for_each(|value| visit(cell, value)));
     }
 
-    /// The one cell that has changed since the last drawing, if there is just one. Cells that do not
-    /// look at it need not be visited.
-    fn only_change(&self) -> Option<Cell> {
+    /// The one cell whose value has changed since the last drawing, if there is just one, and the value
+    /// that it had. Only the cells that it can affect are then visited.
+    fn only_change(&self) -> Option<(Cell, u32)> {
         None
+    }
+
+    /// Whether the last drawing of a cell replaced its saved tiles.
+    fn was_redrawn(&self, _: Cell) -> bool {
+        false
     }
 
     /// Whether the killer has a tile in a cell, if that was edited.

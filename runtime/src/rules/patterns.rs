@@ -203,20 +203,28 @@ impl Patterns {
         distances.extend(self.matcher.steps.iter().map(distance));
         let killer = self.killer.and_then(|row| layer.scope.layer(row));
 
-        let only_change = changes.only_change();
+        let only_change = changes.only_change().filter(|&(cell, _)| area.contains(cell));
+        let only_change =
+            only_change.map(|(cell, old)| (cell, [self.matcher.class(old), classes.get(cell)[0]]));
         let differs = |[now, saved]: [Class; 2]| now != saved;
         // With one changed cell, only the cells that look at it are visited. If its class differs
         // from the saved one, none of them needs to search for a difference.
-        let all_differ =
-            only_change.is_some_and(|own| area.contains(own) && differs(classes.get(own)));
+        let all_differ = only_change.is_some_and(|(own, _)| differs(classes.get(own)));
         area.for_each(|cell| {
-            if only_change
-                .is_some_and(|own| !self.matcher.looks_at([own.x - cell.x, own.y - cell.y]))
-            {
-                return;
-            }
             let at = classes.index(cell);
             let around = distances.iter().map(|&far| classes.cells[at.wrapping_add_signed(far)]);
+            if let Some((own, change)) = only_change {
+                let Some(place) = self.matcher.place_of([own.x - cell.x, own.y - cell.y]) else {
+                    return;
+                };
+                // What these cells show follows from their matches alone.
+                let is_settled =
+                    || self.is_blank || self.has_noise || all_differ && changes.was_redrawn(cell);
+                let now = around.clone().map(|[now, _]| now);
+                if place > 0 && is_settled() && !self.matcher.is_swayed(place, change, now) {
+                    return;
+                }
+            }
             let was_killed = killer.is_some_and(|killer| killer.tiles_at(cell).next().is_some());
             let is_killed = killer.and_then(|_| changes.is_killed(cell)).unwrap_or(was_killed);
             let may_keep = !self.is_blank && is_killed == was_killed && !differs(classes.cells[at]);

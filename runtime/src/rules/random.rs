@@ -37,6 +37,8 @@ fn octave_at(seed: i32, point: [f32; 2]) -> f32 {
 
 /// Each component is from -1 to 1.
 fn gradient(seed: i32, corner: Cell) -> [f32; 2] {
-    let [x, y, ..] = roll(seed, corner, 1 << 24).rotate_right(8).to_le_bytes();
-    [x, y].map(|byte| f32::from(byte) / 127.5 - 1.0)
+    let [x, y] = [corner.x, corner.y].map(i32::cast_unsigned);
+    let mixed = seed.cast_unsigned() ^ x.wrapping_mul(0x85eb_ca6b) ^ y.wrapping_mul(0xc2b2_ae35);
+    let [.., x, y] = (mixed ^ mixed >> 15).wrapping_mul(0x9e37_79b1).to_le_bytes();
+    [x, y].map(|byte| f32::from(byte) * (1.0 / 127.5) - 1.0)
 }
