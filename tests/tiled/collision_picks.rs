@@ -1,5 +1,6 @@
 //! Picking what collides by the marks that authors use, and shapes that stay an entity's.
 
+use levelpack::reload::Changes;
 use levelpack::{CollisionKind, Level, Rect, Shape, Vec2};
 use serde_json::{Value, json};
 
@@ -142,6 +143,22 @@ fn entities_that_are_alike_each_have_their_own_shapes() {
     let level = open(&sandbox, "", &map(3, 1, &object_layer(objects)));
     let own = level.entities().map(|entity| Vec::from_iter(entity.shapes().map(Shape::bounds)));
     assert_eq!(Vec::from_iter(own), [0.0, 8.0, 16.0].map(|x| [Rect::new(x, 0.0, 8.0, 8.0)]));
+}
+
+#[test]
+fn a_reload_lists_an_entity_whose_shapes_alone_have_changed() {
+    let pack = |door: &str| {
+        let sandbox = sandbox();
+        let tiles = shaped_tile(0, r#"type="Door""#, door) + &shaped_tile(1, r#"type="Gem""#, FULL);
+        write_sheet(&sandbox, "", &tiles);
+        let objects = r#"<object id="1" gid="1" y="8"/><object id="2" gid="2" x="8" y="8"/>"#;
+        sandbox.write("map.tmx", map(2, 1, &object_layer(objects)));
+        sandbox.pack("map.tmx")
+    };
+    let (old, new) = (pack(FULL), pack(r#"<object width="8" height="2"/>"#));
+    let door = new.first_level().unwrap().entities().next().unwrap().id();
+    let changed = Changes::between(&old, &new).unwrap().entities;
+    assert_eq!(Vec::from_iter(changed.iter().map(|entity| entity.id)), [door]);
 }
 
 #[test]

@@ -32,7 +32,8 @@ struct Own {
 impl<'a> Level<'a> {
     /// An empty level with this one's layers, rules, fields and colour. Paint its values, and the rules
     /// dress it as they would in the editor. It lies at the world's origin, and its id is
-    /// `Id::of(name)`.
+    /// `Id::of(name)`. It has none of this level's entities, and no background image, image layer
+    /// or backdrop is drawn in it.
     ///
     /// ```no_run
     /// # use levelpack::{Cell, Vec2, edit::Edit};

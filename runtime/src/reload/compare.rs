@@ -28,7 +28,10 @@ pub(super) fn same_entity(a: Entity<'_>, b: Entity<'_>) -> bool {
             rule,
         )
     }
+    let [shapes_a, shapes_b] =
+        [a, b].map(|entity| entity.shapes().map(|shape| (shape.kind(), shape.form())));
     plain(a) == plain(b)
+        && shapes_a.eq(shapes_b)
         && same_tile(a.tile(), b.tile())
         && same_fields(a.fields(), b.fields(), same_tile)
 }
