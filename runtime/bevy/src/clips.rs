@@ -10,7 +10,7 @@ use levelpack::{Clip, ClipName, Frame, SpriteSheet};
 use crate::draw::Pages;
 use crate::space::unflipped_rect;
 use crate::spawn::Spawned;
-use crate::warnings::missing;
+use crate::warnings::{Warnings, missing};
 use crate::{EntityNode, LevelPack, ToBevy};
 
 /// Plays a clip from levelpack.toml's `[sprites]` on the entity's `Sprite`, with the frames' pivot at
@@ -42,21 +42,19 @@ pub struct SpriteClip {
     /// that of any [`Levels`](crate::Levels) that has the sprite.
     pub pack: Option<Handle<LevelPack>>,
     loaded: Option<(LevelPack, Arc<Pages>)>,
-    /// Whether the game has been told that the clip does not exist.
-    is_reported: bool,
 }
 
 impl SpriteClip {
     /// `sheet` is the sprite's name in the settings.
     pub fn new(sheet: impl Into<Cow<'static, str>>, clip: impl Into<Cow<'static, str>>) -> Self {
         let (sheet, clip) = (sheet.into(), clip.into());
-        Self { sheet, clip, seconds: 0.0, speed: 1.0, pack: None, loaded: None, is_reported: false }
+        Self { sheet, clip, seconds: 0.0, speed: 1.0, pack: None, loaded: None }
     }
 
     /// Starts another clip of the same sprite. If that clip is playing already, it goes on.
     pub fn play(&mut self, clip: &str) {
         if self.clip != clip {
-            (self.clip, self.seconds, self.is_reported) = (clip.to_owned().into(), 0.0, false);
+            (self.clip, self.seconds) = (clip.to_owned().into(), 0.0);
         }
     }
 
@@ -83,11 +81,8 @@ impl SpriteClip {
         pack.pack().definitions().sprite_sheet(&self.sheet)
     }
 
-    /// Says which name the pack lacks, once.
-    fn report(&mut self, pack: &LevelPack) {
-        if std::mem::replace(&mut self.is_reported, true) {
-            return;
-        }
+    /// Says which name the pack lacks.
+    fn report(&self, pack: &LevelPack, warnings: &mut Warnings) {
         let lack = match self.sheet_in(pack) {
             Some(sheet) => missing("clip", &self.clip, sheet.clips().map(Clip::name)),
             None => missing(
@@ -97,10 +92,8 @@ impl SpriteClip {
             ),
         };
         let ClipName { sheet, clip } = self.name();
-        warn!(
-            "cannot play {clip:?} of {sheet:?}: {}",
-            lack.as_deref().unwrap_or("check the case of the names")
-        );
+        let lack = lack.as_deref().unwrap_or("check the case of the names");
+        warnings.once(format_args!("cannot play {clip:?} of {sheet:?}: {lack}"));
     }
 }
 
@@ -118,6 +111,7 @@ pub(crate) fn play(
     packs: Res<Assets<LevelPack>>,
     roots: Query<&Spawned>,
     mut players: Query<Player>,
+    mut warnings: Local<Warnings>,
     mut commands: Commands,
 ) {
     for (entity, mut player, sprite, anchor, node) in &mut players {
@@ -132,7 +126,7 @@ pub(crate) fn play(
         let Some(pack) = pack else { continue };
         if player.loaded.as_ref().is_some_and(|(loaded, _)| loaded.is(pack)) {
             player.seconds += time.delta_secs_f64() * f64::from(player.speed);
-            show(&mut player, sprite, anchor);
+            show(&player, sprite, anchor).unwrap_or_else(|| player.report(pack, &mut warnings));
         } else {
             let pack = pack.clone();
             commands.queue(move |world: &mut World| _ = load(world, entity, pack));
@@ -150,14 +144,13 @@ fn load(world: &mut World, entity: Entity, pack: LevelPack) -> Option<()> {
     let mut entity = world.entity_mut(entity);
     let (mut player, sprite, anchor) =
         entity.get_components_mut::<(&mut SpriteClip, &mut Sprite, &mut Anchor)>().ok()?;
-    (player.loaded, player.is_reported) = (Some((pack, Arc::new(pages))), false);
-    show(&mut player, sprite, anchor);
-    Some(())
+    player.loaded = Some((pack, Arc::new(pages)));
+    show(&player, sprite, anchor)
 }
 
-fn show(player: &mut SpriteClip, mut sprite: Mut<Sprite>, mut anchor: Mut<Anchor>) {
-    let Some((pack, pages)) = player.loaded.clone() else { return };
-    let Some(frame) = player.frame() else { return player.report(&pack) };
+/// `None` if the clip does not exist.
+fn show(player: &SpriteClip, mut sprite: Mut<Sprite>, mut anchor: Mut<Anchor>) -> Option<()> {
+    let (frame, (_, pages)) = (player.frame()?, player.loaded.as_ref()?);
     // A frame that is all margin has no quad, and shows as a sprite with no area.
     let (texture, quad) = frame.flip_x(sprite.flip_x).quad().unzip();
     let (quad, image) = (quad.unwrap_or_default(), pages.image(texture).unwrap_or_default());
@@ -168,4 +161,5 @@ fn show(player: &mut SpriteClip, mut sprite: Mut<Sprite>, mut anchor: Mut<Anchor
     }
     let mirror = vec2(1.0, if sprite.flip_y { -1.0 } else { 1.0 });
     anchor.set_if_neq(Anchor(-place.center() * mirror / place.size().max(Vec2::ONE)));
+    Some(())
 }

@@ -210,13 +210,13 @@ fn plain(id: TypeId, value: Option<&dyn PartialReflect>) -> Option<(&'static str
         "float": f32, f64 => |it| it.to_string().parse().unwrap_or(json!(0)), or 0;
         "string": String, Cow<'static, str>, Name, char => |it| json!(it.to_string()), or "";
         "file": PathBuf => |it| json!(it.to_string_lossy()), or "";
-        "color": Color, Srgba => |it| hex((*it).into()), or "";
+        "color": Color, Srgba => |it| hex(*it), or "";
         "object": Entity, Option<Entity> => |_| json!(0), or 0;
     }
     None
 }
 
-fn hex(color: Color) -> Value {
-    let [red, green, blue, alpha] = color.to_srgba().to_u8_array();
+fn hex(color: impl Into<Color>) -> Value {
+    let [red, green, blue, alpha] = color.into().to_srgba().to_u8_array();
     json!(format!("#{alpha:02x}{red:02x}{green:02x}{blue:02x}"))
 }

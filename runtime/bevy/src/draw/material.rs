@@ -22,6 +22,8 @@ pub(super) fn plugin(app: &mut App) {
 ///
 /// The clock is Bevy's `Time`, so pausing `Time<Virtual>` stops the animations. The GPU's copy of
 /// that clock starts over each hour, and so do the animations.
+///
+/// Every frame of a tile in a layer fills the rectangle of its first frame, whatever its proportions.
 #[derive(Asset, AsBindGroup, Reflect, Clone, Debug, Default)]
 #[uniform(0, ColorMaterialUniform)]
 pub struct TileMaterial {

@@ -13,7 +13,7 @@ use super::{Cells, GameTypes, MakeCell, MakeEntity, MakeLayer, Registered, Regis
 use crate::nodes::BACKGROUND;
 use crate::warnings::missing;
 
-/// The game's registrations and its reflected types, as they are in one frame.
+/// The game's registrations and its reflected types.
 pub(crate) struct Rules {
     registered: Registered,
     pub(crate) types: GameTypes,

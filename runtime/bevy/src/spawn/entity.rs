@@ -110,7 +110,9 @@ impl Builder<'_> {
 
     fn free_from_level(&mut self, entity: Entity) -> Option<()> {
         let root = global_transform(self.world, self.root)?;
-        let place = global_transform(self.world, entity)?.reparented_to(&root);
+        let in_root = global_transform(self.world, entity)?.reparented_to(&root).translation;
+        // It keeps its own turn and scale, so a mirrored copy of a level does not mirror it for good.
+        let place = self.world.get::<Transform>(entity)?.with_translation(in_root);
         let layer = self.world.get::<ChildOf>(entity)?.parent();
         if let Some(seen_by) = self.world.get::<RenderLayers>(layer).cloned() {
             self.world.entity_mut(entity).insert_if_new(seen_by);
@@ -140,7 +142,8 @@ impl Builder<'_> {
             let frame = self
                 .has::<Roaming>(entity)
                 .then(|| self.frame(node.level().rect(), node.open.spot));
-            frame.unwrap_or_default() * place(node.get(), 0.0)
+            let own = place(node.get(), 0.0);
+            own.with_translation(frame.unwrap_or_default() * own.translation)
         };
         let (from, to) = (placed(old), placed(new));
         let unedited = before.position() + growth(old.level(), new.level());

@@ -45,6 +45,8 @@ pub(crate) struct Spawned {
     stacking: Stacking,
     /// Levels that did not open, and are not tried again until the pack changes.
     damaged: HashSet<Id>,
+    /// Read from the world when the first level is built, and again after a reload.
+    rules: Option<Arc<Rules>>,
     /// Whether any tile has a property that is a component. Finding out means reading every tile.
     has_component_on_a_tile: Option<bool>,
     /// Until it has, every room is joined with its neighbours as the pack says.
@@ -106,8 +108,6 @@ struct Builder<'w> {
     request: Levels,
     pack: LevelPack,
     state: Spawned,
-    /// Only read from the world once there is something to build.
-    rules: Option<Arc<Rules>>,
     /// Levels, layers and cells that are new or have changed. They get their reflected components last.
     unscripted: Vec<Entity>,
     /// Levels whose borders are new or have changed.
@@ -155,14 +155,13 @@ fn update_root(world: &mut World, root: Entity) -> Option<bool> {
         }
     };
 
-    let (rules, unscripted, unjoined, new_entities, new_levels, changed_cells) = default();
+    let (unscripted, unjoined, new_entities, new_levels, changed_cells) = default();
     let mut builder = Builder {
         world,
         root,
         request,
         pack,
         state,
-        rules,
         unscripted,
         unjoined,
         new_entities,
@@ -225,7 +224,7 @@ impl Builder<'_> {
     }
 
     fn rules(&mut self) -> Arc<Rules> {
-        let made = self.rules.get_or_insert_with(|| {
+        let made = self.state.rules.get_or_insert_with(|| {
             let rules = Rules::of(self.world);
             rules.check_against(self.pack.pack().definitions());
             Arc::new(rules)

@@ -19,7 +19,7 @@ impl Builder<'_> {
         new.pages().inherit(self.pack.pages(), &changes.textures);
         self.pack = new.clone();
         self.state.damaged.clear();
-        self.state.has_component_on_a_tile = None;
+        (self.state.rules, self.state.has_component_on_a_tile) = (None, None);
         self.state.warnings = default();
 
         let is_stale = |open: &OpenLevel| {

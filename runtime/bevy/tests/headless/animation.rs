@@ -2,8 +2,8 @@
 
 use bevy::mesh::VertexAttributeValues::{Float32x2, Float32x3, Float32x4};
 use bevy::prelude::*;
-use bevy_levelpack::{EntityNode, LayerNode, Levels, TileMaterial, ToBevy};
-use levelpack::{Camera, Draw};
+use bevy_levelpack::{EntityNode, LayerNode, LevelPack, Levels, TileMaterial, ToBevy};
+use levelpack::{Camera, Draw, Layer, Pack, Part};
 
 use crate::support::{Game, Project, example, pack, tiled_with, tiles};
 
@@ -127,4 +127,22 @@ durations = 100";
     let at = |time| drawn(game.get::<EntityNode>(coin).get().draws(&everything_at(time)));
     assert_ne!(at(50), at(150));
     [50, 150, 250].into_iter().for_each(|time| assert_eq!(shown(&game, coin, time), at(time)));
+}
+
+#[test]
+fn a_pack_of_format_1_plays_too() {
+    let pack = Pack::copy_from(include_bytes!("../../../../tests/fixtures/version-1.lpk")).unwrap();
+    let mut played = 0;
+    for level in pack.levels().flatten() {
+        let old = LevelPack::new(pack.clone()).unwrap();
+        let game = Game::new().start(old, |pack| Levels::one(pack, level.id()));
+        let has_animated_tiles = |layer: &Layer| {
+            layer.batches().any(|batch| batch.is_animated() && batch.part() == Part::Tiles)
+        };
+        for layer in level.layers().filter(has_animated_tiles) {
+            assert_plays_as_the_runtime_does(&game, &format!("{}/{}", level.name(), layer.name()));
+            played += 1;
+        }
+    }
+    assert!(played > 0);
 }

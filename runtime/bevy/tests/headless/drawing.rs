@@ -3,13 +3,14 @@
 use std::time::Duration;
 
 use bevy::camera::primitives::Aabb;
+use bevy::image::{CompressedImageFormats, ImageLoader};
 use bevy::mesh::VertexAttributeValues;
 use bevy::prelude::*;
 use bevy::time::TimeUpdateStrategy;
 use bevy_levelpack::{Extent, LayerNode, Levels, ParallaxCamera, ToBevy};
 use serde_json::json;
 
-use crate::support::{Game, Project, example};
+use crate::support::{Game, Project, example, pack, tiled_with, tiles};
 
 const CRATE: Vec2 = vec2(776.0, -120.0);
 
@@ -170,4 +171,24 @@ fn repeating_layers_drift_and_end_at_their_levels_edge() {
     game.get_mut::<Transform>(camera).translation.x = 1400.0;
     game.update();
     assert_eq!(game.quads(clouds), []);
+}
+
+#[test]
+fn tiles_of_two_textures_share_meshes_unless_that_would_change_their_order() {
+    let meshes = |orientation: &str| {
+        let other = r#"<tileset firstgid="300" name="t" tilewidth="16" tileheight="16"><image source="sprites.png"/></tileset>"#;
+        let size = format!(r#"orientation="{orientation}" width="6" height="1""#);
+        let map = tiled_with(&size, "", &(other.to_owned() + &tiles("", "1,300,1,300,1,300")));
+        let files = [("a.tmx", &*map), ("levelpack.toml", "textures = 'external'")];
+        let mut game = Game::new();
+        game.register_asset_loader(ImageLoader::new(CompressedImageFormats::NONE));
+        let game = game.start(pack(&files), Levels::world);
+        let mut meshes = game.children(game.at("a/Tiles"));
+        let z = |&mesh: &Entity| game.get::<Transform>(mesh).translation.z;
+        meshes.sort_by(|a, b| z(a).total_cmp(&z(b)));
+        let lefts = |&mesh: &Entity| game.quads_of(mesh).iter().map(|it| it.min.x).collect();
+        meshes.iter().map(lefts).collect::<Vec<Vec<_>>>()
+    };
+    assert_eq!(meshes("orthogonal"), [[0.0, 32.0, 64.0], [16.0, 48.0, 80.0]]);
+    assert_eq!(meshes("isometric"), [[0.0], [8.0], [16.0], [24.0], [32.0], [40.0]]);
 }

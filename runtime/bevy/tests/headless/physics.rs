@@ -355,3 +355,22 @@ fn a_platform_that_is_placed_upside_down_still_stops_only_what_comes_down() {
     game.run_frames(50);
     assert_rests_at(&game, body, -176.0);
 }
+
+#[test]
+fn the_editors_entities_are_bodies_in_a_mirrored_room_too() {
+    let copy = Placement::new("Meadow", Vec2::ZERO);
+    let [plain, mirrored] = [copy.clone(), copy.flipped_x()].map(|copy| {
+        let mut game = with_physics(true);
+        game.register_entity_bundle::<Roaming>("Player").register_entity("Chest", |chest, _| {
+            chest.get_mut::<Transform>().unwrap().translation.y += 14.0;
+            chest.insert((RigidBody::Dynamic, Collider::rectangle(8.0, 8.0)));
+        });
+        let mut game = game.start(example(), |pack| Levels::placed(pack, [copy]));
+        game.run_frames(30);
+        assert_eq!(game.get::<Transform>(game.at("Player")).scale, Vec3::ONE);
+        ["Meadow/Entities/Chest", "Player"].map(|path| game.position(game.at(path)))
+    });
+    assert!(plain[0].distance(vec2(328.0, -156.0)) < 0.5, "{plain:?}");
+    assert!(mirrored[0].distance(vec2(960.0 - 328.0, -156.0)) < 0.5, "{mirrored:?}");
+    assert_eq!(mirrored[1], vec2(960.0 - plain[1].x, plain[1].y));
+}

@@ -112,6 +112,7 @@ fn a_clip_shows_its_frames_around_their_pivot() {
     check(&game, 1);
 
     game.get_mut::<SpriteClip>(hen).play("pek");
+    game.world_mut().spawn(SpriteClip::new("hen", "pek"));
     game.run_frames(2);
     assert_eq!(log::count("no clip \"pek\"; the nearest is \"peck\""), 1);
 }

@@ -7,11 +7,12 @@ use levelpack_compiler::Compiler;
 
 use super::Project;
 
-/// The first file is the project. It may use the example's terrain as `sheet.png`.
+/// The first file is the project. It may use the example's art as `sheet.png` and `sprites.png`.
 pub fn pack(files: &[(&str, &str)]) -> LevelPack {
     let folder = tempfile::tempdir().unwrap();
     let write = |name: &str, bytes: &[u8]| std::fs::write(folder.path().join(name), bytes).unwrap();
     write("sheet.png", &Project::default().read("art/terrain.png"));
+    write("sprites.png", &Project::default().read("art/sprites.png"));
     files.iter().for_each(|(name, text)| write(name, text.as_bytes()));
     let compiler = Compiler::new(folder.path().join(files[0].0));
     LevelPack::new(compiler.compile().unwrap().open().unwrap()).unwrap()
