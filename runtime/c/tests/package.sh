@@ -39,7 +39,7 @@ PYTHON
 done
 
 # SDL quits on the signal, so a game that has run until then has status 0.
-SDL_VIDEODRIVER=dummy timeout --preserve-status 2 build/game build/world.lpk
+SDL_VIDEODRIVER=dummy timeout --kill-after=20 --preserve-status 2 build/game build/world.lpk
 
 export PKG_CONFIG_PATH=$work/prefix/lib/pkgconfig
 echo '#include <levelpack.h>
@@ -53,7 +53,7 @@ LUA_PATH='prefix/share/levelpack/lua/?.lua' LUA_CPATH='prefix/lib/?.so' \
 # LÖVE prints an error and keeps running.
 mkdir love
 cp "$root"/examples/love/*.lua prefix/share/levelpack/lua/* prefix/lib/liblevelpack_c.so build/world.lpk love
-printed=$(xvfb-run -a timeout --preserve-status 4 love love)
+printed=$(xvfb-run -a timeout --kill-after=20 --preserve-status 4 love love)
 [ -z "$printed" ] || fail "$printed"
 
 rm prefix/lib/liblevelpack_c.so
