@@ -154,59 +154,69 @@ impl Matcher {
         around: impl Iterator<Item = Class> + Clone,
     ) -> bool {
         let (classes, steps) = (FIRST_NAMED + self.named_values.len(), self.steps.len());
-        self.accepting.chunks_exact(steps * classes).any(|word| {
-            let accepting = |step: usize, class: Class| word[step * classes + usize::from(class)];
-            let mut swayed = accepting(place, old) ^ accepting(place, new);
-            let mut others = around.clone().enumerate().filter(|&(step, _)| step != place);
+        (0..self.variants.len().div_ceil(64)).any(|word| {
+            let accepting = &self.accepting[word * steps * classes..];
+            let [before, after] =
+                [old, new].map(|class| accepting[place * classes + usize::from(class)]);
+            let (mut swayed, mut row) = (before ^ after, 0);
+            for (step, class) in around.clone().enumerate() {
+                if swayed == 0 {
+                    break;
+                } else if step != place {
+                    swayed &= accepting[row + usize::from(class)];
+                }
+                row += classes;
+            }
             swayed != 0
-                && others.all(|(step, class)| {
-                    swayed &= accepting(step, class);
-                    swayed != 0
-                })
         })
     }
 
-    /// Whether the same variants match in two surroundings.
-    #[inline]
-    pub(super) fn match_alike<I: Iterator<Item = Class> + Clone>(&self, [a, b]: [I; 2]) -> bool {
-        let mut words = 0..self.variants.len().div_ceil(64);
-        words.all(|word| self.matches(word, a.clone()) == self.matches(word, b.clone()))
-    }
-
-    /// A bit for each of 64 variants that matches.
+    /// For each of `N` surroundings, a bit for each of 64 variants that matches.
     #[inline(always)]
-    fn matches(&self, word: usize, around: impl Iterator<Item = Class>) -> u64 {
+    fn matches<const N: usize>(
+        &self,
+        word: usize,
+        around: impl Iterator<Item = [Class; N]>,
+    ) -> [u64; N] {
         let (classes, steps) = (FIRST_NAMED + self.named_values.len(), self.steps.len());
-        let mut matches = u64::MAX >> (64 - (self.variants.len() - 64 * word).min(64));
-        let mut accepting = &self.accepting[word * steps * classes..];
-        for (class, undecided) in around.zip(&self.undecided[word * steps..]) {
-            matches &= accepting[usize::from(class)];
-            if matches & undecided == 0 {
+        let mut matches = [u64::MAX >> (64 - (self.variants.len() - 64 * word).min(64)); N];
+        let mut row = word * steps * classes;
+        for (seen, undecided) in around.zip(&self.undecided[word * steps..]) {
+            for (matches, class) in matches.iter_mut().zip(seen) {
+                *matches &= self.accepting[row + usize::from(class)];
+            }
+            if any(matches) & undecided == 0 {
                 break;
             }
-            accepting = &accepting[classes..];
+            row += classes;
         }
         matches
     }
 
-    /// Visits the variants that match, in order, until `visit` says that it is done. `around` has the
-    /// class at each of the steps.
-    #[inline]
-    pub(super) fn for_each_match(
+    /// Visits the variants that match in any of `N` surroundings, in order, until `visit` says that
+    /// it is done. `around` has the classes at each of the steps. `visit` is told where each matches.
+    #[inline(always)]
+    pub(super) fn for_each_match<const N: usize>(
         &self,
-        around: impl Iterator<Item = Class> + Clone,
-        mut visit: impl FnMut(Variant) -> bool,
+        around: impl Iterator<Item = [Class; N]> + Clone,
+        mut visit: impl FnMut(Variant, [bool; N]) -> bool,
     ) {
         for (word, variants) in self.variants.chunks(64).enumerate() {
-            let mut matches = self.matches(word, around.clone());
-            while let Some(&variant) = variants.get(matches.trailing_zeros() as usize) {
-                if visit(variant) {
+            let matches = self.matches(word, around.clone());
+            let mut left = any(matches);
+            while let Some(&variant) = variants.get(left.trailing_zeros() as usize) {
+                if visit(variant, matches.map(|own| own >> left.trailing_zeros() & 1 != 0)) {
                     return;
                 }
-                matches &= matches - 1;
+                left &= left - 1;
             }
         }
     }
+}
+
+#[inline(always)]
+fn any<const N: usize>(words: [u64; N]) -> u64 {
+    words.into_iter().fold(0, |all, word| all | word)
 }
 
 fn spot(step: [i32; 2]) -> usize {

@@ -35,7 +35,7 @@ impl Patterns {
             self.cells_that_reach(layer, chosen, position, mirror).for_each(|cell| {
                 let order = self.order(chosen.rule, cell, layer);
                 implied.get_or_insert((cell, order));
-                let around = self.matcher.steps.iter().map(|&step| read(stepped(cell, step)));
+                let around = self.matcher.steps.iter().map(|&step| [read(stepped(cell, step))]);
                 self.draw(layer, cell, seed, Noise::Unknown, around, |own| {
                     if own.order >> RANK_SHIFT == order >> RANK_SHIFT {
                         matching.get_or_insert((cell, own.order));

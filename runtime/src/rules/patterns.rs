@@ -65,7 +65,6 @@ pub(super) struct Scratch {
     classes: Window<[Class; 2]>,
     distances: Vec<isize>,
     drawn: Vec<RuleTile>,
-    drawn_as_saved: Vec<RuleTile>,
 }
 
 impl Patterns {
@@ -194,7 +193,7 @@ impl Patterns {
     pub(super) fn redraw(
         &self,
         Job { layer, area, seed, changes }: Job<'_, impl Changes>,
-        Scratch { classes, distances, drawn, drawn_as_saved }: &mut Scratch,
+        Scratch { classes, distances, drawn }: &mut Scratch,
         visit: &mut impl FnMut(Cell, Option<&[RuleTile]>),
     ) {
         self.read_classes(layer, area.grown(self.matcher.reach), changes, classes);
@@ -231,27 +230,16 @@ impl Patterns {
             if may_keep && !all_differ && !around.clone().any(differs) {
                 return visit(cell, None);
             }
-            let seen = |when: usize| around.clone().map(move |classes| classes[when]);
-            // This noise differs from the editor's, so redrawing a cell could change it for no
-            // reason. A cell that the edit does not affect therefore keeps its saved tiles.
-            let spares = may_keep && self.has_noise;
-            if spares && self.matcher.match_alike([0, 1].map(seen)) {
-                return visit(cell, None);
-            }
-            let draw = |when: usize, tiles: &mut Vec<RuleTile>| {
-                tiles.clear();
-                if !is_killed {
-                    self.draw(layer, cell, seed, Noise::Applied, seen(when), |tile| {
-                        tiles.push(tile)
-                    });
-                }
-            };
-            draw(0, drawn);
-            if spares {
-                draw(1, drawn_as_saved);
-                if drawn == drawn_as_saved {
+            drawn.clear();
+            let emit = |tile| drawn.push(tile);
+            if may_keep && self.has_noise {
+                // This noise differs from the editor's, so redrawing a cell could change it for no
+                // reason. A cell that the edit does not affect therefore keeps its saved tiles.
+                if is_killed || !self.draw(layer, cell, seed, Noise::Applied, around, emit) {
                     return visit(cell, None);
                 }
+            } else if !is_killed {
+                self.draw(layer, cell, seed, Noise::Applied, around.map(|[now, _]| [now]), emit);
             }
             if drawn.len() > 1 {
                 drawn.sort_unstable_by_key(|tile| tile.order);
@@ -260,25 +248,30 @@ impl Patterns {
         });
     }
 
-    /// Gives the tiles of a cell, the frontmost rule first.
+    /// Gives the tiles of a cell, the frontmost rule first. `around` may have several surroundings,
+    /// of which the first is drawn. Returns whether any other would have given other tiles.
     #[inline]
-    pub(super) fn draw(
+    pub(super) fn draw<const N: usize>(
         &self,
         layer: Layer<'_>,
         cell: Cell,
         seed: i32,
         noise: Noise,
-        around: impl Iterator<Item = Class> + Clone,
+        around: impl Iterator<Item = [Class; N]> + Clone,
         mut emit: impl FnMut(RuleTile),
-    ) {
+    ) -> bool {
         // A rule that covers the cell still draws its other mirrorings.
-        let mut last_rule = u32::MAX;
-        self.matcher.for_each_match(around, |Variant { rule: number, mirror }| {
+        let (mut last_rule, mut differs) = (u32::MAX, false);
+        self.matcher.for_each_match(around, |Variant { rule: number, mirror }, matches| {
             if number > last_rule {
                 return true;
             }
             let Rule { stored, choices } = &self.rules[number as usize];
             if choices.is_empty() || !stored.applies(cell, seed, noise) {
+                return false;
+            }
+            differs |= matches.contains(&false);
+            if !matches[0] {
                 return false;
             }
             let seed = seed.wrapping_add(stored.seed);
@@ -305,6 +298,7 @@ impl Patterns {
             }
             is_sure && stored.is_final != 0
         });
+        differs
     }
 
     /// The first order key of a rule's tiles in a cell. Earlier rules are in front.
