@@ -98,7 +98,8 @@ impl<'a> Maker<'a> {
                 });
             }
         }
-        tiles.sort_by_cached_key(|tile| rank(tile.slot));
+        // Each plane is in order already, and this sort merges such runs.
+        tiles.sort_by_key(|tile| rank(tile.slot));
         for at in 1..tiles.len() {
             let behind = tiles[..at].iter().rev().take_while(|own| own.slot == tiles[at].slot);
             tiles[at].origin.order = behind.filter(|own| own.looks_like(&tiles[at])).count() as u64;

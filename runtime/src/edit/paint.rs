@@ -67,7 +67,9 @@ impl Painter<'_> {
                     self.patch.tiles.taken_from(slot)
                 };
                 let (saved, fresh) = (take_stack(&mut saved, slot), take_stack(&mut fresh, slot));
-                if taken & 1 == 0 && saved.is_empty() && fresh.is_empty() {
+                let is_empty = taken & 1 == 0 && saved.is_empty();
+                let is_spared = || spill == 0 && fate(maker.slots.cell_of(slot)) == Fate::Same;
+                if fresh.is_empty() && (is_empty || is_spared()) {
                     continue;
                 }
                 let has_fate = |wanted| move |tile: &&Placed| fate(maker.owner_of(tile)) == wanted;
@@ -93,18 +95,17 @@ impl Painter<'_> {
                 } else {
                     let own = self.patch.tiles.stack(slot).unwrap_or(&[]);
                     let natural = own.iter().filter(|tile| tile.role != Role::ByHand);
-                    stack.extend(
-                        natural.clone().filter(|tile| fate(tile.origin.owner) == Fate::Same),
-                    );
                     let is_same =
                         |(a, b): (&Placed, &Placed)| a.looks_like(b) && a.origin == b.origin;
-                    let leaving = natural.filter(|tile| fate(tile.origin.owner) != Fate::Same);
+                    let leaving =
+                        natural.clone().filter(|tile| fate(tile.origin.owner) != Fate::Same);
                     if !restores
                         && leaving.clone().count() == fresh.len()
                         && leaving.zip(fresh).all(is_same)
                     {
                         continue;
                     }
+                    stack.extend(natural.filter(|tile| fate(tile.origin.owner) == Fate::Same));
                 }
                 if restores {
                     stack.extend(

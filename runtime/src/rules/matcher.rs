@@ -6,6 +6,7 @@
 
 use alloc::vec;
 use alloc::vec::Vec;
+use core::cmp::Reverse;
 
 use crate::format::NONE;
 use crate::format::rules::{MAX_PATTERN_REACH, PatternSection, StoredRule, StoredValueSet};
@@ -72,13 +73,16 @@ impl Matcher {
                 tests.iter().filter(|test| test.step.iter().all(|&at| usize::from(at) < SIDE));
             near.map(move |test| (mirrored(test.step, mirror), usize::from(test.values)))
         };
-        let mut steps = vec![[0, 0]];
+        let (mut steps, mut testers) = (vec![[0, 0]], [0u32; SIDE * SIDE]);
+        testers[spot([0, 0])] = 1;
         for (step, _) in variants.iter().flat_map(tests) {
-            steps.extend((!steps.contains(&step)).then_some(step));
+            steps.extend((testers[spot(step)] == 0).then_some(step));
+            testers[spot(step)] += 1;
         }
 
-        // The nearest cells rule out the most variants, so they are tested first.
-        steps.sort_by_key(|[x, y]| x * x + y * y);
+        // The cells that most variants test rule out the most. Of the rest, a far cell is the
+        // likeliest to differ from those tested before it.
+        steps[1..].sort_by_key(|&[x, y]| Reverse((testers[spot([x, y])], x * x + y * y)));
 
         let classes = FIRST_NAMED + named_values.len();
         let rows = variants.len().div_ceil(64) * steps.len();
