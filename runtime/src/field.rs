@@ -266,7 +266,7 @@ pub struct EntityRef<'a> {
 impl<'a> EntityRef<'a> {
     /// The entity's id.
     pub fn id(self) -> Id {
-        Id::of(self.id_text())
+        Id::hashed(self.id_text())
     }
 
     /// The editor's spelling of that id.

@@ -18,6 +18,11 @@ impl Id {
         Self { bits: xxhash_rust::const_xxh64::xxh64(text.as_bytes(), 0) }
     }
 
+    /// [`Id::of`] at run time. It shares the checksum's code, which saves a game 2 KB.
+    pub(crate) fn hashed(text: &str) -> Self {
+        Self { bits: crate::format::checksum(text.as_bytes()) }
+    }
+
     /// The inverse of [`Id::to_bits`].
     pub const fn from_bits(bits: u64) -> Self {
         Self { bits }

@@ -168,7 +168,7 @@ impl Index<'_> {
         let IndexSection { levels, levels_by_name, .. } = tables.section;
         match find_sorted(levels, levels_by_name, name, |level| tables.pool.text(level.name)) {
             Some(number) => tables.level(number),
-            None => self.level_by_id(Id::of(name)),
+            None => self.level_by_id(Id::hashed(name)),
         }
     }
 
@@ -237,7 +237,7 @@ impl<'a> World<'a> {
 
     /// The id.
     pub fn id(self) -> Id {
-        Id::of(self.id_text())
+        Id::hashed(self.id_text())
     }
 
     /// The editor's spelling of the id.

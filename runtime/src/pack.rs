@@ -113,7 +113,7 @@ impl<'a> Pack<'a> {
     pub fn level(&self, name: &str) -> Result<Level<'a>, Error> {
         let directory = self.directory.get();
         let number = match directory.find_level(name_key(name))? {
-            None => directory.find_level(Id::of(name).to_bits())?,
+            None => directory.find_level(Id::hashed(name).to_bits())?,
             found => found,
         };
         self.level_at(number.ok_or_else(|| Error::NoSuchLevel(name.into()))?)
