@@ -122,7 +122,7 @@ pub fn clean_build(inputs: &Inputs, board: &mut Board) {
             "ldtk2 = \"0.8\"\nimage = { version = \"0.25\", default-features = false, features = [\"png\"] }",
         )
     };
-    board.times("", side_by_side(3, ours, theirs), "ldtk2 and image", Goal::AtMost(2.0));
+    board.times("", side_by_side(3, ours, theirs), "ldtk2 and image", Goal::AtMost(1.5));
 }
 
 /// `WASM_RUSTC` may name a compiler that has the wasm target, if the usual one has not.
