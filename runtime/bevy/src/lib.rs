@@ -119,6 +119,7 @@ impl Plugin for LevelpackPlugin {
             .after(CameraUpdateSystems)
             .before(TransformSystems::Propagate)
             .before(AssetEventSystems);
+        let play = clips::play.run_if(any_with_component::<SpriteClip>);
         app.init_asset::<LevelPack>()
             .register_asset_loader(loader)
             .init_resource::<registry::Registered>()
@@ -129,7 +130,7 @@ impl Plugin for LevelpackPlugin {
             .configure_sets(SpawnScene, spawn)
             .configure_sets(PostUpdate, animate)
             .add_systems(SpawnScene, spawn::update_roots.in_set(LevelpackSystems::Spawn))
-            .add_systems(PostUpdate, clips::play.in_set(LevelpackSystems::Animate))
+            .add_systems(PostUpdate, play.in_set(LevelpackSystems::Animate))
             .add_plugins(draw::plugin);
         #[cfg(feature = "avian")]
         app.add_plugins(avian::ColliderPlugin);

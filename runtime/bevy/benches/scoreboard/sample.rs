@@ -9,6 +9,8 @@ use levelpack_compiler::Compiler;
 pub const FOLDER: &str = "corpus/ldtk/samples";
 pub const PROJECT: &str = "WorldMap_GridVania_layout.ldtk";
 pub const PACK: &str = "world.lpk";
+/// The layer that collides.
+pub const LAYER: &str = "Collisions";
 
 pub struct Sample {
     pub project_folder: PathBuf,
@@ -21,7 +23,8 @@ impl Sample {
         let beside = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(3)?;
         let project_folder = beside.join("shared").join(FOLDER);
         let project = Some(project_folder.join(PROJECT)).filter(|project| project.exists())?;
-        let compiled = Compiler::new(project).compile().expect("the sample compiles");
+        let compiler = Compiler::new(project).solid_layer(LAYER);
+        let compiled = compiler.compile().expect("the sample compiles");
         let pack_folder = tempfile::tempdir().expect("there is a temporary folder");
         std::fs::write(pack_folder.path().join(PACK), compiled.to_bytes()).expect("it has room");
         let pack = compiled.open().expect("the pack opens");

@@ -10,11 +10,10 @@ use bevy_ecs_ldtk::prelude::{LdtkPlugin, LevelIid, Respawn};
 use bevy_levelpack::prelude::*;
 use levelpack::Cell;
 
-use crate::sample::{PACK, Sample, ask_the_peer, peer_has_spawned};
+use crate::sample::{LAYER, PACK, Sample, ask_the_peer, peer_has_spawned};
 use crate::{Row, medians, milliseconds, new_app, run_until, timed};
 
 const RUNS: usize = 101;
-const LAYER: &str = "Collisions";
 const SIDE: i32 = 10;
 
 pub fn row(sample: &Sample) -> Row {

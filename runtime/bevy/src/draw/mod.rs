@@ -19,6 +19,7 @@ mod triangles;
 
 use std::ops::Range;
 
+use bevy::camera::visibility::RenderLayers;
 use bevy::prelude::*;
 use levelpack::edit::BatchKey;
 use levelpack::{Batch, Layer, Part};
@@ -42,7 +43,11 @@ pub(crate) const ENTITIES_Z: f32 = 0.5;
 
 pub(crate) fn plugin(app: &mut App) {
     let follow_camera = (parallax::aim, parallax::move_layers, repeat::fill_views);
-    let systems = (follow_camera.chain(), (sorting::sort, render_layers::hand_down)).chain();
+    // Starting a system on a thread costs far more than asking whether it has anything to do.
+    let follow_camera = follow_camera.chain().run_if(any_with_component::<parallax::View>);
+    let sort = sorting::sort.run_if(any_with_component::<YSorted>);
+    let hand_down = render_layers::hand_down.run_if(any_with_component::<RenderLayers>);
+    let systems = (follow_camera, (sort, hand_down)).chain();
     app.add_plugins(material::plugin)
         .add_observer(redraw::<Insert>)
         .add_observer(redraw::<Remove>)
