@@ -42,9 +42,9 @@ pub fn skip(missing: &str) {
     let _ = writeln!(std::io::stderr(), "skipped {test}: {missing} is missing");
 }
 
-/// Whether to run the slow checks too, as CI does.
+/// Whether to run the slow checks too. CI may skip nothing, so it always runs them.
 pub fn is_thorough() -> bool {
-    env::var_os("LEVELPACK_THOROUGH").is_some()
+    ["LEVELPACK_THOROUGH", "CI"].iter().any(|name| env::var_os(name).is_some())
 }
 
 /// Whether to leave out a slow test. If so, this says that it is skipped.
