@@ -70,6 +70,9 @@ fn cut(text: &str) -> Option<(String, Vec<Vec<Tile>>)> {
 }
 
 /// The text that is left. Each method gives `None` at anything unusual.
+///
+/// A build script runs this unoptimised, where even `?` is a call. So the work that is done for each
+/// byte is written with patterns.
 struct Scanner<'a>(&'a [u8]);
 
 impl Scanner<'_> {
@@ -85,7 +88,7 @@ impl Scanner<'_> {
         let (mut px, mut src, mut f, mut t, mut a) = (None, [0; 2], 0, None, 1.0);
         let mut seen = 0_u32;
         self.list(b'{', b'}', |scanner| {
-            scanner.expect(b'"')?;
+            let Some(b'"') = scanner.next() else { return None };
             let (key, rest) = match scanner.0 {
                 [key, b'"', b':', rest @ ..] if !matches!(key, b'p' | b's') => (*key, rest),
                 [key @ b'p', b'x', b'"', b':', rest @ ..]
@@ -93,9 +96,12 @@ impl Scanner<'_> {
                 _ => return None,
             };
             let bit = 1 << (key % 32);
-            (scanner.0, seen) = (rest, (seen & bit == 0).then_some(seen | bit)?);
+            if seen & bit != 0 {
+                return None;
+            }
+            (scanner.0, seen) = (rest, seen | bit);
             match key {
-                b'p' => px = Some(scanner.pair()?.map(|at| at as f32)),
+                b'p' => px = Some(scanner.pair()?),
                 b's' => src = scanner.pair()?,
                 b'f' => f = scanner.integer()?.try_into().ok()?,
                 b't' => t = Some(scanner.integer()?),
@@ -105,7 +111,8 @@ impl Scanner<'_> {
             }
             Some(())
         })?;
-        Some(Tile { px: px?, src, f, t, a })
+        let [x, y] = px?;
+        Some(Tile { px: [x as f32, y as f32], src, f, t, a })
     }
 
     #[inline(always)]
@@ -115,38 +122,47 @@ impl Scanner<'_> {
         close: u8,
         mut item: impl FnMut(&mut Self) -> Option<()>,
     ) -> Option<()> {
-        self.expect(open)?;
-        loop {
-            item(self)?;
-            match self.next()? {
-                b',' => {}
-                other => return (other == close).then_some(()),
+        if !self.takes(open) {
+            return None;
+        }
+        while let Some(()) = item(self) {
+            match self.next() {
+                Some(b',') => {}
+                Some(other) if other == close => return Some(()),
+                _ => break,
             }
         }
+        None
     }
 
     #[inline(always)]
     fn pair(&mut self) -> Option<[i32; 2]> {
-        let x = self.expect(b'[').and_then(|()| self.integer())?;
-        let y = self.expect(b',').and_then(|()| self.integer())?;
-        self.expect(b']').map(|()| [x, y])
+        if self.takes(b'[')
+            && let Some(x) = self.integer()
+            && self.takes(b',')
+            && let Some(y) = self.integer()
+            && self.takes(b']')
+        {
+            return Some([x, y]);
+        }
+        None
     }
 
     #[inline(always)]
     fn integer(&mut self) -> Option<i32> {
-        let (sign, first) = match self.next()? {
-            b'-' => (-1, *self.0.split_off_first()?),
-            first => (1, first),
+        let (sign, first, mut text) = match (self.next(), self.0) {
+            (Some(first @ b'0'..=b'9'), rest) => (1, first, rest),
+            // To serde, -0 is a float.
+            (Some(b'-'), &[first @ b'1'..=b'9', ref rest @ ..]) => (-1, first, rest),
+            _ => return None,
         };
-        let mut number = i32::from(first.is_ascii_digit().then(|| first - b'0')?);
+        let mut number = (first - b'0') as i32;
         // JSON allows no digit after a leading zero.
-        while let [digit @ b'0'..=b'9', rest @ ..] = self.0
-            && (1..100_000_000).contains(&number)
-        {
-            (number, self.0) = (number * 10 + i32::from(digit - b'0'), rest);
+        while let (1..100_000_000, &[digit @ b'0'..=b'9', ref rest @ ..]) = (number, text) {
+            (number, text) = (number * 10 + (digit - b'0') as i32, rest);
         }
-        // To serde, -0 is a float.
-        (sign > 0 || number > 0).then_some(sign * number)
+        self.0 = text;
+        Some(sign * number)
     }
 
     #[inline(always)]
@@ -158,19 +174,20 @@ impl Scanner<'_> {
     }
 
     #[inline(always)]
-    fn expect(&mut self, wanted: u8) -> Option<()> {
-        (self.next()? == wanted).then_some(())
+    fn takes(&mut self, wanted: u8) -> bool {
+        matches!(self.next(), Some(byte) if byte == wanted)
     }
 
     /// The next byte that is not white space.
     #[inline(always)]
     fn next(&mut self) -> Option<u8> {
-        loop {
-            let &byte = self.0.split_off_first()?;
+        while let &[byte, ref rest @ ..] = self.0 {
+            self.0 = rest;
             if byte > b' ' || !matches!(byte, b' ' | b'\t' | b'\n' | b'\r') {
                 return Some(byte);
             }
         }
+        None
     }
 }
 
