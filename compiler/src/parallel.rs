@@ -1,11 +1,10 @@
 //! All the compiler's parallel work, on rayon's threads.
 //!
-//! Rayon is reached through one function that is not generic, because each use of its iterators adds
-//! to the code that every game has to build.
+//! Every game has to build this code. So it uses only rayon's core, through one function that is not
+//! generic.
 
+use std::ops::Range;
 use std::sync::Mutex;
-
-use rayon::prelude::*;
 
 use crate::diagnostic::Problems;
 
@@ -15,7 +14,7 @@ pub(crate) fn map<T: Send, R: Send>(
     work: impl Fn(T) -> R + Sync,
 ) -> Vec<R> {
     let jobs: Vec<_> = items.into_iter().map(Job::new).collect();
-    for_each(jobs.len(), &|number| jobs[number].run(&work));
+    for_each(0..jobs.len(), &|number| jobs[number].run(&work));
     jobs.into_iter().map(Job::result).collect()
 }
 
@@ -39,7 +38,7 @@ pub(crate) fn join<A: Send, B: Send>(
     second: impl FnOnce() -> B + Send,
 ) -> (A, B) {
     let jobs = (Job::new(first), Job::new(second));
-    for_each(2, &|number| match number {
+    for_each(0..2, &|number| match number {
         0 => jobs.0.run(|work| work()),
         _ => jobs.1.run(|work| work()),
     });
@@ -57,7 +56,7 @@ pub(crate) fn join_if<A: Send, B: Send>(
 
 /// Does some work without waiting for it.
 pub(crate) fn spawn(work: impl FnOnce() + Send + 'static) {
-    rayon::spawn(work);
+    rayon_core::spawn(work);
 }
 
 /// Frees a value without waiting for that.
@@ -65,12 +64,16 @@ pub(crate) fn discard(value: impl Send + 'static) {
     spawn(move || drop(value));
 }
 
-fn for_each(count: usize, work: &(dyn Fn(usize) + Sync)) {
-    match count {
-        // A small project need not wait for the threads to start.
-        0 | 1 => (0..count).for_each(work),
-        _ => (0..count).into_par_iter().with_max_len(1).for_each(work),
+fn for_each(numbers: Range<usize>, work: &(dyn Fn(usize) + Sync)) {
+    // One job alone starts no threads, so a small project need not wait for them.
+    if numbers.len() < 2 {
+        return numbers.for_each(work);
     }
+    let middle = numbers.start.midpoint(numbers.end);
+    rayon_core::join(
+        || for_each(numbers.start..middle, work),
+        || for_each(middle..numbers.end, work),
+    );
 }
 
 /// An item, and then its result.
