@@ -37,6 +37,9 @@ pub enum Error {
     /// The file could not be read.
     #[cfg(feature = "std")]
     Io(std::io::ErrorKind),
+    /// The pack of this name is not beside the program.
+    #[cfg(feature = "std")]
+    NotBesideProgram(&'static str),
 }
 
 /// The name or id that no level has. It prints as `is called "Cave"`. A long name is cut short,
@@ -164,6 +167,11 @@ impl fmt::Display for Error {
             }
             #[cfg(feature = "std")]
             Self::Io(kind) => write!(f, "cannot read the pack: {kind}"),
+            #[cfg(feature = "std")]
+            Self::NotBesideProgram(name) => {
+                let path = std::env::current_exe().unwrap_or_default().with_file_name(name);
+                write!(f, "cannot read the pack: {} is missing", path.display())
+            }
         }
     }
 }

@@ -127,8 +127,8 @@ pub fn elements<'a, T: FromValue<'a>>(
 
 /// Maps a pack that lies beside the program, or beside its folder, as for Cargo's tests and examples.
 #[cfg(feature = "std")]
-pub fn beside_executable(name: &str) -> Result<Pack<'static>, Error> {
+pub fn beside_executable(name: &'static str) -> Result<Pack<'static>, Error> {
     let program = std::env::current_exe()?;
     let mut places = program.ancestors().skip(1).take(2).map(|folder| folder.join(name));
-    Pack::map(places.find(|path| path.is_file()).ok_or(Error::Io(std::io::ErrorKind::NotFound))?)
+    Pack::map(places.find(|path| path.is_file()).ok_or(Error::NotBesideProgram(name))?)
 }

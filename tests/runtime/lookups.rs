@@ -148,3 +148,10 @@ fn definitions_are_found_by_name() {
     assert!(all.sprite(items.value("Gem").unwrap().tile.unwrap()).unwrap().whole().is_some());
     assert!(all.entity("Terrain").is_none());
 }
+
+#[test]
+fn a_pack_that_is_not_beside_the_program_is_reported_by_its_path() {
+    let error = levelpack::typed::beside_executable("gone.lpk").err().unwrap();
+    let path = std::env::current_exe().unwrap().with_file_name("gone.lpk");
+    assert_eq!(error.to_string(), format!("cannot read the pack: {} is missing", path.display()));
+}
