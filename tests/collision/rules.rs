@@ -38,6 +38,15 @@ fn a_layer_has_no_collision_until_it_is_named() {
 }
 
 #[test]
+fn walls_of_tiles_are_scenery_beside_a_grid_that_collides() {
+    let sandbox = crate::support::Sandbox::with_example();
+    let printed = || sandbox.build("world.ldtk", "").ok().stdout;
+    assert!(!printed().contains("no collision"), "{}", printed());
+    sandbox.write("levelpack.toml", "");
+    assert!(printed().contains(r#"no collision from "Collisions", "Walls""#), "{}", printed());
+}
+
+#[test]
 fn values_take_their_kinds_from_the_lists() {
     use CollisionKind::*;
     let kinds = |settings: &str| {

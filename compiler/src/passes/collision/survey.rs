@@ -61,6 +61,7 @@ impl Survey {
         definitions: &Definitions,
     ) -> Self {
         let mut survey = Self::default();
+        let grid_collides = has_colliding_grid(level, definitions);
         for (row, layer) in (BACKGROUND_LAYERS..).zip(&level.layers) {
             let (id, def) = (layer.definition, definitions.layer(layer.definition));
             let sought = def.collision.iter().flat_map(|rule| &rule.sought);
@@ -76,8 +77,11 @@ impl Survey {
             let mut marks = tiles.marks_in(layer);
             marks.extend(own().filter(|group| !group.is_listed).map(|group| group.name.clone()));
             marks.extend(marks_of_objects(layer, definitions));
-            // Tiles that rules place only decorate a grid, and that grid gets its own hint.
-            let is_named = def.kind != LayerKind::AutoTiles
+            // Tiles that rules place only decorate a grid, and that grid gets its own hint. Beside a
+            // grid that collides, tiles called "Walls" are scenery too.
+            let is_scenery =
+                def.kind == LayerKind::AutoTiles || (def.kind == LayerKind::Tiles && grid_collides);
+            let is_named = !is_scenery
                 && layer.tiles.len() + layer.entities.len() > 0
                 && is_telling(&def.name);
             if own().next().is_none()
@@ -158,6 +162,11 @@ fn telling<'a>(
 fn is_telling(name: &str) -> bool {
     let name = name.to_ascii_lowercase();
     TELLING.iter().any(|part| name.contains(part))
+}
+
+fn has_colliding_grid(level: &Level, definitions: &Definitions) -> bool {
+    let mut defs = level.layers.iter().map(|layer| definitions.layer(layer.definition));
+    defs.any(|def| def.kind == LayerKind::Grid && def.collision.is_some())
 }
 
 fn has_shapes(number: TileNumber, definitions: &Definitions) -> bool {
