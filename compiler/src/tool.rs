@@ -39,6 +39,16 @@ pub fn sources(pack: &crate::Compiled) -> std::collections::BTreeSet<std::path::
     all.map(|path| pack.found.root.join(path.as_str())).filter(|path| path.is_file()).collect()
 }
 
+/// What to call a pack's source: the project's file, or the folder of its loose maps.
+pub fn label(pack: &crate::Compiled) -> std::path::PathBuf {
+    let found = &pack.found;
+    if found.is_named_after_its_folder() {
+        found.root.components().collect()
+    } else {
+        pack.source()
+    }
+}
+
 /// The searches for a file of any name that a run made, which its inputs cannot express.
 pub fn searches(report: &Report) -> impl Iterator<Item = &Search> {
     report.searches.iter()

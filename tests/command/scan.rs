@@ -60,6 +60,32 @@ fn two_inputs_with_one_output_are_an_error_that_spares_the_others() {
 }
 
 #[test]
+fn a_folder_is_built_to_a_named_pack_only_if_it_holds_one_project() {
+    let sandbox = Sandbox::new();
+    sandbox.write("in/a.ldtk", project("A"));
+    sandbox.run("build in -o out/one.lpk").ok();
+    assert!(sandbox.read("out/one.lpk") == sandbox.pack("in/a.ldtk").as_bytes());
+
+    sandbox.write("in/b.ldtk", project("B"));
+    sandbox.run("build in -o out/two.lpk").fails_with(&["in: the folder holds 2 projects"]);
+    assert!(!sandbox.path("out/two.lpk").exists());
+    sandbox.run("build in -o out/two.lpk/").ok();
+    assert_eq!(outputs(&sandbox), ["one.lpk", "two.lpk/a.lpk", "two.lpk/b.lpk"]);
+}
+
+#[test]
+fn loose_maps_are_labelled_by_their_folder() {
+    let sandbox = Sandbox::new();
+    for name in ["maps/a.tmx", "maps/b.tmx"] {
+        sandbox.write(name, r#"<map width="1" height="1" tilewidth="8" tileheight="8"/>"#);
+    }
+    let printed = |line: &str| sandbox.run(line).ok().stdout;
+    assert!(printed("check maps").starts_with("maps: 2 levels"));
+    assert!(printed("check maps --message-format json").contains(r#""source":"maps""#));
+    assert!(printed("check maps/a.tmx").starts_with("maps/a.tmx: 1 level"));
+}
+
+#[test]
 fn a_name_needs_to_match_in_only_one_project_of_a_scan() {
     let sandbox = Sandbox::new();
     sandbox.write("in/a.ldtk", project("Walls"));

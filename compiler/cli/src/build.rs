@@ -115,7 +115,7 @@ pub(crate) fn check(input: &Input, out: &mut impl Write) -> Result<(), Failure> 
     }
     print_problems(report.diagnostics(), input.all_warnings)?;
     for pack in report.packs() {
-        writeln!(out, "{}: {}", Printable(pack.source().display()), contents(pack))?;
+        writeln!(out, "{}: {}", Printable(tool::label(pack).display()), contents(pack))?;
     }
     Ok(print_skipped(&report, out)?)
 }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 
-use levelpack_compiler::{Code, Compiled, Diagnostic, Report, Severity};
+use levelpack_compiler::{Code, Compiled, Diagnostic, Report, Severity, tool};
 use serde::Serialize;
 
 use crate::Failure;
@@ -71,7 +71,7 @@ impl<'a> From<&'a Compiled> for Message<'a> {
     fn from(pack: &'a Compiled) -> Self {
         let summary = pack.summary();
         Self::Pack {
-            source: pack.source().to_string_lossy().into_owned(),
+            source: tool::label(pack).to_string_lossy().into_owned(),
             levels: summary.levels,
             tiles: summary.tiles,
             entities: summary.entities,

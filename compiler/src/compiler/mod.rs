@@ -120,12 +120,8 @@ impl Compiler {
     pub fn compile(&self) -> Result<Compiled, Error> {
         let packs = self.check().into_result()?.packs;
         let count = packs.len();
-        packs.into_iter().next().filter(|_| count == 1).ok_or_else(|| {
-            let message = format!("the folder holds {count} projects");
-            Diagnostic::error(Code::NotOneProject, &Place::given(&self.path), message)
-                .help("name one of them")
-                .into()
-        })
+        let only = packs.into_iter().next().filter(|_| count == 1);
+        only.ok_or_else(|| self.not_one_project(count).help("name one of them").into())
     }
 
     /// Compiles every project into memory, and writes nothing.
@@ -136,12 +132,14 @@ impl Compiler {
     /// Compiles every project, and writes the pack of each that has no error.
     ///
     /// For a file, `output` is the pack, or a folder to put it in. For a folder, it is a folder that
-    /// mirrors it. With `None`, each pack goes beside its project.
+    /// mirrors it, or a `.lpk` file for the pack of its only project. With `None`, each pack goes beside
+    /// its project.
     pub fn build(&self, output: Option<&Path>) -> Report {
-        let is_folder = self.path.is_dir()
-            || output.is_some_and(|path| {
-                path.is_dir() || path.as_os_str().as_encoded_bytes().ends_with(b"/")
-            });
+        let is_folder = output.is_some_and(|path| {
+            path.is_dir()
+                || path.as_os_str().as_encoded_bytes().ends_with(b"/")
+                || (self.path.is_dir() && path.extension().is_none_or(|own| own != "lpk"))
+        });
         self.build_to(output.unwrap_or(&self.path), &|found| match output {
             Some(folder) if is_folder => folder.join(found.output_name()),
             Some(file) => file.to_owned(),
@@ -157,12 +155,7 @@ impl Compiler {
         let count = projects.len();
         let Some(mut found) = projects.into_iter().next().filter(|_| count == 1) else {
             if count > 1 {
-                let error = Diagnostic::error(
-                    Code::NotOneProject,
-                    &Place::given(&self.path),
-                    format_args!("the folder holds {count} projects"),
-                );
-                problems.push(error.help("name one of them"));
+                problems.push(self.not_one_project(count).help("name one of them"));
             }
             return Err(Error(problems.into_iter().collect()));
         };
@@ -202,5 +195,10 @@ impl Compiler {
                 problems.into_iter().map(|problem| problem.rooted(&found.root)).collect(),
             )),
         }
+    }
+
+    fn not_one_project(&self, count: usize) -> Diagnostic {
+        let message = format!("the folder holds {count} projects");
+        Diagnostic::error(Code::NotOneProject, &Place::given(&self.path), message)
     }
 }

@@ -84,7 +84,14 @@ impl Compiler {
     pub(crate) fn run(&self, goal: Goal) -> Report {
         let mut problems = Problems::default();
         let mut scan = self.find(&mut problems);
-        let projects = std::mem::take(&mut scan.projects);
+        let mut projects = std::mem::take(&mut scan.projects);
+        if let [first, second, ..] = &*projects
+            && goal.output(first).is_some_and(|file| goal.output(second) == Some(file))
+        {
+            let help = "name one of them, or name a folder as the output";
+            problems.push(self.not_one_project(projects.len()).help(help));
+            projects.clear();
+        }
         let decoder = Decoder::default();
         let outcomes = if projects.len() == 1 {
             let run =
