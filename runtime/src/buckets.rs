@@ -86,7 +86,7 @@ impl Buckets<'_> {
     }
 
     /// The places in `items` of the buckets in columns `first..=last` of a row.
-    #[inline]
+    #[cfg_attr(not(target_family = "wasm"), inline)]
     pub(crate) fn run(&self, row: u32, first: u32, last: u32) -> Range<u32> {
         let start = |column: u32| self.starts.get(row * self.grid.columns + column);
         match (start(first), start(last + 1)) {

@@ -68,12 +68,30 @@ impl<'a, V: View> Held<'a, V> {
         derive: impl for<'b> FnOnce(V::At<'b>, PhantomData<&'b ()>) -> Result<W::At<'b>, E>,
     ) -> Result<Held<'a, W>, E> {
         let view = derive(*self.get(), PhantomData)?;
-        // SAFETY: only the lifetime changes. `derive` works for any lifetime, so its result points
-        // into the held bytes or at statics. The result holds those bytes too, and `get` lends
-        // the view for no longer than it lives.
-        let view = unsafe { core::mem::transmute_copy::<W::At<'_>, W::At<'static>>(&view) };
-        let view = MaybeUninit::new(W::from_static(view));
-        Ok(Held { view, owner: Owner::clone(&self.owner), borrow: PhantomData })
+        // SAFETY: `derive` works for any lifetime, so its result points into the held bytes or at
+        // statics.
+        Ok(unsafe { Held::new(view, Owner::clone(&self.owner)) })
+    }
+
+    /// As [`Held::map`], for bytes that are not needed in their old view.
+    pub(crate) fn into_view<W: View>(
+        self,
+        derive: impl for<'b> FnOnce(V::At<'b>, PhantomData<&'b ()>) -> Option<W::At<'b>>,
+    ) -> Option<Held<'a, W>> {
+        // SAFETY: every constructor initialises the view.
+        let view = derive(*unsafe { self.view.assume_init_ref() }.shorten(), PhantomData)?;
+        // SAFETY: as in `map`.
+        Some(unsafe { Held::new(view, self.owner) })
+    }
+
+    /// # Safety
+    ///
+    /// `view` points only at statics, at bytes that `owner` keeps alive, and at bytes that are
+    /// borrowed for `'a`.
+    unsafe fn new(view: V::At<'_>, owner: Owner) -> Self {
+        // SAFETY: only the lifetime changes, and `get` lends the view for no longer than it lives.
+        let view = unsafe { core::mem::transmute_copy::<V::At<'_>, V::At<'static>>(&view) };
+        Self { view: MaybeUninit::new(V::from_static(view)), owner, borrow: PhantomData }
     }
 }
 
@@ -88,12 +106,7 @@ impl<V: View> Held<'_, V> {
         let owner = Arc::new((Owner::clone(&self.owner), more));
         let view = derive(*self.get(), &owner.1);
         // SAFETY: as in `map`. `more` stays where it is in its `Arc`, which the result keeps alive.
-        let view = unsafe { core::mem::transmute_copy::<V::At<'_>, V::At<'static>>(&view) };
-        Self {
-            view: MaybeUninit::new(V::from_static(view)),
-            owner: Some(owner),
-            borrow: PhantomData,
-        }
+        unsafe { Self::new(view, Some(owner.clone())) }
     }
 }
 

@@ -7,6 +7,8 @@ use crate::Id;
 /// Why a pack, or a part of one, did not open.
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
+// With a narrower tag, each `Result` is moved about byte by byte, which adds 1 KB to a game.
+#[repr(u32)]
 pub enum Error {
     /// The bytes do not start as a pack does.
     NotAPack,

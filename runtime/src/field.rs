@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use crate::format::{Span, Strings, Text, read_section, row};
+use crate::format::{Reader, Span, Strings, Text, row};
 use crate::{Cell, Color, Entity, Id, Level, PixelRect, TileRect, TilesetId, Vec2};
 
 coded! {
@@ -66,8 +66,9 @@ pub(crate) struct Pool<'a> {
 }
 
 impl<'a> Pool<'a> {
-    pub(crate) fn read(segment: &'a [u8]) -> Option<Self> {
-        Some(Self { strings: read_section(segment)?, tables: read_section(segment)? })
+    #[inline]
+    pub(crate) fn read(reader: &mut Reader<'a>) -> Self {
+        Self { strings: Strings::read(reader), tables: reader.section() }
     }
 
     pub(crate) fn text(&self, text: Text) -> &'a str {

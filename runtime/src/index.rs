@@ -3,7 +3,7 @@
 use crate::bytes::{Held, impl_view};
 use crate::definitions::DefinitionTables;
 use crate::field::Pool;
-use crate::format::{BucketSection, Span, Text, equal_range, find_sorted, read_section, row};
+use crate::format::{BucketSection, Reader, Span, Text, equal_range, find_sorted, row};
 use crate::openings::{Opening, OpeningSection};
 use crate::pack::Tables;
 use crate::{Color, Definitions, EntityDef, Fields, Id, Rect, Vec2};
@@ -107,16 +107,14 @@ pub(crate) struct IndexTables<'a> {
 impl_view!(IndexTables);
 
 impl Tables for IndexTables<'static> {
-    fn read(segment: &[u8]) -> Option<IndexTables<'_>> {
-        let section = read_section(segment)?;
-        let buckets =
-            read_section(segment).filter(|buckets: &BucketSection| buckets.starts.is_sorted())?;
-        Some(IndexTables {
-            pool: Pool::read(segment)?,
-            section,
-            buckets,
-            borders: read_section(segment)?,
-        })
+    fn read<'a>(reader: &mut Reader<'a>) -> Option<IndexTables<'a>> {
+        let tables = IndexTables {
+            pool: Pool::read(reader),
+            section: reader.section(),
+            buckets: reader.section(),
+            borders: reader.section(),
+        };
+        tables.buckets.starts.is_sorted().then_some(tables)
     }
 }
 

@@ -74,7 +74,20 @@ plain! {
 #[inline]
 pub fn floor(value: f32) -> i32 {
     let truncated = value as i32;
-    truncated.saturating_sub((truncated as f32 > value).into())
+    truncated - i32::from((truncated as f32 > value) & (truncated > i32::MIN))
+}
+
+/// The smaller number, or `a` if either is NaN. `f32::min` takes three times the code, to pass over a
+/// NaN on either side.
+#[inline]
+pub(crate) fn lesser(a: f32, b: f32) -> f32 {
+    if b < a { b } else { a }
+}
+
+/// The larger number, or `a` if either is NaN.
+#[inline]
+pub(crate) fn greater(a: f32, b: f32) -> f32 {
+    if b > a { b } else { a }
 }
 
 impl Vec2 {
@@ -98,13 +111,13 @@ impl Vec2 {
     /// The smaller of each component.
     #[inline]
     pub fn min(self, other: Self) -> Self {
-        Self::new(self.x.min(other.x), self.y.min(other.y))
+        Self::new(lesser(self.x, other.x), lesser(self.y, other.y))
     }
 
     /// The larger of each component.
     #[inline]
     pub fn max(self, other: Self) -> Self {
-        Self::new(self.x.max(other.x), self.y.max(other.y))
+        Self::new(greater(self.x, other.x), greater(self.y, other.y))
     }
 
     #[inline]
@@ -246,7 +259,7 @@ impl Rect {
     }
 
     /// The area that the two share, if there is any.
-    #[inline]
+    #[cfg_attr(not(target_family = "wasm"), inline)]
     pub fn intersection(self, other: Self) -> Option<Self> {
         let min = self.min().max(other.min());
         let size = self.max().min(other.max()) - min;
@@ -327,7 +340,7 @@ impl Affine {
     }
 
     /// This transform, followed by `next`.
-    #[inline]
+    #[cfg_attr(not(target_family = "wasm"), inline)]
     #[must_use]
     pub fn then(&self, next: &Self) -> Self {
         let (x_axis, y_axis) = (next.turn(self.x_axis), next.turn(self.y_axis));

@@ -4,14 +4,15 @@ use core::fmt;
 
 use crate::bytes::{Held, Raw, View, impl_view};
 use crate::definitions::DefinitionTables;
-use crate::format::{Directory, name_key, sections, unknown_requirement};
+use crate::format::{Directory, Reader, check_requirements, name_key};
 use crate::{Definitions, Error, Id, Index, Level, Segment, Texture, TextureId};
 
 impl_view!(Directory);
 
 /// The checked sections of one kind of segment.
 pub(crate) trait Tables: View {
-    fn read(segment: &[u8]) -> Option<Self::At<'_>>;
+    /// `None` if the sections disagree.
+    fn read<'a>(reader: &mut Reader<'a>) -> Option<Self::At<'a>>;
 }
 
 /// A compiled project. Cloning one is cheap.
@@ -95,7 +96,9 @@ impl<'a> Pack<'a> {
 
     fn open(bytes: &Held<'a, Raw<'static>>) -> Result<Self, Error> {
         let directory = bytes.map::<Directory, _>(|bytes, _| Directory::read(bytes.0))?;
-        Ok(Self { definitions: open_tables(&directory, Segment::Definitions, &[])?, directory })
+        let definitions = tables_of(open_segment(&directory, Segment::Definitions, &[])?);
+        let pack = definitions.map(|definitions| Self { directory, definitions });
+        pack.ok_or(Error::Damaged(Segment::Definitions))
     }
 
     /// Tilesets, and the definitions of layers, entities and enums.
@@ -105,7 +108,10 @@ impl<'a> Pack<'a> {
 
     /// Opens the summary of every world, level and entity.
     pub fn index(&self) -> Result<Index<'a>, Error> {
-        Ok(Index { tables: self.tables(Segment::Index)?, definitions: self.definitions.clone() })
+        self.open_as(Segment::Index, |tables| Index {
+            tables,
+            definitions: self.definitions.clone(),
+        })
     }
 
     /// Opens a level by its name or by the editor's id for it. Of levels that share a name, this
@@ -135,10 +141,10 @@ impl<'a> Pack<'a> {
         (0..self.directory.get().header.levels).map(|number| self.level_at(number))
     }
 
+    #[inline(never)]
     fn level_at(&self, number: u32) -> Result<Level<'a>, Error> {
-        let tables = self.tables(Segment::Level(number))?;
         let textures = self.directory.get().entry(Segment::Level(number))?.textures;
-        Ok(Level {
+        self.open_as(Segment::Level(number), |tables| Level {
             tables,
             definitions: self.definitions.clone(),
             textures,
@@ -149,7 +155,7 @@ impl<'a> Pack<'a> {
 
     /// Opens a texture. [`Level::textures`] says which ones a level draws.
     pub fn texture(&self, id: TextureId) -> Result<Texture<'a>, Error> {
-        Ok(Texture { tables: self.tables(Segment::Texture(id.0))?, id })
+        self.open_as(Segment::Texture(id.0), |tables| Texture { tables, id })
     }
 
     /// Names a texture among those of all packs, for a cache that serves several.
@@ -189,11 +195,20 @@ impl<'a> Pack<'a> {
         segment: Segment,
         read: impl FnOnce(&[u8]) -> R,
     ) -> Result<R, Error> {
-        Ok(read(open_segment(&self.directory, segment, self.definitions.get().segment)?.get().0))
+        Ok(read(self.segment(segment)?.get().0))
     }
 
-    fn tables<T: Tables>(&self, segment: Segment) -> Result<Held<'a, T>, Error> {
-        open_tables(&self.directory, segment, self.definitions.get().segment)
+    fn segment(&self, segment: Segment) -> Result<Held<'a, Raw<'static>>, Error> {
+        open_segment(&self.directory, segment, self.definitions.get().segment)
+    }
+
+    /// Opens a segment as tables, and makes something of them.
+    fn open_as<T: Tables, R>(
+        &self,
+        segment: Segment,
+        make: impl FnOnce(Held<'a, T>) -> R,
+    ) -> Result<R, Error> {
+        tables_of(self.segment(segment)?).map(make).ok_or(Error::Damaged(segment))
     }
 }
 
@@ -203,20 +218,6 @@ impl fmt::Debug for Pack<'_> {
     }
 }
 
-fn open_tables<'a, T: Tables>(
-    directory: &Held<'a, Directory<'static>>,
-    segment: Segment,
-    definitions: &[u8],
-) -> Result<Held<'a, T>, Error> {
-    open_segment(directory, segment, definitions)?.map::<T, _>(|bytes, _| {
-        match sections(bytes.0).map(unknown_requirement) {
-            Some(None) => T::read(bytes.0).ok_or(Error::Damaged(segment)),
-            Some(Some(tag)) => Err(Error::UnknownSection(tag)),
-            None => Err(Error::Damaged(segment)),
-        }
-    })
-}
-
 /// Checks a segment, and decompresses it if needed. `definitions` is the definitions' segment,
 /// which a compressed level may refer to.
 fn open_segment<'a>(
@@ -224,16 +225,26 @@ fn open_segment<'a>(
     segment: Segment,
     #[cfg_attr(not(feature = "zstd"), expect(unused))] definitions: &[u8],
 ) -> Result<Held<'a, Raw<'static>>, Error> {
-    let stored =
-        directory.map::<Raw, Error>(|directory, _| Ok(Raw(directory.stored(segment)?.1)))?;
-    match directory.get().entry(segment)?.inflated_len {
-        0 => Ok(stored),
-        #[cfg(feature = "zstd")]
-        len => {
-            let sampled = matches!(segment, Segment::Level(_)).then_some(definitions);
-            crate::format::inflate(stored.get().0, len, sampled).ok_or(Error::Damaged(segment))
-        }
-        #[cfg(not(feature = "zstd"))]
-        _ => Err(Error::Compressed),
+    #[cfg(feature = "zstd")]
+    if let len @ 1.. = directory.get().entry(segment)?.inflated_len {
+        let sampled = matches!(segment, Segment::Level(_)).then_some(definitions);
+        let bytes = crate::format::inflate(directory.get().stored(segment)?.1, len, sampled);
+        let bytes = bytes.ok_or(Error::Damaged(segment))?;
+        return check_requirements(bytes.get().0, segment).map(|()| bytes);
     }
+    directory.map::<Raw, Error>(|directory, _| {
+        let (entry, bytes) = directory.stored(segment)?;
+        if entry.inflated_len != 0 {
+            return Err(Error::Compressed);
+        }
+        check_requirements(bytes, segment).map(|()| Raw(bytes))
+    })
+}
+
+/// `None` if the segment is damaged.
+fn tables_of<'a, T: Tables>(segment: Held<'a, Raw<'static>>) -> Option<Held<'a, T>> {
+    segment.into_view::<T>(|bytes, _| {
+        let mut reader = Reader::new(bytes.0);
+        T::read(&mut reader).filter(|_| reader.is_sound)
+    })
 }

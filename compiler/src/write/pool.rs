@@ -3,7 +3,7 @@
 use std::hash::{Hash, Hasher};
 
 use levelpack::format::{
-    FieldSection, Span, StoredField, StoredReference, Strings, Text, ValueKind,
+    FieldSection, Span, StoredField, StoredReference, Text, TextSection, ValueKind,
 };
 use levelpack::{Id, PixelRect};
 use rustc_hash::FxHashMap;
@@ -125,7 +125,7 @@ impl<'a> Pool<'a> {
     }
 
     pub(super) fn write(self, writer: &mut SegmentWriter) {
-        writer.add(&Strings { all: &self.all });
+        writer.add(&TextSection { utf8: self.all.as_bytes() });
         writer.add(&FieldSection {
             fields: &self.fields,
             references: &self.references,

@@ -1,7 +1,7 @@
 //! A texture's segment.
 
 use levelpack::Filter;
-use levelpack::format::{StoredTexture, Strings, Text, TextureSection};
+use levelpack::format::{StoredTexture, Text, TextSection, TextureSection};
 
 use super::segment::SegmentWriter;
 use crate::passes::pixels::PackedPixels;
@@ -25,7 +25,7 @@ pub(crate) fn write(size: [u16; 2], filter: Filter, content: &Content) -> Segmen
         filter: filter as u32,
         path: Text { start: 0, len: path.len() as u32 },
     };
-    writer.add(&Strings { all: path });
+    writer.add(&TextSection { utf8: path.as_bytes() });
     writer.add(&TextureSection { texture: &[stored], pixels });
     writer
 }

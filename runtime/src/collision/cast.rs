@@ -8,6 +8,7 @@ use core::marker::PhantomData;
 use super::shape::Piece;
 use super::{Collision, CollisionKind, Index, Shape, StoredForm};
 use crate::buckets::BucketGrid;
+use crate::math::{greater, lesser};
 use crate::{Pose, Rect, Vec2};
 
 /// How many pixels a box may overlap a shape and still only be touching it.
@@ -59,7 +60,7 @@ impl<'a, S> Hit<'a, S> {
             CollisionKind::OneWay => Rect { height: 0.0, ..target },
             _ => return None,
         };
-        let passage = sweep.pass(bounds, core::iter::empty)?;
+        let passage = sweep.pass(bounds, None)?;
         Some(sweep.stop(&passage, kind == CollisionKind::OneWay)?.on(shape))
     }
 }
@@ -88,7 +89,7 @@ struct Passage {
 impl Passage {
     /// Cuts the passage down to the part behind a plane, and returns whether anything is left. The
     /// path starts `gap` pixels in front of that plane.
-    #[inline]
+    #[cfg_attr(not(target_family = "wasm"), inline)]
     fn clip(&mut self, normal: Vec2, gap: f32, &Sweep { motion, signs, .. }: &Sweep) -> bool {
         let approach = -motion.dot(normal);
         if gap > self.nearest.1 {
@@ -100,7 +101,7 @@ impl Passage {
                 (self.entry, self.entry_normal) = (time, normal);
             }
         } else if approach < 0.0 {
-            self.exit = self.exit.min(gap / approach);
+            self.exit = lesser(self.exit, gap / approach);
         } else if gap > 0.0 || gap == 0.0 && normal.dot(signs) > 0.0 {
             // As with points, a ray along a seam is inside just one of the two shapes.
             return false;
@@ -132,21 +133,16 @@ impl Sweep {
     fn hit<'a>(&self, piece: Piece<'a>, collision: Collision<'a>) -> Option<Hit<'a>> {
         let form = piece.form();
         let is_box = matches!(form, StoredForm::Rect | StoredForm::Cell);
-        let planes = || (!is_box).then(|| piece.planes()).into_iter().flatten();
-        let passage = self.pass(piece.bounds, planes)?;
+        let passage = self.pass(piece.bounds, (!is_box).then_some(&piece))?;
         let (shape, is_top) = (collision.shape(piece), form == StoredForm::Top);
         let hit = self.stop(&passage, is_top)?;
         (is_top || shape.kind() != CollisionKind::OneWay).then(|| hit.on(shape))
     }
 
     /// The part of the box's path that lies inside a convex shape. The shape is given by its bounds
-    /// and by the planes of its edges.
+    /// and, unless it is a box, by a piece that has its edges.
     #[inline]
-    fn pass<P: Iterator<Item = (Vec2, f32)>>(
-        &self,
-        bounds: Rect,
-        planes: impl FnOnce() -> P,
-    ) -> Option<Passage> {
+    fn pass(&self, bounds: Rect, edges: Option<&Piece>) -> Option<Passage> {
         let reach = self.half - self.skin;
         let before = bounds.min() - self.center - reach;
         let after = self.center - reach - bounds.max();
@@ -161,8 +157,10 @@ impl Sweep {
             && clip(Vec2::new(0.0, 1.0), after.y)
             && clip(Vec2::new(-1.0, 0.0), before.x)
             && clip(Vec2::new(1.0, 0.0), after.x)
-            && planes().all(|(normal, distance)| {
-                clip(normal, self.center.dot(normal) - reach.dot(normal.abs()) - distance)
+            && edges.is_none_or(|piece| {
+                piece.planes().all(|(normal, distance)| {
+                    clip(normal, self.center.dot(normal) - reach.dot(normal.abs()) - distance)
+                })
             });
         let is_behind = passage.exit < 0.0 || passage.exit == 0.0 && passage.entry < 0.0;
         (meets && !is_behind).then_some(passage)
@@ -179,10 +177,11 @@ impl Sweep {
         // Rounding may leave a resting box a hair inside a top, and it must not fall through.
         let blocked = !is_top || normal.y < 0.0 && passage.nearest.1 > -SKIN;
         (blocked && approach > 0.0).then(|| {
-            let entry = passage.entry.max(0.0);
+            let entry = greater(0.0, passage.entry);
             let skin = self.skin.dot(normal.abs());
             let gap = if inside { passage.nearest.1 } else { entry * approach } - skin;
-            let (fraction, sunk) = ((gap / approach).max(0.0), (-gap).max(0.0).min(2.0 * skin));
+            let (fraction, sunk) =
+                (greater(0.0, gap / approach), lesser(greater(0.0, -gap), 2.0 * skin));
             let travel = motion * fraction + normal * sunk;
             Hit { fraction, travel, normal, shape: (), entry, borrow: PhantomData }
         })

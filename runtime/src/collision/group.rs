@@ -185,7 +185,7 @@ impl<'a> Group<'a> {
         {
             return merged.contents(place);
         }
-        Contents { rows: self.stored, figures: None, paths: self.scope.level.collision.paths }
+        Contents { rows: self.stored, figures: None, paths: self.scope.level.collision.paths() }
     }
 
     fn of_form(self, forms: [StoredForm; 2]) -> impl Iterator<Item = Shape<'a>> + Clone {

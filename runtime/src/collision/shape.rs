@@ -33,8 +33,9 @@ impl StoredFigure {
     /// the size of one step in pixels.
     #[inline]
     pub fn bounds_at(&self, steps: [u16; 4], step: Vec2) -> Rect {
-        let ([x, y, width, height], own) = (steps.map(f32::from), self.bounds);
-        Rect::at(own.min() + Vec2::new(x, y) * step, own.size() + Vec2::new(width, height) * step)
+        let pixels = |x: u16, y: u16| Vec2::new(x.into(), y.into()) * step;
+        let ([x, y, width, height], own) = (steps, self.bounds);
+        Rect::at(own.min() + pixels(x, y), own.size() + pixels(width, height))
     }
 }
 

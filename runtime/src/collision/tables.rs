@@ -9,7 +9,7 @@ use super::shape::Piece;
 use super::{Body, CollisionKind, OwnerSection, StoredChain, StoredFigure, StoredForm};
 use super::{Index, StoredGroup, StoredPath};
 use crate::buckets::{BucketGrid, BucketSection, Buckets};
-use crate::format::{Numbers, Span, Text, read_section, row};
+use crate::format::{Numbers, Reader, Span, Text, row};
 use crate::{Rect, Vec2};
 
 plain! {
@@ -82,99 +82,93 @@ const NO_ROWS: Span = Span { start: 0, len: 0 };
 /// A level's collision, from a section of either format.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct CollisionTables<'a> {
-    groups: &'a [StoredGroup],
-    pub(crate) level_groups: &'a [StoredGroup],
-    figures: &'a [StoredFigure],
-    points: &'a [Vec2],
-    /// Empty in format 1.
-    boxes: &'a [[u16; 4]],
-    step: Vec2,
-    figure_numbers: Numbers<'a>,
-    pub(super) buckets: Buckets<'a>,
-    pub(super) paths: Paths<'a>,
+    /// In format 1, its groups, figures and points are those of `first`, and it has no boxes.
+    shapes: ShapeSection<'a>,
+    first: FirstSection<'a>,
     pub(super) owners: OwnerSection<'a>,
     #[cfg(feature = "edit")]
     pub(crate) context: crate::merge::ContextSection<'a>,
+    pub(crate) level_groups: &'a [StoredGroup],
+    step: Vec2,
+    figure_numbers: Numbers<'a>,
+    pub(super) buckets: Buckets<'a>,
 }
 
 impl<'a> CollisionTables<'a> {
-    /// A kind or a form that this runtime does not know is refused, as it could be a wall.
-    pub(crate) fn read(segment: &'a [u8]) -> Option<Self> {
-        let section: ShapeSection = read_section(segment)?;
-        let tables = match section.head.first() {
-            Some(head) => Self::new(head, section, read_section(segment)?)?,
-            None => Self::of_first_format(read_section(segment)?, read_section(segment)?),
-        };
-        #[cfg(feature = "edit")]
-        let tables = Self { context: read_section(segment)?, ..tables };
-        let is_known = tables.groups.iter().all(|group| group.kind <= CollisionKind::Area as u32)
-            && tables.figures.iter().all(|figure| figure.form <= StoredForm::Top as u32);
-        (is_known && tables.buckets.are_apart()).then_some(tables)
+    /// The tables are ready once they have been through [`Self::link`].
+    #[inline(never)]
+    pub(crate) fn read(reader: &mut Reader<'a>) -> Self {
+        Self {
+            shapes: reader.section(),
+            first: reader.section(),
+            owners: reader.section(),
+            #[cfg(feature = "edit")]
+            context: reader.section(),
+            level_groups: &[],
+            step: Vec2::ZERO,
+            figure_numbers: Numbers::default(),
+            buckets: reader.section::<BucketSection>().buckets(),
+        }
     }
 
-    fn new(head: &ShapeHead, section: ShapeSection<'a>, owners: OwnerSection<'a>) -> Option<Self> {
-        let ShapeSection { groups, figures, points, boxes, mut numbers, .. } = section;
+    /// A kind or a form that this runtime does not know is refused, as it could be a wall.
+    #[inline(never)]
+    pub(crate) fn link(&mut self) -> Option<()> {
+        if let Some(head) = self.shapes.head.first() {
+            self.unpack(head)?;
+        } else {
+            let FirstSection { groups, shapes: figures, points, .. } = self.first;
+            self.shapes = ShapeSection { groups, figures, points, boxes: &[], ..self.shapes };
+            self.level_groups = groups;
+        }
+        let ShapeSection { groups, figures, .. } = self.shapes;
+        let is_known = groups.iter().all(|group| group.kind <= CollisionKind::Area as u32)
+            && figures.iter().all(|figure| figure.form <= StoredForm::Top as u32);
+        (is_known && self.buckets.are_apart()).then_some(())
+    }
+
+    fn unpack(&mut self, head: &ShapeHead) -> Option<()> {
+        let ShapeSection { groups, figures, boxes, mut numbers, .. } = self.shapes;
         let (numbers, last_figure) = (&mut numbers, figures.len().saturating_sub(1) as u32);
-        let figure_numbers = Numbers::take(numbers, boxes.len(), last_figure)?;
-        let mut buckets = Buckets::default();
+        (self.level_groups, self.step) = (groups.get(..head.level_groups as usize)?, head.step);
+        self.figure_numbers = Numbers::take(numbers, boxes.len(), last_figure)?;
         // An index with no items is ignored. Its lists would take no bytes, so nothing would limit
         // their length.
         if head.items > 0 && !boxes.is_empty() {
-            buckets = Buckets {
+            self.buckets = Buckets {
                 grid: head.grid,
                 starts: Numbers::take(numbers, head.grid.start_count()? as usize, head.items)?,
                 items: Numbers::take(numbers, head.items as usize, boxes.len() as u32)?,
                 item_count: head.items,
             };
         }
-        let ShapeSection { outlines, chains, path_bytes: bytes, .. } = section;
-        Some(Self {
-            groups,
-            level_groups: groups.get(..head.level_groups as usize)?,
-            figures,
-            points,
-            boxes,
-            step: head.step,
-            figure_numbers,
-            buckets,
-            paths: Paths { outlines, chains, bytes, ..Paths::default() },
-            owners,
-            #[cfg(feature = "edit")]
-            context: <_>::default(),
-        })
+        Some(())
     }
 
-    fn of_first_format(section: FirstSection<'a>, index: BucketSection<'a>) -> Self {
-        let FirstSection { groups, shapes, outlines, chains, points } = section;
-        Self {
-            groups,
-            level_groups: groups,
-            figures: shapes,
-            points,
-            buckets: index.buckets(),
-            paths: Paths {
-                whole_outlines: outlines,
-                whole_chains: chains,
-                points,
-                ..<_>::default()
-            },
-            ..Self::default()
-        }
+    pub(super) fn paths(&self) -> Paths<'a> {
+        let ShapeSection { outlines, chains, path_bytes: bytes, .. } = self.shapes;
+        let FirstSection { outlines: whole_outlines, chains: whole_chains, points, .. } =
+            self.first;
+        Paths { outlines, chains, bytes, whole_outlines, whole_chains, points }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn piece(&self, number: u32) -> Option<Piece<'a>> {
-        let Some(&steps) = row(self.boxes, number) else {
-            return Some(Piece::whole(row(self.figures, number)?, self.points, number));
+        let Some(&steps) = row(self.shapes.boxes, number) else {
+            return Some(Piece::whole(
+                row(self.shapes.figures, number)?,
+                self.shapes.points,
+                number,
+            ));
         };
-        let figure = row(self.figures, self.figure_numbers.get(number)?)?;
+        let figure = row(self.shapes.figures, self.figure_numbers.get(number)?)?;
         let bounds = figure.bounds_at(steps, self.step);
-        Some(Piece { number, figure, points: self.points, offset: bounds.min(), bounds })
+        Some(Piece { number, figure, points: self.shapes.points, offset: bounds.min(), bounds })
     }
 
     /// How many shapes a span has. A span that leaves the table has none.
     pub(super) fn count(&self, numbers: Span) -> u32 {
-        numbers.of(self.boxes).len().max(numbers.of(self.figures).len()) as u32
+        numbers.of(self.shapes.boxes).len().max(numbers.of(self.shapes.figures).len()) as u32
     }
 
     /// Each shape whose bounds touch `area`, once.
@@ -186,7 +180,7 @@ impl<'a> CollisionTables<'a> {
             move || {
                 search.next(
                     &self.buckets,
-                    #[inline(always)]
+                    #[cfg_attr(not(target_family = "wasm"), inline(always))]
                     |item| self.piece(item).map(|piece| (piece, piece.bounds)),
                 )
             },
@@ -195,7 +189,7 @@ impl<'a> CollisionTables<'a> {
 
     #[inline]
     pub(crate) fn group(&self, number: u32) -> Option<&'a StoredGroup> {
-        row(self.groups, number)
+        row(self.shapes.groups, number)
     }
 }
 
@@ -205,7 +199,7 @@ impl<'a> Index<'a> for CollisionTables<'a> {
         &self.buckets.grid
     }
 
-    #[inline]
+    #[cfg_attr(not(target_family = "wasm"), inline)]
     fn for_each_in(&self, row: u32, [first, last]: [u32; 2], mut visit: impl FnMut(Piece<'a>)) {
         for place in self.buckets.run(row, first, last) {
             if let Some(piece) = self.buckets.items.get(place).and_then(|item| self.piece(item)) {

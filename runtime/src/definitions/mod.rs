@@ -54,7 +54,7 @@ pub use tileset::{StoredTileData, StoredTileset, TileData, Tileset, TilesetId, T
 
 use crate::bytes::impl_view;
 use crate::field::Pool;
-use crate::format::{Span, find_sorted, read_section, row};
+use crate::format::{Reader, Span, find_sorted, row};
 use crate::pack::Tables;
 
 plain! {
@@ -93,16 +93,16 @@ pub(crate) struct DefinitionTables<'a> {
 impl_view!(DefinitionTables);
 
 impl Tables for DefinitionTables<'static> {
-    fn read(segment: &[u8]) -> Option<DefinitionTables<'_>> {
-        let (schema, art) = (read_section(segment)?, read_section(segment)?);
+    #[inline(never)]
+    fn read<'a>(reader: &mut Reader<'a>) -> Option<DefinitionTables<'a>> {
         Some(DefinitionTables {
-            segment,
-            pool: Pool::read(segment)?,
-            classes: read_section(segment)?,
-            sheets: read_section(segment)?,
-            schema,
-            art,
-            atlas: read_section(segment)?,
+            segment: reader.segment,
+            pool: Pool::read(reader),
+            classes: reader.section(),
+            sheets: reader.section(),
+            schema: reader.section(),
+            art: reader.section(),
+            atlas: reader.section(),
         })
     }
 }

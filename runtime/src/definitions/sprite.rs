@@ -78,7 +78,7 @@ section! {
 
 impl AtlasSection<'_> {
     /// The picture of a tile that is in one piece.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(crate) fn piece(&self, number: u32) -> Option<Piece> {
         let &PictureKind { texture, size: [width, height] } =
             row(self.kinds, (*row(self.tile_kinds, number)?).into())?;
@@ -110,7 +110,7 @@ impl Sprite<'_> {
     /// and one whose picture the pack lacks has none.
     pub fn pieces(self) -> impl ExactSizeIterator<Item = Piece> + Clone {
         let count = self.only.map_or(self.listed.len(), |_| 1);
-        (0..count).map(move |number| self.piece(number).unwrap_or_default())
+        (0..count).map(move |number| self.piece(number).copied().unwrap_or_default())
     }
 
     /// The picture, if it is in one piece.
@@ -119,14 +119,19 @@ impl Sprite<'_> {
         if let [only] = self.listed { Some(only.piece) } else { self.only }
     }
 
-    pub(crate) fn piece(self, number: usize) -> Option<Piece> {
-        self.only.filter(|_| number == 0).or(self.listed.get(number).map(|stored| stored.piece))
+    pub(crate) fn piece(&self, number: usize) -> Option<&Piece> {
+        match self.listed {
+            [] if number == 0 => self.only.as_ref(),
+            listed => listed.get(number).map(|stored| &stored.piece),
+        }
     }
 
-    pub(crate) fn size(self) -> [u16; 2] {
-        let last = self.only.or(self.listed.last().map(|stored| stored.piece)).unwrap_or_default();
-        let [x, y] = last.offset;
-        [x.saturating_add(last.source.width), y.saturating_add(last.source.height)]
+    /// All of it, in its own pixels.
+    pub(crate) fn rect(&self) -> PixelRect {
+        let last = self.piece(self.listed.len().saturating_sub(1));
+        let Some(&Piece { offset: [x, y], source, .. }) = last else { return <_>::default() };
+        let (width, height) = (x.wrapping_add(source.width), y.wrapping_add(source.height));
+        PixelRect { x: 0, y: 0, width, height }
     }
 }
 
@@ -139,7 +144,7 @@ impl<'a> Definitions<'a> {
 }
 
 impl<'a> DefinitionTables<'a> {
-    #[inline]
+    #[cfg_attr(not(target_family = "wasm"), inline)]
     pub(crate) fn sprite(&self, number: u32) -> Sprite<'a> {
         let only = self.atlas.piece(number);
         Sprite { only, listed: if only.is_some() { &[] } else { self.listed_pieces(number) } }
@@ -159,8 +164,7 @@ impl<'a> DefinitionTables<'a> {
     }
 
     fn frames(&self, number: u32) -> Option<&'a [StoredFrame]> {
-        let all = self.art.animations;
-        let stored = all.get(all.binary_search_by_key(&number, |row| row.number).ok()?)?;
+        let stored = equal_range(self.art.animations, |row| row.number.cmp(&number)).first()?;
         Some(stored.frames.of(self.art.frames))
     }
 

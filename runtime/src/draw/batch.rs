@@ -147,15 +147,13 @@ impl<'a> Batch<'a> {
     }
 
     pub(super) fn draws_at(self, placement: &Affine, seconds: f64) -> Split<'a> {
-        let scope = self.layer.scope;
+        let mut split = Split::new(self.layer.scope, seconds);
+        split.placement = *placement;
         match self.content {
-            Content::Tiles(plane, _) => {
-                Split::of_tiles(self.layer, self.items(), plane, placement, seconds)
-            }
-            Content::Free(stored, quads) => {
-                Split::of_quads(scope, stored, quads, placement, seconds)
-            }
+            Content::Tiles(plane, _) => split.start_tiles(self.layer, self.items(), plane),
+            Content::Free(stored, quads) => split.start_quads(self.layer.scope, stored, quads),
         }
+        split
     }
 
     pub(crate) fn items(self) -> Items<'a> {

@@ -31,17 +31,24 @@ pub(super) struct Quads<'a> {
 }
 
 impl Quads<'_> {
-    pub(super) fn next(&mut self) -> Option<(u32, Quad)> {
-        if self.first.is_some() {
-            return self.first.take();
+    /// Writes the next quad, and returns its index.
+    fn write_next(&mut self, quad: &mut Quad) -> Option<u32> {
+        if let Some((index, first)) = self.first.take() {
+            *quad = first;
+            return Some(index);
         }
         loop {
             self.left = self.left.checked_sub(1)?;
-            let item = self.items.next()?;
-            if let Some((_, quad)) = item.whole(self.definitions, self.seconds) {
-                return Some((item.index, quad));
+            let item = &self.items.next()?;
+            if let (Some(_), 1) = item.show(quad, self.definitions, self.seconds, 0) {
+                return Some(item.index);
             }
         }
+    }
+
+    fn next(&mut self) -> Option<(u32, Quad)> {
+        let mut quad = Quad::default();
+        Some((self.write_next(&mut quad)?, quad))
     }
 }
 
@@ -51,14 +58,21 @@ impl<'a> Draw<'a> {
         only: Option<(TextureId, Quad)>,
         definitions: &'a DefinitionTables<'a>,
     ) -> Self {
-        let texture = only.map_or(TextureId(crate::format::NONE), |(texture, _)| texture);
-        let first = only.map(|(_, quad)| (0, quad));
+        let mut draw = Self::empty(definitions, 0.0);
+        draw.texture = only.map_or(TextureId(crate::format::NONE), |(texture, _)| texture);
+        draw.quads.first = only.map(|(_, quad)| (0, quad));
+        draw.uv = Affine::scale_then_move(definitions.texel_size(draw.texture), Vec2::ZERO);
+        Self { part: Part::Entities, transform: Affine::IDENTITY, ..draw }
+    }
+
+    /// A draw of no quads, whose other parts are still to be set.
+    pub(super) fn empty(definitions: &'a DefinitionTables<'a>, seconds: f64) -> Self {
         Self {
-            quads: Quads { first, items: Items::NONE, left: 0, definitions, seconds: 0.0 },
-            part: Part::Entities,
-            texture,
-            uv: Affine::scale_then_move(definitions.texel_size(texture), Vec2::ZERO),
-            transform: Affine::IDENTITY,
+            quads: Quads { first: None, items: Items::None, left: 0, definitions, seconds },
+            part: Part::Tiles,
+            texture: TextureId(0),
+            uv: Affine::default(),
+            transform: Affine::default(),
             clip: None,
         }
     }
@@ -92,9 +106,10 @@ impl<'a> Draw<'a> {
             let most = if quads.first.is_some() { 0 } else { free.len().min(quads.left as usize) };
             let plain = quads.items.fill_plain(&quads.definitions.atlas, &mut free[..most]);
             (len, quads.left) = (len + plain, quads.left - plain as u32);
-            let Some(free) = free.get_mut(plain) else { break };
-            let Some((_, quad)) = quads.next() else { break };
-            (*free, len) = (quad, len + 1);
+            if free.get_mut(plain).and_then(|free| quads.write_next(free)).is_none() {
+                break;
+            }
+            len += 1;
         }
         buffer.get(..len).unwrap_or(&[])
     }

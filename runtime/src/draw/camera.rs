@@ -14,6 +14,14 @@ pub struct Camera {
 }
 
 impl Camera {
+    pub(super) const UNSET: Self = Self {
+        center: Vec2::ZERO,
+        half_size: Vec2::ZERO,
+        right: Vec2::ZERO,
+        seconds: 0.0,
+        parallax: false,
+    };
+
     /// An upright view of `size` pixels around `center`. To zoom in, make the size smaller.
     pub fn new(center: Vec2, size: Vec2) -> Self {
         let right = Vec2::new(1.0, 0.0);
@@ -58,7 +66,7 @@ impl Camera {
     }
 
     /// The upright rectangle around the view.
-    #[inline]
+    #[cfg_attr(not(target_family = "wasm"), inline)]
     pub fn bounds(&self) -> Rect {
         let Vec2 { x: cos, y: sin } = self.right.abs();
         let reach = Vec2::new(cos, sin) * self.half_size.x + Vec2::new(sin, cos) * self.half_size.y;
@@ -66,7 +74,7 @@ impl Camera {
     }
 
     /// Whether a rectangle that touches [`Camera::bounds`] also touches the rotated view.
-    #[inline]
+    #[cfg_attr(not(target_family = "wasm"), inline)]
     pub(crate) fn reaches(&self, rect: Rect) -> bool {
         let (apart, half) = (rect.center() - self.center, rect.size() * 0.5);
         let within = |axis: Vec2, own: f32| apart.dot(axis).abs() <= own + half.dot(axis.abs());

@@ -7,7 +7,7 @@ use super::split::Split;
 use super::{Camera, Draw, Items};
 use crate::format::{Span, equal_range};
 use crate::tiles::{Area, Plane};
-use crate::{Affine, Arrangement, Cell, Entity, Layer, Rect, Vec2};
+use crate::{Affine, Arrangement, Cell, Entity, Layer, Pose, Rect, Vec2};
 
 plain! {
     /// A sorted layer whose entities have pictures.
@@ -138,7 +138,10 @@ impl<'a> Cursor<'a> {
         let (unsorted, base, planes, feet, batch) = Default::default();
         let mut cursor = Self { layer, unsorted, placement, view, base, planes, feet, batch };
         if !layer.is_y_sorted() {
-            return Self { unsorted: Some(LayerDraws::new(layer, camera)), ..cursor };
+            return Self {
+                unsorted: Some(LayerDraws::new(layer, camera, Pose::IDENTITY)),
+                ..cursor
+            };
         }
         let (tables, seen) = (&layer.scope.level.feet, view.bounds());
         if let Some(own) = equal_range(tables.layers, |own| own.layer.cmp(&layer.row())).first() {
@@ -204,7 +207,9 @@ impl<'a> Cursor<'a> {
             None => {}
         }
         let tiles = self.tiles(plane, [base; 2])?;
-        let draws = Split::of_tiles(self.layer, tiles, plane, &self.placement, seconds);
+        let mut draws = Split::new(self.layer.scope, seconds);
+        draws.placement = self.placement;
+        draws.start_tiles(self.layer, tiles, plane);
         Some(Step { foot, entity: None, draws })
     }
 

@@ -68,8 +68,8 @@ impl StoredBatch {
 impl DrawSection<'_> {
     /// Whether no two batches share a row of chunks, and no two rows a chunk.
     pub(crate) fn shares_no_rows(&self) -> bool {
-        Span::fit(self.batches.iter().map(|batch| batch.rows), self.row_starts)
-            && self.row_starts.is_sorted()
+        Span::fit(self.batches, |batch| batch.rows, self.row_starts.len())
+            && self.row_starts.array_windows().all(|[start, end]| start <= end)
     }
 }
 
@@ -77,10 +77,10 @@ impl DrawSection<'_> {
 pub(crate) struct Seen<'a> {
     tables: &'a DrawSection<'a>,
     /// In the layer's own pixels.
-    view: Camera,
+    pub(super) view: Camera,
     bounds: Rect,
     batch: Option<&'a StoredBatch>,
-    batches: core::slice::Iter<'a, StoredBatch>,
+    batches: &'a [StoredBatch],
     /// Where each row still to visit starts, and where the last one ends.
     row_starts: &'a [u32],
     columns: [i32; 2],
@@ -90,16 +90,19 @@ pub(crate) struct Seen<'a> {
 }
 
 impl<'a> Seen<'a> {
-    #[inline]
     pub(crate) fn new(layer: Layer<'a>, view: Camera) -> Self {
-        let tables = &layer.scope.level.draw;
-        let (bounds, batches) = (view.bounds(), layer.stored.batches.of(tables.batches).iter());
+        let mut seen = Self::nothing(layer);
+        seen.start(layer, view);
+        seen
+    }
+
+    pub(super) fn nothing(layer: Layer<'a>) -> Self {
         Self {
-            tables,
-            view,
-            bounds,
+            tables: &layer.scope.level.draw,
+            view: Camera::UNSET,
+            bounds: Rect::default(),
             batch: None,
-            batches,
+            batches: &[],
             row_starts: &[],
             columns: [0; 2],
             row: &[],
@@ -107,7 +110,13 @@ impl<'a> Seen<'a> {
         }
     }
 
-    #[inline]
+    /// Walks the layer again, under another view. The last walk must have ended.
+    pub(super) fn start(&mut self, layer: Layer<'a>, view: Camera) {
+        (self.view, self.row) = (view, &[]);
+        (self.bounds, self.batches) = (view.bounds(), layer.stored.batches.of(self.tables.batches));
+    }
+
+    #[inline(never)]
     fn next_chunk(&mut self) -> Option<&'a Chunk> {
         loop {
             if let [chunk, rest @ ..] = self.row
@@ -122,15 +131,16 @@ impl<'a> Seen<'a> {
                 let row = Span::between(start, end).of(self.tables.chunks);
                 self.row = from_key(row, self.columns[0], |chunk| chunk.column);
             } else {
-                let bounds = self.bounds;
-                let batch = self.batches.find(|batch| batch.bounds.touches(bounds))?;
-                self.start(batch);
+                let batch = self.batches.split_off_first()?;
+                if batch.bounds.touches(self.bounds) {
+                    self.start_batch(batch);
+                }
             }
         }
     }
 
     #[inline]
-    fn start(&mut self, batch: &'a StoredBatch) {
+    fn start_batch(&mut self, batch: &'a StoredBatch) {
         let [before, after] = batch.overhang;
         let first = (self.bounds.min() - after - batch.origin) * batch.chunks_per_pixel;
         let last = (self.bounds.max() + before - batch.origin) * batch.chunks_per_pixel;
@@ -144,7 +154,7 @@ impl<'a> Seen<'a> {
 impl<'a> Iterator for Seen<'a> {
     type Item = (&'a StoredBatch, Span);
 
-    #[inline]
+    #[cfg_attr(not(target_family = "wasm"), inline)]
     fn next(&mut self) -> Option<Self::Item> {
         let look =
             |batch: &StoredBatch| (batch.part, batch.texture, batch.animation, batch.transform);

@@ -5,7 +5,7 @@ use crate::definitions::DefinitionTables;
 use crate::format::{AtlasSection, NONE, Span};
 use crate::level::LevelTables;
 use crate::tiles::{Area, Plane, Walk};
-use crate::{Cell, Layer, Piece, PixelRect, Quad, Rect, Sprite, TextureId, Vec2};
+use crate::{Cell, Layer, PixelRect, Quad, Rect, TextureId, Vec2};
 
 coded! {
     /// What a tile's animation does to a quad.
@@ -53,54 +53,58 @@ impl<'a> Item<'a> {
 
     /// The texture and the quad that draw the item after so many seconds. This is `None` if the
     /// item is clipped away, or if its picture is missing or in several pieces.
+    #[inline]
     pub(crate) fn whole(
         &self,
         definitions: &DefinitionTables<'_>,
         seconds: f64,
     ) -> Option<(TextureId, Quad)> {
-        let (mut texture, mut quad) = (TextureId(NONE), self.quad);
+        let mut quad = Quad::default();
+        let (texture, pieces) = self.show(&mut quad, definitions, seconds, 0);
+        Some((texture.filter(|_| pieces == 1)?, quad))
+    }
+
+    /// Writes the quad that shows one piece of the item's picture. Gives the texture, unless that
+    /// piece is not seen, and the number of pieces.
+    pub(crate) fn show(
+        &self,
+        quad: &mut Quad,
+        definitions: &DefinitionTables<'_>,
+        seconds: f64,
+        number: usize,
+    ) -> (Option<TextureId>, usize) {
+        let (mut texture, mut pieces) = (Some(TextureId(NONE)), 1);
+        *quad = self.quad;
         if self.sprite != NONE {
-            let piece = self.shown(definitions, seconds).whole()?;
-            (texture, quad.source) = (piece.texture, within(piece, quad.source));
-            if self.playback == Playback::Fitted {
-                quad = quad.fitted();
-            }
+            let sprite = definitions.sprite(match self.playback {
+                Playback::Still => self.sprite,
+                _ => definitions.frame_at(self.sprite, seconds).unwrap_or(self.sprite),
+            });
+            pieces = sprite.pieces().len();
+            texture = sprite.piece(number).and_then(|piece| {
+                let [x, y] = piece.offset;
+                let own = PixelRect { x, y, ..piece.source };
+                if quad.source.width == 0 {
+                    quad.source = if pieces > 1 { sprite.rect() } else { own };
+                }
+                if pieces > 1 {
+                    quad.cut_to(&quad.place_of(own))?;
+                } else if self.playback == Playback::Fitted {
+                    *quad = quad.fitted();
+                }
+                quad.source.x = quad.source.x.wrapping_add(piece.source.x).wrapping_sub(x);
+                quad.source.y = quad.source.y.wrapping_add(piece.source.y).wrapping_sub(y);
+                Some(piece.texture)
+            });
         }
-        Some((texture, self.clip.map_or(Some(quad), |&clip| quad.cut_to(clip))?))
+        (texture.filter(|_| self.clip.is_none_or(|clip| quad.cut_to(clip).is_some())), pieces)
     }
-
-    /// The quad that shows one piece of its sprite, if that piece is seen.
-    pub(crate) fn piece(&self, sprite: Sprite<'_>, piece: Piece) -> Option<Quad> {
-        let mut quad = self.quad;
-        if quad.source.width == 0 {
-            [quad.source.width, quad.source.height] = sprite.size();
-        }
-        let [x, y] = piece.offset;
-        quad = quad.showing(PixelRect { x, y, ..piece.source }.into())?;
-        quad.source = within(piece, quad.source);
-        self.clip.map_or(Some(quad), |&clip| quad.cut_to(clip))
-    }
-
-    #[inline(always)]
-    pub(crate) fn shown<'d>(&self, definitions: &DefinitionTables<'d>, seconds: f64) -> Sprite<'d> {
-        definitions.sprite(match self.playback {
-            Playback::Still => self.sprite,
-            _ => definitions.frame_at(self.sprite, seconds).unwrap_or(self.sprite),
-        })
-    }
-}
-
-/// Where a part of a sprite lies in the texture of the piece that holds it.
-#[inline]
-fn within(piece: Piece, part: PixelRect) -> PixelRect {
-    let x = piece.source.x.wrapping_add(part.x).wrapping_sub(piece.offset[0]);
-    let y = piece.source.y.wrapping_add(part.y).wrapping_sub(piece.offset[1]);
-    if part.width == 0 { piece.source } else { PixelRect { x, y, ..part } }
 }
 
 /// Items in the order of drawing.
 #[derive(Clone, Copy)]
 pub(crate) enum Items<'a> {
+    None,
     Tiles(Walk<'a>),
     #[cfg(feature = "edit")]
     Edited(Walk<'a>, crate::edit::PatchWalk<'a>),
@@ -114,11 +118,8 @@ pub(crate) enum Items<'a> {
 }
 
 impl<'a> Items<'a> {
-    pub(crate) const NONE: Self =
-        Self::Free { quads: &[], sprites: &[], index: 0, playback: Playback::Still };
-
     /// The tiles of some of a layer's planes.
-    #[inline]
+    #[inline(never)]
     pub(crate) fn tiles(layer: Layer<'a>, planes: &'a [Plane], area: Area) -> Self {
         match Walk::new(layer, planes, area) {
             #[cfg(feature = "edit")]
@@ -126,7 +127,7 @@ impl<'a> Items<'a> {
                 let edited = crate::edit::PatchWalk::new(patch, brush, &mut saved);
                 Self::Edited(saved, edited)
             }
-            walk => walk.map_or(Self::NONE, Self::Tiles),
+            walk => walk.map_or(Self::None, Self::Tiles),
         }
     }
 
@@ -136,7 +137,7 @@ impl<'a> Items<'a> {
             Self::Tiles(walk) => walk.peek(),
             #[cfg(feature = "edit")]
             Self::Edited(saved, edited) => edited.peek(saved),
-            Self::Free { .. } => None,
+            Self::None | Self::Free { .. } => None,
         }
     }
 
@@ -148,6 +149,7 @@ impl<'a> Items<'a> {
 
     pub(crate) fn next(&mut self) -> Option<Item<'a>> {
         match self {
+            Self::None => None,
             Self::Tiles(walk) => walk.next(),
             #[cfg(feature = "edit")]
             Self::Edited(saved, edited) => edited.next(saved),

@@ -83,12 +83,11 @@ impl<'b, I: TryFrom<usize> + Copy> MeshBuffer<'b, I> {
     /// Moves as many quads as fit from the front of `draw` into the mesh, and says how many.
     pub fn append(&mut self, draw: &mut Draw<'_>) -> usize {
         let (before, mut made) = (self.quads, [Quad::default(); 4 * QUADS_AT_ONCE]);
+        let mut room = self.vertices.len().min(self.indices.len());
         // The greatest index must fit its type.
-        let fits = |&quads: &usize| I::try_from(4 * quads - 1).is_ok();
-        let indexable = [usize::MAX / 4, 1 << 30, 1 << 29, 1 << 14, 1 << 13, 1 << 6, 1 << 5]
-            .into_iter()
-            .find(fits);
-        let room = self.vertices.len().min(self.indices.len()).min(indexable.unwrap_or(0));
+        while room > 0 && I::try_from(4 * room - 1).is_err() {
+            room = room.next_power_of_two() / 2;
+        }
         loop {
             let wanted = made.len().min(room - self.quads);
             let quads = draw.fill(&mut made[..wanted]);

@@ -16,6 +16,7 @@ pub(crate) use batch::Content;
 pub use batch::{Batch, Part};
 pub use call::Draw;
 pub use camera::Camera;
+pub(crate) use cull::LayerDraws;
 pub use feet::{ByFeet, FeetSection, Foot, Run, SortedLayer};
 pub(crate) use free::Seen;
 pub use free::{Chunk, DrawSection, SpriteSection, StoredBatch};

@@ -1,5 +1,6 @@
 //! The one thing that a pack draws.
 
+use crate::math::lesser;
 use crate::{Color, PixelRect, Rect, Vec2};
 
 const ALPHA_SHIFT: u32 = 3;
@@ -57,6 +58,24 @@ impl Orientation {
         self.swapped(self.flipped(point, Vec2::ONE))
     }
 
+    /// Where `part` of `picture` goes when the picture is laid on `target`.
+    #[inline(never)]
+    fn lay(self, part: Rect, picture: Rect, target: Rect) -> Rect {
+        let (whole, size) = (self.swapped(picture.size()), self.swapped(part.size()));
+        let corner = self.flipped(self.swapped(part.min() - picture.min()), whole - size);
+        let scale = Vec2::new(target.width / whole.x, target.height / whole.y);
+        Rect::at(target.min() + corner * scale, size * scale)
+    }
+
+    /// The orientation that lays the result back as the picture was.
+    fn undone(self) -> Self {
+        if self.transpose {
+            Self { flip_x: self.flip_y, flip_y: self.flip_x, ..self }
+        } else {
+            self
+        }
+    }
+
     #[inline]
     fn flipped(self, point: Vec2, size: Vec2) -> Vec2 {
         let x = if self.flip_x { size.x - point.x } else { point.x };
@@ -67,12 +86,6 @@ impl Orientation {
     fn swapped(self, point: Vec2) -> Vec2 {
         if self.transpose { Vec2::new(point.y, point.x) } else { point }
     }
-}
-
-fn nearest_pixels(rect: Rect) -> PixelRect {
-    let [x, y, width, height] =
-        [rect.x, rect.y, rect.width, rect.height].map(|pixels| (pixels + 0.5) as u16);
-    PixelRect { x, y, width, height }
 }
 
 impl Quad {
@@ -97,37 +110,28 @@ impl Quad {
         Self { rect, source: PixelRect::default(), color, bits }
     }
 
-    /// The part of the quad that shows `part` of its source, if it shows any of that.
-    pub(crate) fn showing(self, part: Rect) -> Option<Self> {
-        let (whole, orientation) = (Rect::from(self.source), self.orientation());
-        let part = whole.intersection(part)?;
-        let size = orientation.swapped(whole.size());
-        let scale = Vec2::new(self.rect.width / size.x, self.rect.height / size.y);
-        let drawn = [part.min(), part.max()].map(|corner| {
-            let from_corner = orientation.flipped(orientation.swapped(corner - whole.min()), size);
-            self.rect.min() + from_corner * scale
-        });
-        Some(Self { rect: Rect::around(drawn), source: nearest_pixels(part), ..self })
+    /// Where a part of its source is drawn.
+    pub(crate) fn place_of(&self, part: PixelRect) -> Rect {
+        self.orientation().lay(part.into(), self.source.into(), self.rect)
     }
 
-    /// The part of the quad that lies inside `clip`, if there is any.
-    pub(crate) fn cut_to(self, clip: Rect) -> Option<Self> {
-        if clip.holds(self.rect) {
-            return Some(self);
+    /// Cuts away what lies outside `clip`. `None` if nothing is left.
+    pub(crate) fn cut_to(&mut self, clip: &Rect) -> Option<()> {
+        if !clip.holds(self.rect) {
+            let rect = self.rect.intersection(*clip)?;
+            let shown = self.orientation().undone().lay(rect, self.rect, self.source.into());
+            let nearest = |pixels: f32| (pixels + 0.5) as u16;
+            let (x, y) = (nearest(shown.x), nearest(shown.y));
+            let (width, height) = (nearest(shown.width), nearest(shown.height));
+            (self.rect, self.source) = (rect, PixelRect { x, y, width, height });
         }
-        let (rect, source) = (self.rect.intersection(clip)?, Rect::from(self.source));
-        let shown = [rect.min(), rect.max()].map(|corner| {
-            let Vec2 { x, y } = corner - self.rect.min();
-            let fraction = Vec2::new(x / self.rect.width, y / self.rect.height);
-            source.min() + self.orientation().source_point(fraction) * source.size()
-        });
-        Some(Self { rect, source: nearest_pixels(Rect::around(shown)), ..self })
+        Some(())
     }
 
     /// The quad, shrunk about its middle to the proportions of its source.
     pub(crate) fn fitted(self) -> Self {
         let own = self.orientation().swapped(Rect::from(self.source).size());
-        let size = own * (self.rect.width / own.x).min(self.rect.height / own.y);
+        let size = own * lesser(self.rect.width / own.x, self.rect.height / own.y);
         Self { rect: Rect::at(self.rect.center() - size * 0.5, size), ..self }
     }
 

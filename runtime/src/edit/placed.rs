@@ -63,7 +63,7 @@ impl Placed {
         {
             let look = row(definitions.atlas.looks, tileset.id().0).copied().unwrap_or_default();
             let size = match tileset.columns() {
-                0 => definitions.sprite(number).size().map(f32::from).into(),
+                0 => Rect::from(definitions.sprite(number).rect()).size(),
                 _ => tileset.tile_size(),
             };
             (rect, frame_box) = look.place(size, look.box_on(rect, size), orientation.transpose);

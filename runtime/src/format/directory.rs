@@ -123,12 +123,13 @@ impl<'a> Directory<'a> {
         if header.sealed() != *header {
             return Err(DAMAGED);
         }
-        let features =
-            ["`big_endian` feature", "`pointer_width_*` features", "`unaligned` feature"];
-        for ((theirs, ours), name) in header.rkyv.into_iter().zip(rkyv_layout()).zip(features) {
-            if theirs != ours {
-                return Err(Error::RkyvFeatures(name));
-            }
+        let ([order, width, aligned, _], ours) = (header.rkyv, rkyv_layout());
+        if [order, width, aligned, 0] != ours {
+            return Err(Error::RkyvFeatures(match (order == ours[0], width == ours[1]) {
+                (false, _) => "`big_endian` feature",
+                (true, false) => "`pointer_width_*` features",
+                (true, true) => "`unaligned` feature",
+            }));
         }
         if header.pack_len != bytes.len() as u64 {
             return Err(Error::WrongLength);
@@ -148,7 +149,7 @@ impl<'a> Directory<'a> {
             .chain((0..self.header.textures).map(Segment::Texture))
     }
 
-    pub fn entry(self, segment: Segment) -> Result<&'a Entry, Error> {
+    pub fn entry(&self, segment: Segment) -> Result<&'a Entry, Error> {
         let Header { levels, textures, .. } = *self.header;
         let row = match segment {
             Segment::Directory => return Err(DAMAGED),
@@ -163,7 +164,7 @@ impl<'a> Directory<'a> {
     }
 
     /// A segment's entry and its stored bytes, once their checksum holds.
-    pub fn stored(self, segment: Segment) -> Result<(&'a Entry, &'a [u8]), Error> {
+    pub fn stored(&self, segment: Segment) -> Result<(&'a Entry, &'a [u8]), Error> {
         let entry = self.entry(segment)?;
         let checked = || {
             let len = entry.stored_len as usize;
@@ -174,11 +175,11 @@ impl<'a> Directory<'a> {
         Ok((entry, checked().ok_or(Error::Damaged(segment))?))
     }
 
-    fn key(self, row: usize) -> Result<&'a LevelKey, Error> {
+    fn key(&self, row: usize) -> Result<&'a LevelKey, Error> {
         self.keys.get(row).filter(|key| key.sealed(row) == **key).ok_or(DAMAGED)
     }
 
-    pub(crate) fn find_level(self, wanted: u64) -> Result<Option<u32>, Error> {
+    pub(crate) fn find_level(&self, wanted: u64) -> Result<Option<u32>, Error> {
         let (mut low, mut high) = (0, self.keys.len());
         while low < high {
             let middle = low.midpoint(high);

@@ -9,6 +9,7 @@ mod section;
 mod directory;
 #[cfg(feature = "zstd")]
 pub mod filter;
+mod flat;
 #[cfg(feature = "zstd")]
 mod inflate;
 mod numbers;
@@ -18,16 +19,17 @@ mod table;
 pub use directory::{
     Directory, Entry, Header, LevelKey, MAGIC, MAX_SEGMENT_BYTES, VERSION, checksum, name_key,
 };
+pub use flat::{Flat, FlatArray, record_size, table_alignment};
 #[cfg(feature = "zstd")]
 pub(crate) use inflate::inflate;
 pub(crate) use numbers::Numbers;
 pub use numbers::{NUMBER_PADDING, number_width};
 pub(crate) use plain::zeroed;
-pub use plain::{Flat, FlatArray, Plain, bytes_of, from_bytes, table_alignment};
-pub(crate) use section::unknown_requirement;
+pub use plain::{Plain, bytes_of, from_bytes};
 pub use section::{ALIGN, Section, SectionEntry, Tag, read_section, sections};
-pub use table::{NONE, Span, Strings, Text};
-pub(crate) use table::{equal_range, find_sorted, from_key, row};
+pub(crate) use section::{Reader, check_requirements};
+pub use table::{NONE, Span, Text, TextSection};
+pub(crate) use table::{Strings, equal_range, find_sorted, from_key, row};
 
 pub use crate::buckets::{BucketGrid, BucketSection};
 pub use crate::collision::{

@@ -41,9 +41,8 @@ impl<'a> Numbers<'a> {
 
     #[inline]
     pub(crate) fn get(self, index: u32) -> Option<u32> {
-        let start = usize::try_from(u64::from(index) * u64::from(self.width)).ok()?;
-        let word = self.bytes.get(start..start.checked_add(4)?)?;
-        Some(u32::from_le_bytes(word.try_into().ok()?) & self.mask)
+        let rest = self.bytes.get((index as usize).wrapping_mul(self.width as usize)..)?;
+        Some(u32::from_le_bytes(*rest.first_chunk()?) & self.mask)
     }
 
     /// Whether the first `len` numbers are there, never fall, and end at `most` or under it.

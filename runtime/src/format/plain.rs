@@ -1,17 +1,6 @@
-//! Records for which any bytes are a value, and arrays of them that validate in constant time.
-//!
-//! rkyv's own slices are validated element by element, which costs milliseconds in a debug build.
+//! Records for which any bytes are a value.
 
 #![allow(unsafe_code)]
-
-use rkyv::bytecheck::{CheckBytes, Verify};
-use rkyv::munge::munge;
-use rkyv::primitive::ArchivedUsize;
-use rkyv::rancor::{Fallible, Source};
-use rkyv::ser::{Writer, WriterExt};
-use rkyv::validation::{ArchiveContext, ArchiveContextExt};
-use rkyv::with::{ArchiveWith, SerializeWith};
-use rkyv::{Place, Portable, RelPtr};
 
 /// A type that can be read from, and written as, its bytes.
 ///
@@ -110,61 +99,4 @@ pub(super) fn records_at<T: Plain>(bytes: &[u8], offset: usize, count: usize) ->
     let first = bytes.as_ptr().cast::<T>();
     // SAFETY: `bytes` holds `count` records, is aligned for them, and any bytes are a plain value.
     first.is_aligned().then(|| unsafe { core::slice::from_raw_parts(first, count) })
-}
-
-/// What a table of records of this size starts on a multiple of. The size decides, because 32-bit
-/// targets may align 64-bit numbers to only four.
-pub fn table_alignment(record_size: usize) -> usize {
-    1 << record_size.trailing_zeros().min(4)
-}
-
-/// Archives a slice of plain records as a [`FlatArray`].
-pub struct Flat;
-
-/// An archived slice whose validation checks only its bounds and alignment.
-#[derive(CheckBytes)]
-#[bytecheck(crate = rkyv::bytecheck, verify)]
-#[repr(transparent)]
-pub struct FlatArray<T> {
-    records: RelPtr<[T]>,
-}
-
-// SAFETY: a relative pointer is portable, and plain records have one layout on the little-endian
-// targets that this crate builds for.
-unsafe impl<T: Plain> Portable for FlatArray<T> {}
-
-// SAFETY: `in_subtree` checks that the records lie aligned inside the buffer, and any bytes are a
-// plain value, so there is nothing more to check.
-unsafe impl<T: Plain, C> Verify<C> for FlatArray<T>
-where
-    C: Fallible<Error: Source> + ArchiveContext + ?Sized,
-{
-    fn verify(&self, context: &mut C) -> Result<(), C::Error> {
-        context.in_subtree(self.records.as_ptr_wrapping(), |_| Ok(()))
-    }
-}
-
-impl<T: Plain> FlatArray<T> {
-    pub(crate) fn as_slice(&self) -> &[T] {
-        // SAFETY: the only safe way to a `FlatArray` is validation, which checked this pointer.
-        unsafe { &*self.records.as_ptr() }
-    }
-}
-
-impl<T: Plain> ArchiveWith<&[T]> for Flat {
-    type Archived = FlatArray<T>;
-    type Resolver = usize;
-
-    fn resolve_with(field: &&[T], position: usize, out: Place<FlatArray<T>>) {
-        munge!(let FlatArray { records } = out);
-        RelPtr::emplace_unsized(position, ArchivedUsize::from_native(field.len() as _), records);
-    }
-}
-
-impl<T: Plain, S: Fallible + Writer + ?Sized> SerializeWith<&[T], S> for Flat {
-    fn serialize_with(field: &&[T], serializer: &mut S) -> Result<usize, S::Error> {
-        let position = serializer.align(table_alignment(size_of::<T>()))?;
-        serializer.write(bytes_of(field))?;
-        Ok(position)
-    }
 }

@@ -1,6 +1,12 @@
 //! A segment is a list of tagged sections, each its own rkyv root, and then their table.
 
+#![allow(unsafe_code)]
+
+use core::mem::MaybeUninit;
+
+use super::flat::{AnySlice, NO_RECORDS, array};
 use super::plain::records_at;
+use crate::{Error, Segment};
 
 /// Segments and sections start on multiples of this.
 pub const ALIGN: usize = 16;
@@ -32,13 +38,17 @@ plain! {
     }
 }
 
-/// A group of tables that is read, and validated, as one.
-pub trait Section<'a>: Sized {
+/// A group of tables that is read, and checked, as one.
+///
+/// # Safety
+///
+/// The type is `repr(C)`, and has one field for each of the `RECORD_SIZES`. Each field is a
+/// `&'a [T]`, whose [`record_size`](super::record_size) that is.
+pub unsafe trait Section<'a>: Sized {
     const TAG: Tag;
     /// Whether a runtime that does not know the tag must refuse the segment.
     const REQUIRED: bool = false;
-
-    fn validate(bytes: &'a [u8]) -> Option<Self>;
+    const RECORD_SIZES: &'static [u8];
 
     /// Calls `visit` with the bytes and the record size of each table, in stored order.
     fn for_each_table(&self, visit: impl FnMut(&[u8], usize));
@@ -54,19 +64,17 @@ macro_rules! section {
         $(#[$meta])*
         #[derive(Clone, Copy, Default, rkyv::Archive, rkyv::Serialize)]
         #[allow(missing_docs, reason = "sections are not public API")]
+        #[repr(C)]
         pub struct $name<'a> {
             $($(#[$table_meta])* #[rkyv(with = $crate::format::Flat)] pub $table: &'a [$record],)*
         }
 
-        impl<'a> $crate::format::Section<'a> for $name<'a> {
+        #[allow(unsafe_code)]
+        // SAFETY: the struct above has just these fields.
+        unsafe impl<'a> $crate::format::Section<'a> for $name<'a> {
             const TAG: $crate::format::Tag = *$tag;
             $(const REQUIRED: bool = $required;)?
-
-            fn validate(bytes: &'a [u8]) -> Option<Self> {
-                let root =
-                    rkyv::api::low::access::<rkyv::Archived<Self>, rkyv::rancor::Failure>(bytes).ok()?;
-                Some(Self { $($table: root.$table.as_slice(),)* })
-            }
+            const RECORD_SIZES: &'static [u8] = &[$($crate::format::record_size::<$record>()),*];
 
             fn for_each_table(&self, mut visit: impl FnMut(&[u8], usize)) {
                 $(visit($crate::format::bytes_of(self.$table), size_of::<$record>());)*
@@ -84,18 +92,53 @@ pub fn sections(segment: &[u8]) -> Option<&[SectionEntry]> {
     last_rows(last_rows(1)?.first()?.rows as usize)
 }
 
-/// The tag of a required section that this version cannot read, if there is one.
-pub(crate) fn unknown_requirement(sections: &[SectionEntry]) -> Option<Tag> {
-    let required = sections.iter().filter(|section| section.required != 0);
-    required.map(|section| section.tag).find(|tag| !KNOWN_TAGS.contains(tag))
+/// Refuses a segment that requires a section that this version cannot read.
+pub(crate) fn check_requirements(segment: &[u8], which: Segment) -> Result<(), Error> {
+    let mut all = sections(segment).ok_or(Error::Damaged(which))?.iter();
+    let unknown = all.find(|own| own.required != 0 && !KNOWN_TAGS.contains(&own.tag));
+    unknown.map_or(Ok(()), |own| Err(Error::UnknownSection(own.tag)))
 }
 
-fn find_section(segment: &[u8], tag: Tag) -> Option<&[u8]> {
-    let entry = sections(segment)?.iter().find(|entry| entry.tag == tag)?;
-    segment.get(entry.offset as usize..)?.get(..entry.len as usize)
+/// Finds and checks one section. One that the writer left out reads as empty.
+pub fn read_section<'a, S: Section<'a>>(segment: &'a [u8]) -> Option<S> {
+    let mut reader = Reader::new(segment);
+    let section = reader.section();
+    reader.is_sound.then_some(section)
 }
 
-/// Finds and validates a section. One that the writer left out reads as empty.
-pub fn read_section<'a, S: Section<'a> + Default>(segment: &'a [u8]) -> Option<S> {
-    find_section(segment, S::TAG).map_or_else(|| Some(S::default()), S::validate)
+/// Reads the sections of a segment. A damaged section reads as empty, and the reader remembers it.
+pub(crate) struct Reader<'a> {
+    pub(crate) segment: &'a [u8],
+    pub(crate) is_sound: bool,
+}
+
+impl<'a> Reader<'a> {
+    pub(crate) fn new(segment: &'a [u8]) -> Self {
+        Self { segment, is_sound: true }
+    }
+
+    #[inline(always)]
+    pub(crate) fn section<S: Section<'a>>(&mut self) -> S {
+        let mut section = MaybeUninit::<S>::uninit();
+        // SAFETY: a section is one slice for each record size. `fill` sets each of them to records
+        // of that size that lie aligned in the segment, and any bytes are a plain record.
+        unsafe {
+            let tables = section.as_mut_ptr().cast();
+            let tables = core::slice::from_raw_parts_mut(tables, S::RECORD_SIZES.len());
+            self.fill(tables, S::TAG, S::RECORD_SIZES);
+            section.assume_init()
+        }
+    }
+
+    fn fill(&mut self, tables: &mut [MaybeUninit<AnySlice>], tag: Tag, record_sizes: &[u8]) {
+        let entry = sections(self.segment).and_then(|all| all.iter().find(|own| own.tag == tag));
+        for (number, (table, &size)) in tables.iter_mut().zip(record_sizes).enumerate() {
+            let found = entry.map_or(Some(NO_RECORDS), |entry| {
+                let bytes = self.segment.get(entry.offset as usize..)?.get(..entry.len as usize)?;
+                array(bytes, number, record_sizes.len(), size)
+            });
+            self.is_sound &= found.is_some();
+            table.write(found.unwrap_or(NO_RECORDS));
+        }
+    }
 }

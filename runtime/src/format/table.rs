@@ -1,10 +1,9 @@
 //! How records point at text and at each other. Every pointer is checked where it is followed.
 
 use core::cmp::Ordering;
+use core::ops::Range;
 
-use rkyv::with::InlineAsBox;
-
-use super::{Section, Tag};
+use super::Reader;
 
 /// In a field that holds a row number: no row.
 pub const NONE: u32 = u32::MAX;
@@ -16,7 +15,7 @@ plain! {
         pub len: u32,
     }
 
-    /// A part of the segment's [`Strings`].
+    /// A part of the segment's [`TextSection`].
     #[derive(Eq, Hash)]
     pub struct Text {
         pub start: u32,
@@ -34,29 +33,39 @@ impl Span {
         Self { start, len: end.saturating_sub(start) }
     }
 
-    /// Whether the lengths of some spans add up to no more than the length of a table.
-    pub(crate) fn fit<T>(spans: impl Iterator<Item = Self>, table: &[T]) -> bool {
-        spans.map(|span| u64::from(span.len)).sum::<u64>() <= table.len() as u64
+    /// Whether the lengths of some records' spans add up to no more than `rows`.
+    pub(crate) fn fit<T>(records: &[T], span: impl Fn(&T) -> Self, rows: usize) -> bool {
+        let rest = |rows: usize, record| rows.checked_sub(span(record).len as usize);
+        records.iter().try_fold(rows, rest).is_some()
     }
 
     /// The rows, or none if the span leaves the table.
     #[inline]
     pub(crate) fn of<T>(self, table: &[T]) -> &[T] {
-        table
-            .get(self.start as usize..)
-            .and_then(|rest| rest.get(..self.len as usize))
-            .unwrap_or(&[])
+        let start = self.start as usize;
+        table.get(start..start.wrapping_add(self.len as usize)).unwrap_or(&[])
+    }
+}
+
+section! {
+    b"TEXT" => pub struct TextSection {
+        utf8: [u8],
     }
 }
 
 /// All the text of a segment.
-#[derive(Clone, Copy, Default, rkyv::Archive, rkyv::Serialize)]
-pub struct Strings<'a> {
-    #[rkyv(with = InlineAsBox)]
-    pub all: &'a str,
+#[derive(Clone, Copy)]
+pub(crate) struct Strings<'a> {
+    pub(crate) all: &'a str,
 }
 
 impl<'a> Strings<'a> {
+    pub(crate) fn read(reader: &mut Reader<'a>) -> Self {
+        let all = str::from_utf8(reader.section::<TextSection>().utf8);
+        reader.is_sound &= all.is_ok();
+        Self { all: all.unwrap_or("") }
+    }
+
     pub(crate) fn get(self, text: Text) -> &'a str {
         let rest = self.all.get(text.start as usize..);
         rest.and_then(|rest| rest.get(..text.len as usize)).unwrap_or("")
@@ -67,19 +76,6 @@ impl<'a> Strings<'a> {
     }
 }
 
-impl<'a> Section<'a> for Strings<'a> {
-    const TAG: Tag = *b"TEXT";
-
-    fn validate(bytes: &'a [u8]) -> Option<Self> {
-        let root = rkyv::api::low::access::<ArchivedStrings, rkyv::rancor::Failure>(bytes).ok()?;
-        Some(Self { all: root.all.get() })
-    }
-
-    fn for_each_table(&self, mut visit: impl FnMut(&[u8], usize)) {
-        visit(self.all.as_bytes(), 1);
-    }
-}
-
 #[inline]
 pub(crate) fn row<T>(table: &[T], number: u32) -> Option<&T> {
     table.get(number as usize)
@@ -87,8 +83,23 @@ pub(crate) fn row<T>(table: &[T], number: u32) -> Option<&T> {
 
 /// The rows of a sorted table for which `compare` says equal.
 pub(crate) fn equal_range<T>(table: &[T], compare: impl Fn(&T) -> Ordering) -> &[T] {
-    let rest = table.get(table.partition_point(|row| compare(row).is_lt())..).unwrap_or(&[]);
-    rest.get(..rest.partition_point(|row| compare(row).is_le())).unwrap_or(&[])
+    let compare = |number: usize| table.get(number).map_or(Ordering::Greater, &compare);
+    table.get(equal_rows(table.len(), &compare)).unwrap_or(&[])
+}
+
+/// One search serves every type of table, which keeps the runtime small.
+#[inline(never)]
+fn equal_rows(len: usize, compare: &dyn Fn(usize) -> Ordering) -> Range<usize> {
+    let first_from = |mut low: usize, least: Ordering| {
+        let mut high = len;
+        while low < high {
+            let middle = low.midpoint(high);
+            if compare(middle) < least { low = middle + 1 } else { high = middle }
+        }
+        low
+    };
+    let start = first_from(0, Ordering::Equal);
+    start..first_from(start, Ordering::Greater)
 }
 
 /// The rows of a table whose keys are `wanted` or greater. Each key is at least one more than the
@@ -96,11 +107,16 @@ pub(crate) fn equal_range<T>(table: &[T], compare: impl Fn(&T) -> Ordering) -> &
 #[inline]
 pub(crate) fn from_key<T>(table: &[T], wanted: i32, key: impl Fn(&T) -> i32) -> &[T] {
     let (Some(first), Some(last)) = (table.first(), table.last()) else { return table };
-    let distance = |from: i32, to: i32| to.saturating_sub(from).max(0) as usize;
-    let at_most = distance(key(first), wanted).min(table.len());
-    let at_least = table.len().saturating_sub(distance(wanted, key(last)) + 1);
-    let window = table.get(at_least..at_most).unwrap_or(&[]);
-    table.get(at_least + window.partition_point(|row| key(row) < wanted)..).unwrap_or(&[])
+    let distance = |from: i32, to: i32| if from < to { to.abs_diff(from) as usize } else { 0 };
+    let mut high = distance(key(first), wanted).min(table.len());
+    let mut low = (table.len() - 1).saturating_sub(distance(wanted, key(last)));
+    while low < high
+        && let middle = low.midpoint(high)
+        && let Some(row) = table.get(middle)
+    {
+        if key(row) < wanted { low = middle + 1 } else { high = middle }
+    }
+    table.get(low..).unwrap_or(&[])
 }
 
 /// The first row whose key is `wanted`, found through `order`: row numbers sorted by that key.
@@ -110,8 +126,7 @@ pub(crate) fn find_sorted<T, K: Ord>(
     wanted: K,
     key: impl Fn(&T) -> K,
 ) -> Option<u32> {
-    let key = |number: u32| row(table, number).map(&key);
-    let wanted = Some(wanted);
-    let number = *order.get(order.partition_point(|&number| key(number) < wanted))?;
-    (key(number) == wanted).then_some(number)
+    let compare =
+        |&number: &u32| row(table, number).map_or(Ordering::Less, |row| key(row).cmp(&wanted));
+    equal_range(order, compare).first().copied()
 }

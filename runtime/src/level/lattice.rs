@@ -35,6 +35,16 @@ plain! {
     }
 }
 
+/// A lattice as the rows that it makes on screen. Every arrangement is the same sum in these terms.
+#[derive(Clone, Copy)]
+pub(crate) struct ScreenRows {
+    /// From one cell of a row to the next, and from one row to the next.
+    pub(crate) step: Vec2,
+    pub(crate) skew: Vec2,
+    /// How many steps the even rows, and the odd ones, lie to the right.
+    pub(crate) indents: [f32; 2],
+}
+
 impl Lattice {
     /// `origin` is the top-left corner of the box around cell (0, 0), before any stagger.
     #[doc(hidden)]
@@ -87,7 +97,31 @@ impl Lattice {
                 Vec2::new(x * self.pitch(size.x), (y + stagger(cell.x)) * size.y)
             }
         };
-        Rect::at(self.origin + corner, size)
+        self.rect_at(corner)
+    }
+
+    /// The box of a cell whose corner is this far from the origin.
+    #[inline]
+    pub(crate) fn rect_at(&self, corner: Vec2) -> Rect {
+        Rect::at(self.origin + corner, self.cell_size)
+    }
+
+    #[inline]
+    pub(crate) fn screen_rows(&self) -> ScreenRows {
+        use Arrangement::*;
+        let (arrangement, size) = (self.arrangement(), self.cell_size);
+        let step = match arrangement {
+            Orthogonal | Oblique | Unknown => size,
+            Isometric => Vec2::new(size.x, size.y * 0.5),
+            OddRows | EvenRows => Vec2::new(size.x, self.pitch(size.y)),
+            OddColumns | EvenColumns => Vec2::new(self.pitch(size.x) * 2.0, size.y * 0.5),
+        };
+        let indent = |is_indented: bool| if is_indented { 0.5 } else { 0.0 };
+        let indents = [
+            indent(matches!(arrangement, EvenRows | EvenColumns)),
+            indent(matches!(arrangement, Isometric | OddRows | OddColumns)),
+        ];
+        ScreenRows { step, skew: self.skew(), indents }
     }
 
     /// The cell that holds a point. It may lie outside the layer.

@@ -77,7 +77,7 @@ impl Parallax {
     };
 
     /// The layer's scale and position for a camera.
-    #[inline]
+    #[cfg_attr(not(target_family = "wasm"), inline)]
     pub(crate) fn place(&self, camera: &Camera) -> (f32, Vec2) {
         // Whole periods are dropped in double precision, so that drift stays smooth for days.
         let drifted = |speed: f32, period: f32| {

@@ -12,6 +12,7 @@ pub use entity::{
 pub use grid::Grid;
 #[cfg(feature = "std")]
 pub use grid::write_grid;
+pub(crate) use lattice::ScreenRows;
 pub use lattice::{Arrangement, Lattice};
 pub use layer::{Layer, LayerKind, Parallax, StoredLayer};
 pub use tile::{DisplacedTile, Tile};
@@ -21,8 +22,8 @@ use crate::collision::CollisionTables;
 use crate::definitions::DefinitionTables;
 use crate::field::Pool;
 use crate::format::{
-    DrawSection, FeetSection, Span, SpriteSection, Text, TileSection, equal_range, find_sorted,
-    read_section, row,
+    DrawSection, FeetSection, Reader, Span, SpriteSection, Text, TileSection, equal_range,
+    find_sorted, row,
 };
 use crate::pack::Tables;
 use crate::{Camera, Collision, Color, Definitions, Draw, Fields, Id, Rect, TextureId, Vec2};
@@ -78,34 +79,37 @@ impl_view!(LevelTables);
 const MOST_LAYERS: usize = 2048;
 
 impl Tables for LevelTables<'static> {
-    fn read(segment: &[u8]) -> Option<LevelTables<'_>> {
-        let section: LevelSection = read_section(segment)?;
-        let tables = LevelTables {
-            stored: section.level.first()?,
+    #[inline(never)]
+    fn read<'a>(reader: &mut Reader<'a>) -> Option<LevelTables<'a>> {
+        static BLANK: StoredLevel = crate::format::zeroed();
+        let mut tables = LevelTables {
+            stored: &BLANK,
             #[cfg(feature = "edit")]
-            segment,
-            pool: Pool::read(segment)?,
-            section,
-            entities: read_section(segment)?,
-            instances: read_section(segment)?,
-            tiles: read_section(segment)?,
-            draw: read_section(segment)?,
-            sprites: read_section(segment)?,
-            feet: read_section(segment)?,
-            collision: CollisionTables::read(segment)?,
+            segment: reader.segment,
+            pool: Pool::read(reader),
+            section: reader.section(),
+            entities: reader.section(),
+            instances: reader.section(),
+            tiles: reader.section(),
+            draw: reader.section(),
+            sprites: reader.section(),
+            feet: reader.section(),
+            collision: CollisionTables::read(reader),
         };
-        (section.layers.len() <= MOST_LAYERS && tables.shares_no_rows()).then_some(tables)
+        tables.stored = tables.section.level.first()?;
+        tables.collision.link()?;
+        (tables.section.layers.len() <= MOST_LAYERS && tables.shares_no_rows()).then_some(tables)
     }
 }
 
 impl LevelTables<'_> {
     /// Culling and queries walk spans within spans. If those could overlap, a small hostile pack
     /// could keep one call busy for years.
+    #[inline(never)]
     fn shares_no_rows(&self) -> bool {
         let layers = self.section.layers;
-        layers.iter().map(|layer| u64::from(layer.entities.len)).sum::<u64>()
-            <= self.entity_count() as u64
-            && Span::fit(layers.iter().map(|layer| layer.batches), self.draw.batches)
+        Span::fit(layers, |layer| layer.entities, self.entity_count())
+            && Span::fit(layers, |layer| layer.batches, self.draw.batches.len())
             && self.draw.shares_no_rows()
             && self.tiles.shares_no_rows()
     }

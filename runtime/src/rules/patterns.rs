@@ -91,9 +91,9 @@ impl Patterns {
         let rules: Vec<_> =
             stored.rules.of(section.rules).iter().filter(applies).copied().collect();
         let sets = stored.value_sets.of(section.value_sets);
-        let shares_no_rows = Span::fit(rules.iter().map(|rule| rule.tests), section.tests)
-            && Span::fit(rules.iter().map(|rule| rule.tiles), section.tiles)
-            && Span::fit(sets.iter().map(|set| set.listed), section.values);
+        let shares_no_rows = Span::fit(&rules, |rule| rule.tests, section.tests.len())
+            && Span::fit(&rules, |rule| rule.tiles, section.tiles.len())
+            && Span::fit(sets, |set| set.listed, section.values.len());
         let mut patterns = Self {
             source: named(stored.source)?,
             killer: named(stored.killer),

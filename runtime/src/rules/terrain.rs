@@ -53,7 +53,7 @@ impl Terrain {
     pub(super) fn of(layer: Layer<'_>) -> Option<Self> {
         let definitions = layer.scope.definitions;
         let section: TerrainSection = read_section(definitions.segment)?;
-        let shares_no_rows = Span::fit(section.sets.iter().map(|set| set.tiles), section.tiles);
+        let shares_no_rows = Span::fit(section.sets, |set| set.tiles, section.tiles.len());
         if layer.kind() != LayerKind::Tiles || section.sets.is_empty() || !shares_no_rows {
             return None;
         }

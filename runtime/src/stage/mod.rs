@@ -6,6 +6,7 @@ mod pose;
 pub use placement::{Placed, PlacedEntity, Placement};
 pub use pose::{Mirror, Pose};
 
+use crate::draw::LayerDraws;
 use crate::{
     Camera, Collision, Draw, Entity, Hit, Id, Layer, Level, Obstacle, Rect, Shape, Surroundings,
     Vec2, motion,
@@ -84,16 +85,31 @@ impl<'a, P: Placed + 'a, I: Iterator<Item = &'a P> + Clone> Stage<I> {
     /// The backgrounds and layers of all the levels, back to front. Levels are interleaved, so
     /// that a far layer with parallax never covers the next room's foreground.
     pub fn layers(&self) -> impl Iterator<Item = (&'a P, Layer<'a>)> + use<'a, P, I> {
-        let all = self.in_use().flat_map(|(_, placed)| {
-            placed.level().scope().all_layers().map(move |layer| (placed, layer))
-        });
-        let rank = |&(placed, layer): &(&P, Layer)| {
-            i64::from(placed.depth()) << 32 | i64::from(layer.order())
-        };
-        let ranks = all.clone().map(move |layer| rank(&layer));
-        let first = ranks.clone().min();
-        core::iter::successors(first, move |&done| ranks.clone().filter(|&next| next > done).min())
-            .flat_map(move |own| all.clone().filter(move |layer| rank(layer) == own))
+        // Each pass over the levels gives the layers of one rank, and finds the next rank.
+        let all = self.in_use();
+        let (mut rest, mut level, mut row) = (all.clone(), None::<&'a P>, 0);
+        let (mut rank, mut next_rank) = (i64::MIN, i64::MAX);
+        core::iter::from_fn(move || {
+            loop {
+                if let Some(placed) = level
+                    && let Some(layer) = placed.level().scope().layer(row)
+                {
+                    row += 1;
+                    let own = i64::from(placed.depth()) << 32 | i64::from(layer.order());
+                    if own == rank {
+                        return Some((placed, layer));
+                    } else if rank < own && own < next_rank {
+                        next_rank = own;
+                    }
+                } else if let Some((_, placed)) = rest.next() {
+                    (level, row) = (Some(placed), 0);
+                } else if next_rank == i64::MAX {
+                    return None;
+                } else {
+                    (rest, rank, next_rank) = (all.clone(), next_rank, i64::MAX);
+                }
+            }
+        })
     }
 
     /// What a camera sees, back to front, with the level that each draw is from. Where levels are of
@@ -102,10 +118,18 @@ impl<'a, P: Placed + 'a, I: Iterator<Item = &'a P> + Clone> Stage<I> {
         &self,
         camera: &Camera,
     ) -> impl Iterator<Item = (&'a P, Draw<'a>)> + use<'a, P, I> {
-        let camera = *camera;
-        self.layers().filter(|(_, layer)| layer.is_visible()).flat_map(move |(placed, layer)| {
-            let pose = placed.pose();
-            layer.draws(&pose.camera(&camera)).map(move |draw| (placed, pose.draw(draw)))
+        let (camera, mut layers) = (*camera, self.layers());
+        let mut current: Option<(&'a P, LayerDraws<'a>)> = None;
+        core::iter::from_fn(move || {
+            loop {
+                if let Some((placed, draws)) = &mut current
+                    && let Some(draw) = draws.next()
+                {
+                    return Some((*placed, draw));
+                }
+                let (placed, layer) = layers.find(|(_, layer)| layer.is_visible())?;
+                current = Some((placed, LayerDraws::new(layer, &camera, placed.pose())));
+            }
         })
     }
 
@@ -147,6 +171,7 @@ impl<'a, P: Placed + 'a, I: Iterator<Item = &'a P> + Clone> Stage<I> {
     }
 
     /// As [`Collision::cast_box`].
+    #[inline(never)]
     pub fn cast_box(
         &self,
         rect: Rect,

@@ -5,7 +5,7 @@ mod packed;
 pub use packed::{PackedSection, Strip};
 
 use crate::bytes::{Held, impl_view};
-use crate::format::{MAX_SEGMENT_BYTES, NONE, Plain, Strings, Text, read_section};
+use crate::format::{MAX_SEGMENT_BYTES, NONE, Plain, Reader, Strings, Text};
 use crate::pack::Tables;
 use crate::{Error, Segment};
 
@@ -60,12 +60,12 @@ pub(crate) struct TextureTables<'a> {
 impl_view!(TextureTables);
 
 impl Tables for TextureTables<'static> {
-    fn read(segment: &[u8]) -> Option<TextureTables<'_>> {
-        let TextureSection { texture, pixels } = read_section(segment)?;
+    fn read<'a>(reader: &mut Reader<'a>) -> Option<TextureTables<'a>> {
+        let TextureSection { texture, pixels } = reader.section();
         let stored = texture.first()?;
         let len = u64::from(stored.size[0]) * u64::from(stored.size[1]);
-        let packed: PackedSection = read_section(segment)?;
-        let data = match read_section::<Strings>(segment)?.non_empty(stored.path) {
+        let packed: PackedSection = reader.section();
+        let data = match Strings::read(reader).non_empty(stored.path) {
             Some(path) => TextureData::File(path),
             None if len == 0 || len > u64::from(MAX_SEGMENT_BYTES / 4) => return None,
             None if pixels.len() as u64 == len => TextureData::Pixels(pixels.as_flattened()),

@@ -69,10 +69,11 @@ fn numbers_start(pixels: usize, bits: usize) -> usize {
 fn expand(mut pixels: &mut [[u8; 4]], colors: &[[u8; 4]], bits: usize) -> Option<()> {
     let color = |number: usize| colors.get(number).copied().unwrap_or([0; 4]);
     // A table with a row for every byte needs no check for each pixel.
-    let table: [[[u8; 4]; 2]; 256] = core::array::from_fn(|byte| match bits {
-        4 => [color(byte % 16), color(byte / 16)],
-        _ => [color(byte); 2],
-    });
+    let mut table = [[[0; 4]; 2]; 256];
+    let low_bits = if bits == 4 { 15 } else { 255 };
+    for (byte, row) in table.iter_mut().enumerate() {
+        *row = [color(byte & low_bits), color(byte / 16)];
+    }
     let mut copy = [0; 2048];
     while !pixels.is_empty() {
         let unread = pixels.as_flattened().get(numbers_start(pixels.len(), bits)..)?;
@@ -83,9 +84,9 @@ fn expand(mut pixels: &mut [[u8; 4]], colors: &[[u8; 4]], bits: usize) -> Option
         match bits {
             4 => {
                 let (pairs, odd) = next.as_chunks_mut();
-                odd.iter_mut()
-                    .zip(rows.clone().next_back())
-                    .for_each(|(pixel, row)| *pixel = row[0]);
+                if let ([pixel], Some(&byte)) = (odd, numbers.last()) {
+                    *pixel = table[usize::from(byte)][0];
+                }
                 pairs.iter_mut().zip(rows).for_each(|(pair, row)| *pair = row);
             }
             8 => next.iter_mut().zip(rows).for_each(|(pixel, row)| *pixel = row[0]),

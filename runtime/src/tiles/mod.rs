@@ -119,9 +119,9 @@ section! {
 impl TileSection<'_> {
     /// Whether no two layers share a plane, no two planes a band, and no two bands a chunk.
     pub(crate) fn shares_no_rows(&self) -> bool {
-        Span::fit(self.layers.iter().map(|layer| layer.planes), self.planes)
-            && Span::fit(self.planes.iter().map(|plane| plane.bands), self.bands)
-            && Span::fit(self.planes.iter().map(|plane| plane.tilesets), self.tilesets)
+        Span::fit(self.layers, |layer| layer.planes, self.planes.len())
+            && Span::fit(self.planes, |plane| plane.bands, self.bands.len())
+            && Span::fit(self.planes, |plane| plane.tilesets, self.tilesets.len())
             && self.bands.is_sorted_by_key(|band| band.first_chunk)
     }
 }

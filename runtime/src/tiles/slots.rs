@@ -1,5 +1,7 @@
 //! The order in which a layer's cells are stored and drawn.
 
+use crate::level::ScreenRows;
+use crate::math::floor;
 use crate::{Arrangement, Cell, Lattice, Rect, Vec2};
 
 /// No slot is further from 0 than this, which keeps sums of slots from overflowing.
@@ -10,6 +12,7 @@ const REACH: i32 = 1 << 26;
 #[derive(Clone, Copy)]
 pub struct Slots<'a> {
     lattice: &'a Lattice,
+    rows: ScreenRows,
     /// All ones on an axis that is drawn backwards.
     mirror: Cell,
 }
@@ -18,9 +21,10 @@ impl<'a> Slots<'a> {
     pub(crate) const ALL: [Cell; 2] = [Cell::new(-REACH, -REACH), Cell::new(REACH, REACH)];
 
     /// `reversed` is as in a `StoredTileLayer`.
+    #[inline]
     pub fn new(lattice: &'a Lattice, reversed: u32) -> Self {
         let mask = |bit: u32| -i32::from(reversed & bit != 0);
-        Self { lattice, mirror: Cell::new(mask(1), mask(2)) }
+        Self { lattice, rows: lattice.screen_rows(), mirror: Cell::new(mask(1), mask(2)) }
     }
 
     /// The column and row that a cell is stored at.
@@ -36,6 +40,7 @@ impl<'a> Slots<'a> {
     }
 
     /// The cell that is stored at a slot.
+    #[cfg(feature = "edit")]
     #[inline]
     pub(crate) fn cell_of(self, slot: Cell) -> Cell {
         let Cell { x, y } = self.mirrored(slot);
@@ -50,23 +55,33 @@ impl<'a> Slots<'a> {
     }
 
     /// The box around a slot's cell.
-    #[inline]
-    pub fn rect(self, slot: Cell) -> Rect {
-        self.lattice.cell_rect(self.cell_of(slot))
+    #[cfg_attr(not(target_family = "wasm"), inline)]
+    pub fn rect(&self, slot: Cell) -> Rect {
+        let (Cell { x, y }, rows) = (self.mirrored(slot), &self.rows);
+        let indent = if y & 1 == 0 { rows.indents[0] } else { rows.indents[1] };
+        let (x, y) = (x as f32, y as f32);
+        let corner = Vec2::new(x + indent, y) * rows.step + Vec2::new(y, x) * rows.skew;
+        self.lattice.rect_at(corner)
     }
 
     /// The first and the last of a block of slots that holds every cell whose box touches `area`.
-    pub(crate) fn under(self, area: Rect) -> [Cell; 2] {
-        let is_square = self.lattice.arrangement() == Arrangement::Orthogonal;
-        // The boxes of other cells overlap, so they reach further than the cells do.
-        let margin = if is_square { Vec2::ZERO } else { self.lattice.cell_size() };
-        let [mut first, mut last] = [Self::ALL[1], Self::ALL[0]];
-        for corner in Rect::at(area.min() - margin, area.size() + margin * 2.0).corners() {
-            let slot = self.slot_of(self.lattice.cell_at(corner));
-            first = Cell::new(first.x.min(slot.x), first.y.min(slot.y));
-            last = Cell::new(last.x.max(slot.x), last.y.max(slot.y));
-        }
-        [first, last]
+    pub(crate) fn under(&self, area: Rect) -> [Cell; 2] {
+        let ScreenRows { step, skew, indents: [even, odd] } = self.rows;
+        // The corners of those boxes lie in this rectangle, if their rows are not indented.
+        let first = self.lattice.rect_at(Vec2::ZERO);
+        let reach = Vec2::new((even + odd) * step.x, 0.0) + first.size();
+        let half = (area.size() + reach) * 0.5;
+        let center = area.max() - first.min() - half;
+        let determinant = step.x * step.y - skew.x * skew.y;
+        let along = |axis: Vec2, mirror: i32| {
+            let (middle, reach) = (center.dot(axis) / determinant, half.dot(axis.abs()));
+            let reach = reach / determinant.abs();
+            let (a, b) = (line_at(middle - reach + 1.0) ^ mirror, line_at(middle + reach) ^ mirror);
+            if a < b { [a, b] } else { [b, a] }
+        };
+        let x = along(Vec2::new(step.y, -skew.x), self.mirror.x);
+        let y = along(Vec2::new(-skew.y, step.x), self.mirror.y);
+        [Cell::new(x[0], y[0]), Cell::new(x[1], y[1])]
     }
 
     /// The box around a block of slots.
@@ -84,7 +99,12 @@ impl<'a> Slots<'a> {
     }
 
     #[inline]
-    fn mirrored(self, slot: Cell) -> Cell {
+    fn mirrored(&self, slot: Cell) -> Cell {
         Cell::new(slot.x ^ self.mirror.x, slot.y ^ self.mirror.y)
     }
+}
+
+#[inline(never)]
+fn line_at(place: f32) -> i32 {
+    floor(place).clamp(-REACH, REACH)
 }

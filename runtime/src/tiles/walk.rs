@@ -151,7 +151,7 @@ impl<'a> Walk<'a> {
     }
 
     /// The sprite, the style and the position of the tile whose code starts at a bit.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn read(&self, slot: Cell, code_at: u64) -> Option<(u32, &'a StoredStyle, Vec2)> {
         let plane = self.plane;
         let bytes = self.tables.codes.get((code_at / 8) as usize..)?.first_chunk()?;
@@ -176,7 +176,7 @@ impl<'a> Walk<'a> {
             let [first, last] = self.window;
             if self.next_chunk < self.band_chunks[1]
                 && let Some(chunk) = row(self.tables.chunks, self.next_chunk)
-                && chunk.column <= last.x.div_euclid(COLUMNS)
+                && chunk.column <= last.x >> COLUMNS.ilog2()
             {
                 self.next_chunk += 1;
                 if self.start_strip(chunk) {
@@ -185,11 +185,11 @@ impl<'a> Walk<'a> {
             } else if self.strip.y < self.last_row && self.next_chunk != self.band_chunks[0] {
                 (self.strip.y, self.next_chunk) = (self.strip.y + 1, self.band_chunks[0]);
             } else if let [band, after, ..] = self.bands
-                && band.row <= last.y.div_euclid(ROWS)
+                && band.row <= last.y >> ROWS.ilog2()
             {
                 self.bands = self.bands.get(1..)?;
                 let all = Span::between(band.first_chunk, after.first_chunk).of(self.tables.chunks);
-                let seen = from_key(all, first.x.div_euclid(COLUMNS), |chunk| chunk.column);
+                let seen = from_key(all, first.x >> COLUMNS.ilog2(), |chunk| chunk.column);
                 self.next_chunk = after.first_chunk - seen.len() as u32;
                 self.band_chunks = [self.next_chunk, after.first_chunk];
                 let top = band.row.wrapping_mul(ROWS);
@@ -226,19 +226,21 @@ impl<'a> Walk<'a> {
         match &self.area {
             Area::View(view) if view.is_rotated() => {
                 let end = Cell::new(self.strip.x | (COLUMNS - 1), self.strip.y);
-                view.reaches(self.plane.drawn_around(self.slots.around([self.strip, end])))
+                let cells = self.slots.rect(self.strip).union(self.slots.rect(end));
+                view.reaches(self.plane.drawn_around(cells))
             }
             _ => true,
         }
     }
 
+    #[inline(never)]
     fn start_plane(&mut self) -> Option<()> {
         self.plane = self.planes.split_off_first()?;
         (self.bands, self.band_chunks, self.next_chunk) = (&[], [0; 2], 0);
         let Some(window) = self.area.window(self.plane, self.slots) else { return Some(()) };
         self.window = window;
         let bands = self.plane.bands.of(self.tables.bands);
-        self.bands = from_key(bands, self.window[0].y.div_euclid(ROWS), |band| band.row);
+        self.bands = from_key(bands, self.window[0].y >> ROWS.ilog2(), |band| band.row);
         Some(())
     }
 }
