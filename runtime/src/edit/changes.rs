@@ -25,7 +25,8 @@ pub struct Changes {
 #[derive(Clone, Default)]
 pub(super) struct Log {
     batches: FxHashSet<BatchKey>,
-    last_batch: Option<BatchKey>,
+    /// The last batch of each of a few planes, which saves most searches of the set.
+    recent: [Option<BatchKey>; 4],
     /// Whether nobody needs to hear of the batches and cells.
     pub(super) is_off: bool,
     pub(super) cells: CellSet,
@@ -36,7 +37,7 @@ pub(super) struct Log {
 impl Log {
     #[inline]
     pub(super) fn add_batch(&mut self, key: BatchKey) {
-        if !self.is_off && self.last_batch.replace(key) != Some(key) {
+        if !self.is_off && self.recent[key.batch() as usize % 4].replace(key) != Some(key) {
             self.batches.insert(key);
         }
     }

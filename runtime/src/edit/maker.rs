@@ -38,11 +38,9 @@ impl<'a> Maker<'a> {
         let look = (tile.orientation, tile.alpha);
         let placed = Placed::new(self, tile.number, tile.position, look);
         let lattice = self.saved.lattice();
-        let is_at_home = tile.position == lattice.cell_rect(owner).min();
-        let cell = if is_at_home {
-            owner
-        } else {
-            lattice.cell_at(tile.position + lattice.cell_size() * 0.5)
+        let cell = match tile.is_moved {
+            true => lattice.cell_at(tile.position + lattice.cell_size() * 0.5),
+            false => owner,
         };
         let slot = self.slots.slot_of(cell);
         let order = if self.ordering_rules().is_some() { tile.order } else { order_by_slot(slot) };
@@ -74,17 +72,22 @@ impl<'a> Maker<'a> {
             }
             _ => return,
         };
-        let look = (under.quad.orientation(), under.quad.tile_alpha());
-        let Placed { quad, playback, .. } = Placed::new(self, number, under.position, look);
-        stack.push(Placed { quad, playback, role: Role::ByHand, ..under });
+        stack.push(Placed { role: Role::ByHand, ..under.swapped(self, number) });
     }
 
     /// The saved tiles in a block of slots, row by row and each stack from the back. Their origins
     /// are not known yet. Until [`Maker::traced`] finds them, `order` counts the copies of the tile
     /// that lie behind it.
     pub(super) fn saved_tiles(&self, block: [Cell; 2]) -> Vec<Placed> {
+        let mut tiles = Vec::new();
+        self.read_saved_tiles(block, &mut tiles);
+        tiles
+    }
+
+    /// As [`Maker::saved_tiles`], into a list that is used again.
+    pub(super) fn read_saved_tiles(&self, block: [Cell; 2], tiles: &mut Vec<Placed>) {
+        tiles.clear();
         let planes = self.saved.planes();
-        let mut tiles = Vec::with_capacity(if planes.is_empty() { 0 } else { 64 });
         let numbered = (self.saved.first_plane()..MOST_PLANES as u16).zip(planes);
         for (plane, stored) in numbered.filter(|&(number, _)| number > 0) {
             let mut items =
@@ -104,13 +107,12 @@ impl<'a> Maker<'a> {
             let behind = tiles[..at].iter().rev().take_while(|own| own.slot == tiles[at].slot);
             tiles[at].origin.order = behind.filter(|own| own.looks_like(&tiles[at])).count() as u64;
         }
-        tiles
     }
 
     /// The cell that a saved tile belongs to.
     #[inline]
     pub(super) fn owner_of(&self, tile: &Placed) -> Cell {
-        match self.rules.is_some_and(|rules| rules.may_stray(tile.number())) {
+        match self.rules.is_some_and(|rules| rules.may_stray(tile.number)) {
             true => self.traced(tile).origin.owner,
             false => self.slots.cell_of(tile.slot),
         }
@@ -138,7 +140,7 @@ impl<'a> Maker<'a> {
 }
 
 #[inline]
-fn order_by_slot(slot: Cell) -> u64 {
+pub(super) fn order_by_slot(slot: Cell) -> u64 {
     let biased = |at: i32| u64::from(at.cast_unsigned() ^ 1 << 31);
     biased(slot.y) << 32 | biased(slot.x)
 }

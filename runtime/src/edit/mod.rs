@@ -33,6 +33,7 @@ mod paint;
 mod patch;
 mod placed;
 mod planes;
+mod replace;
 mod save;
 mod store;
 mod values;

@@ -35,7 +35,7 @@ impl Painter<'_> {
                 }
                 below = if tile.plane == NO_PLANE { below } else { tile.plane };
             }
-            self.patch.tiles.put(slot, &stack);
+            self.patch.tiles.put(slot, &stack, self.indexes);
         }
     }
 
@@ -57,7 +57,7 @@ impl Painter<'_> {
                 tile,
                 least,
                 self.maker.slots.rect(tile.slot),
-                self.maker.saved,
+                &self.maker.saved,
             );
             self.report(tile);
         }

@@ -7,8 +7,10 @@ use std::vec::Vec;
 use super::changes::Log;
 use super::collision::EditedCollision;
 use super::maker::Maker;
-use super::paint::{Fate, Painter};
-use super::placed::{Placed, rank};
+use super::paint::Painter;
+use super::placed::rank;
+use super::replace::{Fate, Redrawing};
+use super::store::Indexes;
 use super::values::CellSet;
 use super::{Changes, Edit, EditError, NewTile, Patch, Values, around, grown, holds, whole};
 use crate::level::Scope;
@@ -28,7 +30,9 @@ pub(crate) struct Overlay {
     is_blank: bool,
     /// Sorted.
     pub(crate) textures: Vec<TextureId>,
-    scratch: (Scratch, Vec<Placed>),
+    indexes: Indexes,
+    /// Absent until the first edit, and while it is in use.
+    scratch: Option<Box<(Scratch, Redrawing)>>,
     pub(crate) collision: EditedCollision,
 }
 
@@ -65,7 +69,10 @@ impl Overlay {
     pub(super) fn new(saved: Scope, textures: &[TextureId]) -> Self {
         Self {
             layers: saved.all_layers().map(|_| LayerEdits::default()).collect(),
-            rules: saved.all_layers().map(Rules::of).collect(),
+            rules: saved
+                .all_layers()
+                .map(|layer| Rules::of(layer).filter(|own| !own.are_idle()))
+                .collect(),
             textures: textures.to_vec(),
             ..Self::default()
         }
@@ -240,24 +247,19 @@ impl Overlay {
         let (row, Some(brush)) = (layer.row() as usize, layer.brush()) else { return };
         self.layers[row].is_redrawn = true;
         let (maker, [first, last]) = (Maker::new(layer, brush, Some(rules)), whole(layer));
-        let (mut scratch, mut fresh) = core::mem::take(&mut self.scratch);
+        let mut memory = self.scratch.take().unwrap_or_default();
+        let (scratch, Redrawing { fresh, .. }) = &mut *memory;
         for top in (0..=last.y).step_by(ROWS_AT_ONCE) {
             let area = [Cell::new(first.x, top), Cell::new(last.x, top + ROWS_AT_ONCE as i32 - 1)];
-            rules.draw(
-                layer,
-                area,
-                &self.inputs(layer, rules, None),
-                &mut scratch,
-                |owner, tiles| {
-                    for tile in tiles.unwrap_or_default() {
-                        fresh.push(maker.drawn_by_rule(owner, tile));
-                    }
-                },
-            );
-            self.paint(layer, |painter, _| painter.add(&mut fresh));
+            rules.draw(layer, area, &self.inputs(layer, rules, None), scratch, |owner, tiles| {
+                for tile in tiles.unwrap_or_default() {
+                    fresh.push(maker.drawn_by_rule(owner, tile));
+                }
+            });
+            self.paint(layer, |painter, _| painter.add(fresh));
             fresh.clear();
         }
-        self.scratch = (scratch, fresh);
+        self.scratch = Some(memory);
     }
 
     /// Cells that lie close together are drawn in one go.
@@ -286,39 +288,33 @@ impl Overlay {
         let (row, Some(brush)) = (layer.row() as usize, layer.brush()) else { return };
         let (maker, [first, last]) =
             (Maker::new(layer, brush, Some(rules)), grown(changed, rules.reach()));
-        let ((mut scratch, mut fresh), mut visited) =
-            (core::mem::take(&mut self.scratch), Vec::with_capacity(32));
+        let mut memory = self.scratch.take().unwrap_or_default();
+        let (scratch, redrawing) = &mut *memory;
         for top in (first.y.max(0)..=last.y).step_by(ROWS_AT_ONCE) {
             let bottom = last.y.min(top + ROWS_AT_ONCE as i32 - 1);
             let area = [Cell::new(first.x, top), Cell::new(last.x, bottom)];
-            let inputs = self.inputs(layer, rules, only_change);
-            rules.draw(layer, area, &inputs, &mut scratch, |owner, tiles| match tiles {
+            let (inputs, Redrawing { fresh, owners, .. }) =
+                (self.inputs(layer, rules, only_change), &mut *redrawing);
+            rules.draw(layer, area, &inputs, scratch, |owner, tiles| match tiles {
                 Some(tiles) => {
-                    fresh.extend(tiles.iter().map(|tile| maker.drawn_by_rule(owner, tile)));
-                    visited.push((owner, Fate::Redrawn));
+                    tiles.iter().for_each(|tile| fresh.push(maker.drawn_by_rule(owner, tile)));
+                    owners.push((owner, Fate::Redrawn));
                 }
-                None => visited
-                    .extend(inputs.redrawn.contains(owner).then_some((owner, Fate::Restored))),
+                None if inputs.redrawn.contains(owner) => owners.push((owner, Fate::Restored)),
+                None => {}
             });
-            let Some(owners @ [corner, end]) = around(visited.iter().map(|&(owner, _)| owner))
-            else {
-                continue;
-            };
-            let (columns, redrawn) =
-                ((end.x - corner.x + 1) as usize, &mut self.layers[row].redrawn);
-            let mut fates = std::vec![Fate::Same; columns * (end.y - corner.y + 1) as usize];
-            for (owner, fate) in visited.drain(..) {
-                fates[(owner.y - corner.y) as usize * columns + (owner.x - corner.x) as usize] =
-                    fate;
+            let LayerEdits { is_redrawn, redrawn, .. } = &mut self.layers[row];
+            for &(owner, fate) in owners.iter().filter(|_| !*is_redrawn) {
                 match fate {
                     Fate::Redrawn => redrawn.insert(owner),
                     _ => redrawn.remove(owner),
                 }
             }
-            self.paint(layer, |painter, _| painter.replace(owners, &fates, &mut fresh));
-            fresh.clear();
+            if !owners.is_empty() {
+                self.paint(layer, |painter, _| painter.replace(redrawing));
+            }
         }
-        self.scratch = (scratch, fresh);
+        self.scratch = Some(memory);
     }
 
     fn inputs<'a>(
@@ -340,6 +336,7 @@ impl Overlay {
         let mut painter = Painter {
             patch: patch.get_or_insert_with(|| Patch::new(layer)),
             log,
+            indexes: &mut self.indexes,
             maker: Maker::new(layer, brush, self.rules[row].as_ref()),
             by_hand,
             waiting: <_>::default(),
@@ -349,7 +346,9 @@ impl Overlay {
         self.collision.tiles_changed(layer, &log.tiles);
         let definitions = layer.scope.definitions;
         let knows_all = self.textures.len() == definitions.art.texture_sizes.len();
-        log.tiles.iter().filter(|_| !log.is_off).for_each(|&(cell, _)| log.cells.insert(cell));
+        if !log.is_off {
+            log.tiles.chunk_by(|a, b| a.0 == b.0).for_each(|run| log.cells.insert(run[0].0));
+        }
         for (_, number) in log.tiles.drain(..).filter(|_| !knows_all) {
             let frames = definitions.animation(number).into_iter().flat_map(|own| own.frames());
             let sprites =
@@ -381,6 +380,7 @@ impl Overlay {
                 self.collision.layer_restored(layer);
             }
         }
+        self.indexes = Indexes::default();
         if self.is_blank {
             saved.all_layers().for_each(|layer| self.dress(layer));
         }

@@ -32,8 +32,14 @@ pub(super) struct Origin {
 /// A tile or a coloured square.
 #[derive(Clone, Copy)]
 pub(super) struct Placed {
-    /// It has no source yet.
-    pub(super) quad: Quad,
+    pub(super) rect: Rect,
+    pub(super) color: Color,
+    /// `NONE` for a square.
+    pub(super) number: u32,
+    /// As [`Quad::style_bits`].
+    pub(super) style: u16,
+    /// As in an [`Item`]. The store sets it.
+    pub(super) index: u32,
     pub(super) position: Vec2,
     pub(super) turn: Vec2,
     pub(super) playback: Playback,
@@ -78,40 +84,59 @@ impl Placed {
         };
         let bits = Quad::style_bits(orientation, alpha);
         let playback = Playback::new(is_animated, frame_box.is_some());
-        Self::at(position, Quad::of_tile(rect.moved(position), color, bits, number), playback)
+        Self::at(position, (rect.moved(position), color, bits), number, playback)
     }
 
     /// The square of a value's colour.
     pub(super) fn square(layer: Layer, brush: &Brush, cell: Cell, color: Color) -> Self {
         let (rect, color) =
             (layer.lattice().cell_rect(cell), Brush::shade(color, brush.tint, layer.opacity()));
-        Self::at(rect.min(), Quad::of_tile(rect, color, 0, NONE), Playback::Still)
-    }
-
-    pub(super) fn of_item(item: Item) -> Self {
-        Self { turn: item.turn, ..Self::at(item.position, item.quad, item.playback) }
+        Self::at(rect.min(), (rect, color, 0), NONE, Playback::Still)
     }
 
     #[inline]
-    fn at(position: Vec2, quad: Quad, playback: Playback) -> Self {
-        let (slot, origin) = (Cell::default(), Origin { owner: Cell::default(), order: 0 });
-        let (turn, role) = (Vec2::ZERO, Role::Natural);
-        Self { quad, position, turn, playback, slot, origin, plane: NO_PLANE, rise: 0, role }
+    pub(super) fn of_item(item: Item) -> Self {
+        let Item { quad, sprite, position, playback, turn, .. } = item;
+        let style = Quad::style_bits(quad.orientation(), quad.tile_alpha());
+        Self { turn, ..Self::at(position, (quad.rect, quad.color, style), sprite, playback) }
+    }
+
+    #[inline]
+    fn at(position: Vec2, look: (Rect, Color, u16), number: u32, playback: Playback) -> Self {
+        Self {
+            rect: look.0,
+            color: look.1,
+            number,
+            style: look.2,
+            index: Item::FIRST_TILE,
+            position,
+            turn: Vec2::ZERO,
+            playback,
+            slot: Cell::default(),
+            origin: Origin { owner: Cell::default(), order: 0 },
+            plane: NO_PLANE,
+            rise: 0,
+            role: Role::Natural,
+        }
+    }
+
+    /// The same tile with another picture.
+    pub(super) fn swapped(&self, maker: &Maker, number: u32) -> Self {
+        let look = (self.quad().orientation(), self.quad().tile_alpha());
+        let Self { rect, color, playback, .. } = Self::new(maker, number, self.position, look);
+        Self { rect, color, number, playback, ..*self }
     }
 
     #[inline]
     pub(super) fn item<'a>(&self, clip: Option<&'a Rect>) -> Item<'a> {
-        let Self { quad, position, turn, playback, slot, .. } = *self;
-        // Saved tiles have the lower half of the indexes of tiles.
-        let [x, y] = [slot.x, slot.y].map(|at| at.cast_unsigned() & 0xfff);
-        let index = Item::FIRST_TILE | 1 << 30 | u32::from(self.plane & 63) << 24 | y << 12 | x;
-        Item { quad, sprite: self.number(), playback, index, position, turn, clip }
+        let Self { number, index, position, turn, playback, .. } = *self;
+        Item { quad: self.quad(), sprite: number, playback, index, position, turn, clip }
     }
 
-    /// `NONE` for a square.
+    /// It has no source yet.
     #[inline]
-    pub(super) fn number(&self) -> u32 {
-        self.quad.tile_number().unwrap_or(NONE)
+    fn quad(&self) -> Quad {
+        Quad::of_tile(self.rect, self.color, self.style, self.number)
     }
 
     #[inline]
@@ -122,13 +147,14 @@ impl Placed {
     /// Whether it is the same picture in the same place.
     #[inline]
     pub(super) fn looks_like(&self, other: &Self) -> bool {
-        self.quad == other.quad && self.turn == other.turn
+        let look = |own: &Self| (own.number, own.style, own.color, own.rect, own.turn);
+        look(self) == look(other)
     }
 
     /// A rectangle that holds its picture.
     #[inline]
     pub(super) fn bounds(&self) -> Rect {
-        let rect = self.quad.rect;
+        let rect = self.rect;
         if self.turn == Vec2::ZERO {
             return rect;
         }

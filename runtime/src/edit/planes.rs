@@ -32,8 +32,8 @@ impl Planes {
     }
 
     /// Finds a tile the first plane that suits it, from `least` on.
-    #[inline]
-    pub(super) fn admit(&mut self, tile: &Placed, least: u16, cell: Rect, saved: Layer) -> u16 {
+    #[inline(always)]
+    pub(super) fn admit(&mut self, tile: &Placed, least: u16, cell: Rect, saved: &Layer) -> u16 {
         let texture = texture_of(tile, saved);
         let flags = match tile.playback {
             Playback::Still => 0,
@@ -84,15 +84,15 @@ impl Planes {
 }
 
 /// The texture that has a tile in one piece, in every frame, if the tile can share a draw.
-#[inline]
-fn texture_of(tile: &Placed, saved: Layer) -> Option<TextureId> {
+#[inline(always)]
+fn texture_of(tile: &Placed, saved: &Layer) -> Option<TextureId> {
     let definitions = saved.scope.definitions;
-    let texture = definitions.sprite(tile.number()).whole().map(|piece| piece.texture);
+    let texture = definitions.sprite(tile.number).whole().map(|piece| piece.texture);
     let texture = texture.filter(|texture| tile.turn == Vec2::ZERO && texture.0 != NONE)?;
     if tile.playback == Playback::Still {
         return Some(texture);
     }
-    let mut frames = definitions.animation(tile.number())?.frames();
+    let mut frames = definitions.animation(tile.number)?.frames();
     frames
         .all(|(frame, _)| frame.sprite().whole().is_some_and(|own| own.texture == texture))
         .then_some(texture)

@@ -1,6 +1,5 @@
 //! Sparse sets of cells, and the values that edits have given them.
 
-use std::boxed::Box;
 use std::vec::Vec;
 
 use rustc_hash::FxHashMap;
@@ -21,6 +20,17 @@ fn cells_of(square: Cell, bits: u64) -> impl Iterator<Item = (usize, Cell)> {
         let place = bits.trailing_zeros().cast_signed();
         (place as usize, Cell::new(square.x * 8 + place % 8, square.y * 8 + place / 8))
     })
+}
+
+/// The bits of a square's cells that lie in a block.
+#[inline]
+fn part_in([first, last]: [Cell; 2], square: Cell) -> u64 {
+    let lines = |first: i32, last: i32, square: i32, width: u32| {
+        let [from, to] = [first, last + 1].map(|at| (at - square * 8).clamp(0, 8) as u32 * width);
+        u64::MAX.unbounded_shl(from) & !u64::MAX.unbounded_shl(to)
+    };
+    let columns = lines(first.x, last.x, square.x, 1) * 0x0101_0101_0101_0101;
+    columns & lines(first.y, last.y, square.y, 8)
 }
 
 /// The cells whose bits are set in some squares, row by row.
@@ -61,29 +71,46 @@ impl CellSet {
 
 /// The values of a layer that differ from the saved ones.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Values(FxHashMap<Cell, (u64, Box<[u32; 64]>)>);
+pub(crate) struct Values {
+    /// For each square, a bit and a byte for each cell. Bytes keep a large level's values in the cache.
+    squares: FxHashMap<Cell, (u64, [u8; 64])>,
+    /// The values of the cells whose byte is `WIDE`.
+    wide: FxHashMap<Cell, u32>,
+}
+
+const WIDE: u8 = u8::MAX;
 
 impl Values {
     #[inline]
     pub(crate) fn get(&self, cell: Cell) -> Option<u32> {
         let (square, place) = split(cell);
-        let (bits, values) = self.0.get(&square)?;
-        (bits >> place & 1 != 0).then(|| values[place])
+        let (bits, bytes) = self.squares.get(&square)?;
+        (bits >> place & 1 != 0).then(|| self.widened(cell, bytes[place]))
+    }
+
+    #[inline]
+    fn widened(&self, cell: Cell, byte: u8) -> u32 {
+        if byte == WIDE { self.wide[&cell] } else { byte.into() }
     }
 
     /// Returns the value that was there.
     #[inline]
     pub(super) fn replace(&mut self, cell: Cell, value: Option<u32>) -> Option<u32> {
         let (square, place) = split(cell);
-        let (bits, values) = match value {
-            Some(_) => self.0.entry(square).or_insert_with(|| (0, Box::new([0; 64]))),
-            None => self.0.get_mut(&square)?,
+        let (bits, bytes) = match value {
+            Some(_) => self.squares.entry(square).or_insert((0, [0; 64])),
+            None => self.squares.get_mut(&square)?,
         };
-        let old = (*bits >> place & 1 != 0).then(|| values[place]);
+        let old = match bytes[place] {
+            WIDE => self.wide.remove(&cell),
+            byte => (*bits >> place & 1 != 0).then_some(byte.into()),
+        };
         *bits = *bits & !(1 << place) | u64::from(value.is_some()) << place;
-        values[place] = value.unwrap_or(0);
-        if *bits == 0 {
-            self.0.remove(&square);
+        bytes[place] = value.map_or(0, |value| value.try_into().unwrap_or(WIDE));
+        if let (WIDE, Some(value)) = (bytes[place], value) {
+            self.wide.insert(cell, value);
+        } else if *bits == 0 {
+            self.squares.remove(&square);
         }
         old
     }
@@ -95,21 +122,19 @@ impl Values {
         for square in
             (first.y..last.y + 1).flat_map(|y| (first.x..last.x + 1).map(move |x| Cell::new(x, y)))
         {
-            let Some((bits, values)) = self.0.get(&square) else { continue };
-            for (place, cell) in
-                cells_of(square, *bits).filter(|&(_, cell)| super::holds(block, cell))
-            {
-                visit(cell, values[place]);
+            let Some((bits, bytes)) = self.squares.get(&square) else { continue };
+            for (place, cell) in cells_of(square, bits & part_in(block, square)) {
+                visit(cell, self.widened(cell, bytes[place]));
             }
         }
     }
 
     pub(super) fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.squares.is_empty()
     }
 
     /// Row by row.
     pub(super) fn cells(&self) -> Vec<Cell> {
-        listed(self.0.iter().map(|(&square, &(bits, _))| (square, bits)))
+        listed(self.squares.iter().map(|(&square, &(bits, _))| (square, bits)))
     }
 }

@@ -35,25 +35,23 @@ impl Grid<'_> {
         self.edited(cell).or_else(value).unwrap_or(0)
     }
 
-    /// Visits the saved values of a row's cells, from `first` on, for as long as there are `slots`.
+    /// Visits the saved values of `len` cells of a row: each with how often it comes in a row.
     #[cfg(feature = "edit")]
     #[inline]
-    pub(crate) fn read_row<T>(
+    pub(crate) fn for_each_saved_run(
         self,
         first: Cell,
-        slots: &mut [T],
-        mut write: impl FnMut(&mut T, u32),
+        len: usize,
+        mut visit: impl FnMut(u32, usize),
     ) {
         let start = (first.y as usize)
             .saturating_mul(self.cells[0] as usize)
             .saturating_add(first.x as usize);
         let bytes = self.bytes.get(start.saturating_mul(self.bytes_per_cell)..).unwrap_or(&[]);
+        let bytes = &bytes[..bytes.len().min(len * self.bytes_per_cell)];
         match self.bytes_per_cell {
-            1 => slots.iter_mut().zip(bytes).for_each(|(slot, &value)| write(slot, value.into())),
-            size => slots
-                .iter_mut()
-                .zip(bytes.chunks_exact(size))
-                .for_each(|(slot, bytes)| write(slot, little_endian(bytes))),
+            1 => bytes.chunk_by(u8::eq).for_each(|run| visit(run[0].into(), run.len())),
+            size => bytes.chunks_exact(size).for_each(|bytes| visit(little_endian(bytes), 1)),
         }
     }
 

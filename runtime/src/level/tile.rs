@@ -37,9 +37,6 @@ impl<'a> Layer<'a> {
 
     /// The indexes of what a cell shows: its tiles, or its coloured square. Leave them out with
     /// [`Draw::retain`](crate::Draw::retain) to break a wall.
-    ///
-    /// Tiles that edits have placed can have the same indexes in two layers, so apply the indexes
-    /// to this layer's draws only.
     pub fn quads_at(self, cell: Cell) -> impl Iterator<Item = u32> {
         self.tiles_and_squares_at(cell).map(Tile::quad_index)
     }
@@ -113,7 +110,8 @@ impl<'a> Tile<'a> {
         })
     }
 
-    /// The index that [`Draw::retain`](crate::Draw::retain) knows it by. It may change between builds.
+    /// The index that [`Draw::retain`](crate::Draw::retain) knows it by. It may change between builds,
+    /// and when an edit draws its cell again.
     pub fn quad_index(self) -> u32 {
         self.item.index
     }

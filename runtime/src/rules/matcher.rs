@@ -1,52 +1,71 @@
-//! Finds all the patterns that match at a cell at once.
+//! Finds the cells at which patterns match.
 //!
-//! A variant is a rule in one of its mirrorings, and has one bit of a word. Values that no pattern
-//! tells apart share a class. A table says which variants accept each class at each step from the
-//! cell, so the matches are the bitwise and of one word for each step.
+//! A variant is a rule in one of its mirrorings. Values that no pattern tells apart share a class. A
+//! [`Board`] gets a bitmap of each class, and from those one of each condition that a pattern can ask
+//! of a cell. A variant then matches where all its conditions hold, each at its own step.
 
 use alloc::vec;
 use alloc::vec::Vec;
-use core::cmp::Reverse;
+use core::ops::Range;
 
+use super::board::{Block, Board};
+use super::window::{Area, stepped};
 use crate::format::NONE;
 use crate::format::rules::{MAX_PATTERN_REACH, PatternSection, StoredRule, StoredValueSet};
+use crate::{Cell, Layer};
 
 /// Bounds the memory and the time that a damaged pack can ask for.
-const MOST_TABLE_ENTRIES: usize = 1 << 22;
+const MOST_BITMAPS: usize = 1 << 13;
 const SIDE: usize = 2 * MAX_PATTERN_REACH as usize + 1;
 
-pub(super) type Class = u16;
+/// The number of a class is also that of its bitmap.
+pub(super) type Class = usize;
 /// The class of the values that no pattern names, and that of cells outside the source.
 const UNNAMED: Class = 0;
-pub(super) const OUTSIDE: Class = 1;
-const FIRST_NAMED: usize = 2;
+const OUTSIDE: Class = 1;
+/// The bitmap of the cells whose class is not the saved one.
+pub(super) const EDITED: usize = 2;
+const FIRST_NAMED: Class = 3;
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(super) struct Variant {
     /// Its place among the rules that apply.
     pub(super) rule: u32,
     /// Bit 0 mirrors left to right, and bit 1 top to bottom.
     pub(super) mirror: u8,
+    tests: Range<usize>,
+    /// Whether the variant before it has the same tests, as rules that differ only in chance do.
+    is_repeat: bool,
+}
+
+/// The cell at `step` must meet the condition that has this bitmap.
+#[derive(Clone, Copy, PartialEq)]
+struct Test {
+    step: [i32; 2],
+    bitmap: usize,
+}
+
+/// Being of one of some classes, or of none of them.
+#[derive(Clone)]
+struct Condition {
+    classes: Vec<Class>,
+    is_inverted: bool,
 }
 
 #[derive(Clone)]
 pub(super) struct Matcher {
     /// In the order in which they are tried.
-    variants: Vec<Variant>,
+    pub(super) variants: Vec<Variant>,
+    tests: Vec<Test>,
+    /// Their bitmaps follow those of the classes.
+    conditions: Vec<Condition>,
     /// Sorted.
     named_values: Vec<u32>,
-    /// The cells that any pattern looks at. The first is the cell itself.
-    pub(super) steps: Vec<[i32; 2]>,
-    pub(super) reach: i32,
-    /// For each cell that a pattern can reach, its place among the steps, or `u8::MAX`.
-    places: [u8; SIDE * SIDE],
-    /// The variants that accept a class at a step. The table goes by word, then by step, then by
-    /// class.
-    accepting: Vec<u64>,
-    /// By word, then by step: the variants that test a later step.
-    undecided: Vec<u64>,
     /// The class of each value below 32. Most values are that small, and need no search.
-    small: [Class; 32],
+    small: [u16; 32],
+    /// The cell itself, and the others that any pattern looks at.
+    steps: Vec<[i32; 2]>,
+    pub(super) reach: i32,
 }
 
 impl Matcher {
@@ -59,168 +78,163 @@ impl Matcher {
         let mut named_values: Vec<u32> = listed.copied().collect();
         named_values.sort_unstable();
         named_values.dedup();
-        let mirrorings = |(stored, rule): (&StoredRule, u32)| {
-            let allowed = stored.mirrors;
-            (0..4)
-                .filter(move |mirror| mirror & !allowed == 0)
-                .map(move |mirror| Variant { rule, mirror })
-        };
-        let variants: Vec<_> = rules.iter().zip(0..).flat_map(mirrorings).collect();
-        let tests = |variant: &Variant| {
-            let (tests, mirror) =
-                (rules[variant.rule as usize].tests.of(section.tests), variant.mirror);
-            let near =
-                tests.iter().filter(|test| test.step.iter().all(|&at| usize::from(at) < SIDE));
-            near.map(move |test| (mirrored(test.step, mirror), usize::from(test.values)))
-        };
-        let (mut steps, mut testers) = (vec![[0, 0]], [0u32; SIDE * SIDE]);
-        testers[spot([0, 0])] = 1;
-        for (step, _) in variants.iter().flat_map(tests) {
-            steps.extend((testers[spot(step)] == 0).then_some(step));
-            testers[spot(step)] += 1;
-        }
+        let small = core::array::from_fn(|value| search(&named_values, value as u32) as u16);
+        let (variants, tests, conditions) = <_>::default();
+        let steps = vec![[0, 0]];
+        let mut own = Self { variants, tests, conditions, named_values, small, steps, reach: 0 };
 
-        // The cells that most variants test rule out the most. Of the rest, a far cell is the
-        // likeliest to differ from those tested before it.
-        steps[1..].sort_by_key(|&[x, y]| Reverse((testers[spot([x, y])], x * x + y * y)));
-
-        let classes = FIRST_NAMED + named_values.len();
-        let rows = variants.len().div_ceil(64) * steps.len();
-        Class::try_from(classes).ok()?;
-        (rows + sets.len()).checked_mul(classes).filter(|&all| all <= MOST_TABLE_ENTRIES)?;
-        let mut places = [u8::MAX; SIDE * SIDE];
-        steps.iter().zip(0..).for_each(|(&step, place)| places[spot(step)] = place);
-        let reach = steps.iter().flatten().fold(0, |most, at| at.abs().max(most));
-        let mut matcher = Self {
-            variants,
-            named_values,
-            steps,
-            reach,
-            places,
-            accepting: Vec::new(),
-            undecided: Vec::new(),
-            small: [UNNAMED; 32],
-        };
-        matcher.small = core::array::from_fn(|value| matcher.search(value as u32));
-
-        let mut members = Vec::with_capacity(sets.len() * classes);
-        for set in sets {
-            let start = members.len();
-            members.resize(start + classes, set.is_inverted != 0);
-            for &value in set.listed.of(section.values) {
-                members[start + usize::from(matcher.class(value))] = set.is_inverted == 0;
-            }
-        }
-        let (mut accepting, mut undecided) = (vec![u64::MAX; rows * classes], vec![0; rows]);
-        for (bit, variant) in matcher.variants.iter().enumerate() {
-            let outside = rules[variant.rule as usize].outside;
-            for (step, set) in tests(variant) {
-                let members = members.chunks_exact(classes).nth(set)?;
-                let accepts = |class: usize| match class as Class {
-                    OUTSIDE => outside != NONE && members[usize::from(matcher.class(outside))],
-                    _ => members[class],
-                };
-                let step = matcher.place_of(step)?;
-                let first_row = bit / 64 * matcher.steps.len();
-                undecided[first_row..][..step].iter_mut().for_each(|word| *word |= 1 << (bit % 64));
-                let row = &mut accepting[(first_row + step) * classes..];
-                for (class, word) in row[..classes].iter_mut().enumerate() {
-                    *word &= !(u64::from(!accepts(class)) << (bit % 64));
+        // Each rule has its own idea of the outside, so a set makes up to two conditions.
+        let (mut bitmaps, mut is_seen) = (vec![[None; 2]; sets.len()], [false; SIDE * SIDE]);
+        is_seen[SIDE * SIDE / 2] = true;
+        for (stored, rule) in rules.iter().zip(0..) {
+            for mirror in (0..4).filter(|mirror| mirror & !stored.mirrors == 0) {
+                let (first, tests) = (own.tests.len(), stored.tests.of(section.tests).iter());
+                for test in tests.filter(|test| test.step.iter().all(|&at| usize::from(at) < SIDE))
+                {
+                    let set = sets.get(usize::from(test.values))?;
+                    let (listed, is_inverted) =
+                        (set.listed.of(section.values), set.is_inverted != 0);
+                    let lists_outside = match stored.outside {
+                        NONE => is_inverted,
+                        value => listed.contains(&value),
+                    };
+                    let known = &mut bitmaps[usize::from(test.values)][usize::from(lists_outside)];
+                    let bitmap = *known.get_or_insert_with(|| {
+                        let classes = listed.iter().map(|&value| own.class(value));
+                        let classes = classes.chain(lists_outside.then_some(OUTSIDE)).collect();
+                        own.conditions.push(Condition { classes, is_inverted });
+                        own.bitmaps() - 1
+                    });
+                    let step = mirrored(test.step, mirror);
+                    if !core::mem::replace(&mut is_seen[spot(step)], true) {
+                        own.steps.push(step);
+                    }
+                    own.tests.push(Test { step, bitmap });
                 }
+                let (tests, last) = (first..own.tests.len(), own.variants.last());
+                let is_repeat =
+                    last.is_some_and(|it| own.tests[it.tests.clone()] == own.tests[first..]);
+                own.variants.push(Variant { rule, mirror, tests, is_repeat });
             }
         }
-        Some(Self { accepting, undecided, ..matcher })
+        own.reach = own.steps.iter().flatten().fold(0, |most, at| at.abs().max(most));
+        (own.bitmaps() <= MOST_BITMAPS).then_some(own)
     }
 
     #[inline]
     pub(super) fn class(&self, value: u32) -> Class {
-        self.small.get(value as usize).copied().unwrap_or_else(|| self.search(value))
+        let known = self.small.get(value as usize);
+        known.map_or_else(|| search(&self.named_values, value), |&class| class.into())
     }
 
-    fn search(&self, value: u32) -> Class {
-        self.named_values.binary_search(&value).map_or(UNNAMED, |at| (FIRST_NAMED + at) as Class)
-    }
-
-    /// The place of a step among the steps, if any pattern looks there.
+    /// Reads the class of a saved cell.
     #[inline]
-    pub(super) fn place_of(&self, step: [i32; 2]) -> Option<usize> {
-        let place =
-            step.iter().all(|at| at.abs() <= self.reach).then(|| self.places[spot(step)])?;
-        (place != u8::MAX).then_some(place.into())
+    pub(super) fn classes_in<'a>(&'a self, source: Layer<'a>) -> impl Fn(Cell) -> Class + 'a {
+        let (grid, inside) = (source.grid(), Area::of(source));
+        move |cell| match inside.contains(cell) {
+            true => self.class(grid.map_or(0, |grid| grid.get(cell))),
+            false => OUTSIDE,
+        }
     }
 
-    /// Whether other variants match now that the class at the step in `place` has changed.
-    #[inline]
-    pub(super) fn is_swayed(
-        &self,
-        place: usize,
-        [old, new]: [Class; 2],
-        around: impl Iterator<Item = Class> + Clone,
-    ) -> bool {
-        let (classes, steps) = (FIRST_NAMED + self.named_values.len(), self.steps.len());
-        (0..self.variants.len().div_ceil(64)).any(|word| {
-            let accepting = &self.accepting[word * steps * classes..];
-            let [before, after] =
-                [old, new].map(|class| accepting[place * classes + usize::from(class)]);
-            let (mut swayed, mut row) = (before ^ after, 0);
-            for (step, class) in around.clone().enumerate() {
-                if swayed == 0 {
-                    break;
-                } else if step != place {
-                    swayed &= accepting[row + usize::from(class)];
-                }
-                row += classes;
+    /// Gives a board the saved classes of an area.
+    pub(super) fn read_classes(&self, source: Layer<'_>, area: Area, board: &mut Board) {
+        board.reset(area, self.bitmaps());
+        let ([first, last], grid) = (area.within(Area::of(source)).0, source.grid());
+        let sticks_out = [first, last] != area.0;
+        if sticks_out {
+            board.flip(OUTSIDE, 0..board.index(area.0[1]) + 1);
+        }
+        for y in (first.y..last.y + 1).filter(|_| first.x <= last.x) {
+            let (start, len) = (Cell::new(first.x, y), (last.x - first.x + 1) as usize);
+            let mut at = board.index(start);
+            if sticks_out {
+                board.flip(OUTSIDE, at..at + len);
             }
-            swayed != 0
+            let mut add_run = |value, len| {
+                board.flip(self.class(value), at..at + len);
+                at += len;
+            };
+            match grid {
+                Some(grid) => grid.for_each_saved_run(start, len, add_run),
+                None => add_run(0, len),
+            }
+        }
+    }
+
+    /// Works out the bitmaps of the conditions, once a board has its classes.
+    pub(super) fn prepare(&self, board: &mut Board) {
+        for (condition, bitmap) in self.conditions.iter().zip(self.first_condition()..) {
+            board.unite(bitmap, &condition.classes, condition.is_inverted);
+        }
+    }
+
+    /// For each variant, those of the `wanted` cells of a block at which it matches.
+    #[inline]
+    pub(super) fn matches(
+        &self,
+        board: &Board,
+        block: &Block,
+        wanted: u128,
+    ) -> impl Iterator<Item = u128> {
+        let mut matches = wanted;
+        self.variants.iter().map(move |variant| {
+            if !variant.is_repeat {
+                matches = wanted;
+                for test in &self.tests[variant.tests.clone()] {
+                    matches &= board.read(test.bitmap, block, test.step);
+                    if matches == 0 {
+                        break;
+                    }
+                }
+            }
+            matches
         })
     }
 
-    /// For each of `N` surroundings, a bit for each of 64 variants that matches.
-    #[inline(always)]
-    fn matches<const N: usize>(
+    /// Whether a variant matches at one cell. This needs no board.
+    pub(super) fn matches_at(
         &self,
-        word: usize,
-        around: impl Iterator<Item = [Class; N]>,
-    ) -> [u64; N] {
-        let (classes, steps) = (FIRST_NAMED + self.named_values.len(), self.steps.len());
-        let mut matches = [u64::MAX >> (64 - (self.variants.len() - 64 * word).min(64)); N];
-        let mut row = word * steps * classes;
-        for (seen, undecided) in around.zip(&self.undecided[word * steps..]) {
-            for (matches, class) in matches.iter_mut().zip(seen) {
-                *matches &= self.accepting[row + usize::from(class)];
-            }
-            if any(matches) & undecided == 0 {
-                break;
-            }
-            row += classes;
-        }
-        matches
+        variant: &Variant,
+        cell: Cell,
+        class_of: impl Fn(Cell) -> Class,
+    ) -> bool {
+        self.tests[variant.tests.clone()].iter().all(|test| {
+            let condition = &self.conditions[test.bitmap - self.first_condition()];
+            condition.classes.contains(&class_of(stepped(cell, test.step))) != condition.is_inverted
+        })
     }
 
-    /// Visits the variants that match in any of `N` surroundings, in order, until `visit` says that
-    /// it is done. `around` has the classes at each of the steps. `visit` is told where each matches.
-    #[inline(always)]
-    pub(super) fn for_each_match<const N: usize>(
-        &self,
-        around: impl Iterator<Item = [Class; N]> + Clone,
-        mut visit: impl FnMut(Variant, [bool; N]) -> bool,
-    ) {
-        for (word, variants) in self.variants.chunks(64).enumerate() {
-            let matches = self.matches(word, around.clone());
-            let mut left = any(matches);
-            while let Some(&variant) = variants.get(left.trailing_zeros() as usize) {
-                if visit(variant, matches.map(|own| own >> left.trailing_zeros() & 1 != 0)) {
-                    return;
-                }
-                left &= left - 1;
-            }
-        }
+    /// The cells of a block from which some pattern looks at a cell that is set in a bitmap.
+    pub(super) fn looking_at(&self, bitmap: usize, board: &Board, block: &Block) -> u128 {
+        self.steps.iter().fold(0, |all, &step| all | board.read(bitmap, block, step))
+    }
+
+    /// The cells of a block from which some pattern looks at one cell.
+    pub(super) fn looking_at_cell(&self, cell: Cell, block: &Block) -> u128 {
+        self.steps.iter().fold(0, |all, &[x, y]| all | block.bit_of(stepped(cell, [-x, -y])))
+    }
+
+    fn first_condition(&self) -> usize {
+        FIRST_NAMED + self.named_values.len()
+    }
+
+    fn bitmaps(&self) -> usize {
+        self.first_condition() + self.conditions.len()
     }
 }
 
-#[inline(always)]
-fn any<const N: usize>(words: [u64; N]) -> u64 {
-    words.into_iter().fold(0, |all, word| all | word)
+/// Moves a cell of a board from one class to another.
+#[inline]
+pub(super) fn reclassify(board: &mut Board, cell: Cell, [old, new]: [Class; 2]) {
+    if old != new {
+        let at = board.index(cell);
+        [old, new, EDITED].into_iter().for_each(|bitmap| board.flip(bitmap, at..at + 1));
+    }
+}
+
+fn search(named_values: &[u32], value: u32) -> Class {
+    named_values.binary_search(&value).map_or(UNNAMED, |at| FIRST_NAMED + at)
 }
 
 fn spot(step: [i32; 2]) -> usize {

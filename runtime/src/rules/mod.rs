@@ -4,6 +4,7 @@
 //! share a material, and terrain whose corners and edges have colours. Each is a pure function of the
 //! saved level and of the changes to it, so the order of edits does not matter.
 
+mod board;
 mod borders;
 mod masks;
 mod matcher;
@@ -83,6 +84,8 @@ pub struct RuleTile {
     pub orientation: Orientation,
     /// As [`Tile::position`].
     pub position: Vec2,
+    /// Whether that is elsewhere than at the cell which draws it.
+    pub is_moved: bool,
     /// Its own opacity.
     pub alpha: u8,
     /// Sorts all the tiles of a layer from back to front.
@@ -93,7 +96,14 @@ impl RuleTile {
     /// The only tile of a cell.
     fn filling(cell: Cell, number: u32, orientation: Orientation, layer: Layer<'_>) -> Self {
         let position = layer.lattice().cell_rect(cell).min();
-        Self { number, orientation, position, alpha: u8::MAX, order: cell_order(cell, layer) }
+        Self {
+            number,
+            orientation,
+            position,
+            is_moved: false,
+            alpha: u8::MAX,
+            order: cell_order(cell, layer),
+        }
     }
 }
 
@@ -156,6 +166,11 @@ impl Rules {
     /// a layer is redrawn whole at first.
     pub fn is_blank(&self) -> bool {
         self.patterns().is_some_and(|patterns| patterns.is_blank)
+    }
+
+    /// Whether no edit can give the layer a tile or take one away.
+    pub(crate) fn are_idle(&self) -> bool {
+        self.patterns().is_some_and(|own| own.is_blank && own.tiles.is_empty())
     }
 
     /// Makes patterns treat the layer as blank.

@@ -3,8 +3,9 @@
 //! A pack does not store this. Each rule that has the tile implies where its cell would be, and the
 //! saved values there say whether the rule drew it.
 
-use super::patterns::{ChosenTile, Noise, Patterns, signs};
-use super::window::{Area, stepped};
+use super::matcher::Variant;
+use super::patterns::{ChosenTile, Match, Noise, Patterns, signs};
+use super::window::Area;
 use super::{RANK_SHIFT, RuleTile};
 use crate::format::equal_range;
 use crate::{Cell, Layer, Rect, Tile, Vec2};
@@ -24,7 +25,7 @@ impl Patterns {
     ) -> Option<(Cell, u64)> {
         let (number, orientation) = (tile.data()?.number(), tile.orientation());
         let mirror = orientation.bits() & 3;
-        let (read, position) = (self.classes_in(layer), tile.position());
+        let (read, position) = (self.matcher.classes_in(self.source_of(layer)), tile.position());
         let is_it = |own: &RuleTile| {
             let miss = (own.position - position).abs();
             own.number == number && own.orientation == orientation && miss.x.max(miss.y) < 0.25
@@ -35,8 +36,14 @@ impl Patterns {
             self.cells_that_reach(layer, chosen, position, mirror).for_each(|cell| {
                 let order = self.order(chosen.rule, cell, layer);
                 implied.get_or_insert((cell, order));
-                let around = self.matcher.steps.iter().map(|&step| [read(stepped(cell, step))]);
-                self.draw(layer, cell, seed, Noise::Unknown, around, |own| {
+                let tried = self.matcher.variants.iter().take_while(|own| own.rule <= chosen.rule);
+                let matches = tried.filter_map(|own @ &Variant { rule, mirror, .. }| {
+                    let stored = &self.rules[rule as usize].stored;
+                    let is_match = stored.applies(cell, seed, Noise::Unknown)
+                        && self.matcher.matches_at(own, cell, &read);
+                    is_match.then_some(Match { rule, mirror, now: true, saved: true })
+                });
+                self.draw(layer, cell, seed, Noise::Unknown, matches, |own| {
                     if own.order >> RANK_SHIFT == order >> RANK_SHIFT {
                         matching.get_or_insert((cell, own.order));
                         exact.extend(is_it(&own).then_some((cell, own.order)));

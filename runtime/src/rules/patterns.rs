@@ -3,9 +3,10 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use super::matcher::{Class, Matcher, OUTSIDE, Variant};
+use super::board::{Bits, Block, Board};
+use super::matcher::{EDITED, Matcher, Variant, reclassify};
 use super::random::{noise, roll};
-use super::window::{Area, Window};
+use super::window::Area;
 use super::{CELL_SHIFT, Changes, Job, RANK_SHIFT, RuleTile, cell_order};
 use crate::format::rules::{Checker, ENDS_CHOICE, PatternSection, SeedSection, StoredRule};
 use crate::format::{Span, StoredTileset, read_section, row};
@@ -59,12 +60,35 @@ pub(super) enum Noise {
     Unknown,
 }
 
+/// A variant that matches at a cell now, or did as the level was saved.
+#[derive(Clone, Copy)]
+pub(super) struct Match<T = bool> {
+    pub(super) rule: u32,
+    pub(super) mirror: u8,
+    pub(super) now: T,
+    pub(super) saved: T,
+}
+
 #[derive(Clone, Default)]
 pub(super) struct Scratch {
-    /// Each cell's class now, and as it was saved.
-    classes: Window<[Class; 2]>,
-    distances: Vec<isize>,
+    boards: Boards,
+    /// For each variant, the cells of a block at which it matches now.
+    matches: Vec<u128>,
+    found: Vec<Found>,
     drawn: Vec<RuleTile>,
+}
+
+/// Where in a block a variant matches at either time, and where at each.
+type Found = (Bits, Match<Bits>);
+
+/// The source's classes at three times.
+#[derive(Clone, Default)]
+struct Boards {
+    now: Board,
+    /// Only if [`Patterns::compares_matches`].
+    saved: Board,
+    /// Only if there is just one change.
+    before: Board,
 }
 
 impl Patterns {
@@ -154,125 +178,163 @@ impl Patterns {
         self.rules.push(Rule { stored, choices: first_choice..self.choices.len() });
     }
 
-    /// Reads the class of a saved cell.
-    pub(super) fn classes_in<'a>(&'a self, layer: Layer<'a>) -> impl Fn(Cell) -> Class + 'a {
-        let source = layer.scope.layer(self.source).unwrap_or(layer);
-        let (grid, inside) = (source.grid(), Area::of(source));
-        move |cell| match inside.contains(cell) {
-            true => self.matcher.class(grid.map_or(0, |grid| grid.get(cell))),
-            false => OUTSIDE,
-        }
+    pub(super) fn source_of<'a>(&self, layer: Layer<'a>) -> Layer<'a> {
+        layer.scope.layer(self.source).unwrap_or(layer)
     }
 
-    /// Fills a window with the class that each cell has now, and the one that it was saved with.
-    fn read_classes(
+    /// This noise differs from the editor's, so redrawing a cell could change it for no reason. A
+    /// cell therefore keeps its saved tiles for as long as the rules that it reaches match as they did.
+    fn compares_matches(&self) -> bool {
+        self.has_noise && !self.is_blank
+    }
+
+    /// Returns whether the only change has left its cell with another class than the saved one.
+    fn fill_boards(
         &self,
-        layer: Layer<'_>,
+        source: Layer<'_>,
         area: Area,
         changes: &impl Changes,
-        classes: &mut Window<[Class; 2]>,
-    ) {
-        classes.reset(area, [OUTSIDE; 2]);
-        let source = layer.scope.layer(self.source).unwrap_or(layer);
-        let (inside @ [first, last], grid) = (area.within(Area::of(source)).0, source.grid());
-        for y in (first.y..last.y + 1).filter(|_| first.x <= last.x) {
-            let start = classes.index(Cell::new(first.x, y));
-            let row = &mut classes.cells[start..][..(last.x - first.x + 1) as usize];
-            let write = |slot: &mut [Class; 2], value| *slot = [self.matcher.class(value); 2];
-            match grid {
-                Some(grid) => grid.read_row(Cell::new(first.x, y), row, write),
-                None => row.iter_mut().for_each(|slot| write(slot, 0)),
+        only_change: Option<(Cell, u32)>,
+        Boards { now, saved, before }: &mut Boards,
+    ) -> bool {
+        let (matcher, saved_class) = (&self.matcher, self.matcher.classes_in(source));
+        matcher.read_classes(source, area, now);
+        if self.compares_matches() {
+            saved.copy(now);
+            matcher.prepare(saved);
+        }
+        changes.for_each_value(area.within(Area::of(source)).0, |cell, value| {
+            reclassify(now, cell, [saved_class(cell), matcher.class(value)]);
+        });
+        matcher.prepare(now);
+        let Some((cell, old)) = only_change else { return false };
+        let new = changes.value(cell).map_or(saved_class(cell), |value| matcher.class(value));
+        before.copy(now);
+        reclassify(before, cell, [new, matcher.class(old)]);
+        matcher.prepare(before);
+        new != saved_class(cell)
+    }
+
+    /// Lists the variants that match at some `wanted` cells of a block, now or as saved. Returns the
+    /// cells at which any does.
+    fn list_matches(
+        &self,
+        saved: &Board,
+        block: &Block,
+        wanted: u128,
+        now: &[u128],
+        found: &mut Vec<Found>,
+    ) -> u128 {
+        let mut saved = self.compares_matches().then(|| self.matcher.matches(saved, block, wanted));
+        let mut matched = 0;
+        found.clear();
+        for (&Variant { rule, mirror, .. }, now) in self.matcher.variants.iter().zip(now) {
+            let now = now & wanted;
+            let saved = saved.as_mut().and_then(Iterator::next).unwrap_or(now);
+            if now | saved != 0 {
+                matched |= now | saved;
+                let [either, now, saved] = [now | saved, now, saved].map(Bits::new);
+                found.push((either, Match { rule, mirror, now, saved }));
             }
         }
-        changes.for_each_value(inside, |cell, value| {
-            let at = classes.index(cell);
-            classes.cells[at][0] = self.matcher.class(value);
-        });
+        matched
     }
 
     pub(super) fn redraw(
         &self,
         Job { layer, area, seed, changes }: Job<'_, impl Changes>,
-        Scratch { classes, distances, drawn }: &mut Scratch,
+        Scratch { boards, matches, found, drawn }: &mut Scratch,
         visit: &mut impl FnMut(Cell, Option<&[RuleTile]>),
     ) {
-        self.read_classes(layer, area.grown(self.matcher.reach), changes, classes);
-        distances.clear();
-        let distance = |&[x, y]: &[i32; 2]| y as isize * classes.columns as isize + x as isize;
-        distances.extend(self.matcher.steps.iter().map(distance));
-        let killer = self.killer.and_then(|row| layer.scope.layer(row));
-
+        let (source, window) = (self.source_of(layer), area.grown(self.matcher.reach));
         let only_change = changes.only_change().filter(|&(cell, _)| area.contains(cell));
-        let only_change =
-            only_change.map(|(cell, old)| (cell, [self.matcher.class(old), classes.get(cell)[0]]));
-        let differs = |[now, saved]: [Class; 2]| now != saved;
-        // With one changed cell, only the cells that look at it are visited. If its class differs
-        // from the saved one, none of them needs to search for a difference.
-        let all_differ = only_change.is_some_and(|(own, _)| differs(classes.get(own)));
-        area.for_each(|cell| {
-            let at = classes.index(cell);
-            let around = distances.iter().map(|&far| classes.cells[at.wrapping_add_signed(far)]);
-            if let Some((own, change)) = only_change {
-                let Some(place) = self.matcher.place_of([own.x - cell.x, own.y - cell.y]) else {
-                    return;
+        let is_change_new = self.fill_boards(source, window, changes, only_change, boards);
+        let killer = self.killer.and_then(|row| layer.scope.layer(row));
+        // What a cell shows may follow from its matches alone. Otherwise it also matters whether its
+        // surroundings are as they were saved.
+        let follows_matches = self.is_blank || self.has_noise;
+
+        for block in boards.now.blocks(area) {
+            matches.clear();
+            matches.extend(self.matcher.matches(&boards.now, &block, block.cells));
+            let (mut wanted, mut swayed) = (block.cells, block.cells);
+            if let Some((cell, _)) = only_change {
+                let both = self.matcher.matches(&boards.before, &block, block.cells).zip(&*matches);
+                swayed = both.fold(block.bit_of(cell), |all, (before, now)| all | (before ^ now));
+                wanted = if follows_matches {
+                    swayed
+                } else {
+                    self.matcher.looking_at_cell(cell, &block)
                 };
-                // What these cells show follows from their matches alone.
-                let is_settled =
-                    || self.is_blank || self.has_noise || all_differ && changes.was_redrawn(cell);
-                let now = around.clone().map(|[now, _]| now);
-                if place > 0 && is_settled() && !self.matcher.is_swayed(place, change, now) {
+            }
+            let matched = self.list_matches(&boards.saved, &block, wanted, matches, found);
+            let edited = boards.now.read(EDITED, &block, [0, 0]);
+            let near_edits = match self.is_blank || is_change_new {
+                true => block.cells,
+                false => self.matcher.looking_at(EDITED, &boards.now, &block),
+            };
+            let [wanted, matched, swayed, edited, near_edits] =
+                [wanted, matched, swayed, edited, near_edits].map(Bits::new);
+            block.for_each(|cell, place| {
+                if !wanted.has(place)
+                    || !swayed.has(place) && is_change_new && changes.was_redrawn(cell)
+                {
                     return;
                 }
-            }
-            let was_killed = killer.is_some_and(|killer| killer.tiles_at(cell).next().is_some());
-            let is_killed = killer.and_then(|_| changes.is_killed(cell)).unwrap_or(was_killed);
-            let may_keep = !self.is_blank && is_killed == was_killed && !differs(classes.cells[at]);
-            if may_keep && !all_differ && !around.clone().any(differs) {
-                return visit(cell, None);
-            }
-            drawn.clear();
-            let emit = |tile| drawn.push(tile);
-            if may_keep && self.has_noise {
-                // This noise differs from the editor's, so redrawing a cell could change it for no
-                // reason. A cell that the edit does not affect therefore keeps its saved tiles.
-                if is_killed || !self.draw(layer, cell, seed, Noise::Applied, around, emit) {
+                let was_killed = killer.is_some_and(|own| own.tiles_at(cell).next().is_some());
+                let is_killed = killer.and_then(|_| changes.is_killed(cell)).unwrap_or(was_killed);
+                let may_keep = !self.is_blank && is_killed == was_killed && !edited.has(place);
+                if may_keep && !near_edits.has(place) {
                     return visit(cell, None);
                 }
-            } else if !is_killed {
-                self.draw(layer, cell, seed, Noise::Applied, around.map(|[now, _]| [now]), emit);
-            }
-            if drawn.len() > 1 {
-                drawn.sort_unstable_by_key(|tile| tile.order);
-            }
-            visit(cell, Some(drawn));
-        });
+                let matches = found.iter().filter(|(either, _)| either.has(place));
+                let matches = matches.map(|(_, own)| Match {
+                    rule: own.rule,
+                    mirror: own.mirror,
+                    now: own.now.has(place),
+                    saved: own.saved.has(place),
+                });
+                drawn.clear();
+                let emit = |tile| drawn.push(tile);
+                let differs = !is_killed
+                    && matched.has(place)
+                    && self.draw(layer, cell, seed, Noise::Applied, matches, emit);
+                if may_keep && self.has_noise && !differs {
+                    return visit(cell, None);
+                }
+                if drawn.len() > 1 {
+                    drawn.sort_unstable_by_key(|tile| tile.order);
+                }
+                visit(cell, Some(drawn));
+            });
+        }
     }
 
-    /// Gives the tiles of a cell, the frontmost rule first. `around` may have several surroundings,
-    /// of which the first is drawn. Returns whether any other would have given other tiles.
+    /// Gives the tiles of a cell, the frontmost rule first. Returns whether the saved matches would
+    /// have given other tiles.
     #[inline]
-    pub(super) fn draw<const N: usize>(
+    pub(super) fn draw(
         &self,
         layer: Layer<'_>,
         cell: Cell,
         seed: i32,
         noise: Noise,
-        around: impl Iterator<Item = [Class; N]> + Clone,
+        matches: impl Iterator<Item = Match>,
         mut emit: impl FnMut(RuleTile),
     ) -> bool {
         // A rule that covers the cell still draws its other mirrorings.
         let (mut last_rule, mut differs) = (u32::MAX, false);
-        self.matcher.for_each_match(around, |Variant { rule: number, mirror }, matches| {
+        for Match { rule: number, mirror, now, saved } in matches {
             if number > last_rule {
-                return true;
+                break;
             }
             let Rule { stored, choices } = &self.rules[number as usize];
             if choices.is_empty() || !stored.applies(cell, seed, noise) {
-                return false;
+                continue;
             }
-            differs |= matches.contains(&false);
-            if !matches[0] {
-                return false;
+            differs |= now != saved;
+            if !now {
+                continue;
             }
             let seed = seed.wrapping_add(stored.seed);
             let own_seed = seed.wrapping_add(mirror.into());
@@ -285,10 +347,12 @@ impl Patterns {
             let order = self.order(number, cell, layer) | u64::from(mirror) << CHOICE_BITS;
             let is_sure = noise == Noise::Applied || stored.noise_octaves == 0;
             for (tile, place) in self.tiles[self.choices[choice].clone()].iter().zip(0..) {
+                let shift = tile.shift + scatter;
                 emit(RuleTile {
                     number: tile.number,
                     orientation: Orientation::from_bits(mirror),
-                    position: corner + (tile.shift + scatter) * signs(mirror),
+                    position: corner + shift * signs(mirror),
+                    is_moved: shift != Vec2::ZERO,
                     alpha: stored.alpha,
                     order: order | place.min((1 << CHOICE_BITS) - 1),
                 });
@@ -296,8 +360,10 @@ impl Patterns {
                     last_rule = number;
                 }
             }
-            is_sure && stored.is_final != 0
-        });
+            if is_sure && stored.is_final != 0 {
+                break;
+            }
+        }
         differs
     }
 
@@ -311,7 +377,7 @@ impl Patterns {
 impl StoredRule {
     /// Whether the rule's spacing, chance and noise let it try a cell.
     #[inline]
-    fn applies(&self, cell: Cell, seed: i32, with: Noise) -> bool {
+    pub(super) fn applies(&self, cell: Cell, seed: i32, with: Noise) -> bool {
         let has_noise = self.noise_octaves > 0 && with == Noise::Applied;
         let noise_seed = seed.wrapping_add(self.noise_seed);
         (self.period == [1; 2] || self.is_in_step(cell))

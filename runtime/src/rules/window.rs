@@ -62,9 +62,9 @@ impl Area {
 #[derive(Clone, Default)]
 pub(super) struct Window<T> {
     corner: Cell,
-    pub(super) columns: usize,
+    columns: usize,
     /// Row by row.
-    pub(super) cells: Vec<T>,
+    cells: Vec<T>,
 }
 
 impl<T: Copy> Window<T> {
@@ -78,16 +78,9 @@ impl<T: Copy> Window<T> {
         }
     }
 
-    /// Gives every cell of an area one value.
-    pub(super) fn reset(&mut self, Area([first, last]): Area, value: T) {
-        (self.corner, self.columns) = (first, (last.x - first.x + 1) as usize);
-        self.cells.clear();
-        self.cells.resize(self.columns * (last.y - first.y + 1) as usize, value);
-    }
-
     /// The cell must be in the area.
     #[inline]
-    pub(super) fn index(&self, cell: Cell) -> usize {
+    fn index(&self, cell: Cell) -> usize {
         (cell.y - self.corner.y) as usize * self.columns + (cell.x - self.corner.x) as usize
     }
 

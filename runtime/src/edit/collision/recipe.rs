@@ -17,6 +17,8 @@ use crate::{Affine, Arrangement, Cell, CollisionKind, Layer, Rect, Tile, Vec2};
 /// No tile is taken to reach more cells than this out of its own.
 const MOST_OVERHANG: f32 = 256.0;
 
+const ROWS_AT_ONCE: u32 = 8;
+
 /// An area is shrunk by this much, so that it does not take in a cell that it only touches.
 const INSET: f32 = 1.0 / 512.0;
 
@@ -181,13 +183,7 @@ impl Recipe {
     pub(super) fn merge_whole(&self, now: Scope, rims: &[&GroupRim]) -> Merged {
         let window = CellRect::of_size(self.surface.cells);
         let groups = self.merge(now, window, Detail::Whole, |painter, layer| {
-            let (mut values, mut row) =
-                (layer.grid().into_iter().flat_map(|grid| grid.values()), Vec::new());
-            for y in (0..window.height).filter(|_| self.surface.has_grid) {
-                row.clear();
-                row.extend(values.by_ref().take(window.width as usize));
-                painter.add_values([0, y], &row)?;
-            }
+            paint_values(painter, layer, window)?;
             if !self.heeds_tiles {
                 return Ok(());
             }
@@ -208,14 +204,7 @@ impl Recipe {
         let window = self.cells_in(grown(area, self.overhang));
         self.merge(now, window, Detail::Shapes, |painter, layer| {
             let cell = |x: u32, y: u32| Cell::new(x.cast_signed(), y.cast_signed());
-            if let Some(grid) = layer.grid() {
-                let mut row = Vec::with_capacity(window.width as usize);
-                for y in window.y..window.y + window.height {
-                    row.clear();
-                    row.extend((window.x..window.x + window.width).map(|x| grid.get(cell(x, y))));
-                    painter.add_values([window.x, y], &row)?;
-                }
-            }
+            paint_values(painter, layer, window)?;
             let cells = window.cells().take_while(|_| self.heeds_tiles);
             cells
                 .flat_map(|[x, y]| layer.tiles_at(cell(x, y)))
@@ -275,6 +264,35 @@ impl Recipe {
         let (x, y) = (clamped(min[0], 0), clamped(min[1], 1));
         CellRect { x, y, width: clamped(max[0] + 1, 0) - x, height: clamped(max[1] + 1, 1) - y }
     }
+}
+
+/// Looking each cell up among the edits would be slow. So this reads a few rows as they were saved,
+/// and writes their edits over them.
+fn paint_values(painter: &mut Painter, layer: Layer, window: CellRect) -> Result<(), Refusal> {
+    let Some(grid) = layer.grid().filter(|_| window.width > 0) else { return Ok(()) };
+    let edits = layer.scope.edits.and_then(|overlay| overlay.values(layer.row()));
+    let (width, end) = (window.width as usize, window.y + window.height);
+    let mut values = Vec::with_capacity(width * ROWS_AT_ONCE as usize);
+    for top in (window.y..end).step_by(ROWS_AT_ONCE as usize) {
+        let corners =
+            [(window.x, top), (window.x + window.width - 1, end.min(top + ROWS_AT_ONCE) - 1)];
+        let [first, last] = corners.map(|(x, y)| Cell::new(x.cast_signed(), y.cast_signed()));
+        values.clear();
+        for (y, rows) in (first.y..last.y + 1).zip(1..) {
+            grid.for_each_saved_run(Cell::new(first.x, y), width, |value, len| {
+                values.resize(values.len() + len, value);
+            });
+            values.resize(rows * width, 0);
+        }
+        if let Some(edits) = edits {
+            edits.for_each_in([first, last], |cell, value| {
+                values[(cell.y - first.y) as usize * width + (cell.x - first.x) as usize] = value;
+            });
+        }
+        let mut rows = values.chunks(width).zip(top..);
+        rows.try_for_each(|(row, y)| painter.add_values([window.x, y], row))?;
+    }
+    Ok(())
 }
 
 /// A section that is damaged has no rules.
