@@ -3,6 +3,7 @@
 mod collision;
 mod command;
 mod corpus;
+mod damage;
 mod random;
 mod saves;
 mod tiles;

@@ -1,5 +1,7 @@
 //! Each kind of edit.
 
+use std::collections::HashSet;
+
 use levelpack::edit::{Edit, EditError, NewTile};
 use levelpack::{ByFeet, Camera, Cell, Level, Orientation, Pack, Vec2};
 use serde_json::json;
@@ -39,6 +41,55 @@ fn a_backdrop_does_not_limit_the_size_of_a_blank_level() {
     // This has more pixels than a layer may have cells.
     let blank = meadow.blank("Wide", Vec2::new(8208.0, 8192.0)).unwrap();
     assert_eq!(blank.layer("Clouds").unwrap().cells(), [0, 0]);
+}
+
+#[test]
+fn a_blank_level_draws_its_backdrops_as_a_saved_level_of_its_size_does() {
+    let settings = "[[backdrops]]\nname = 'Sky'\nimage = 'tiles.png'\nparallax = [0.5, 0.25]";
+    let level = |corner, size| {
+        let project = Ldtk::new().layer("Layer", "Tiles", json!({}));
+        project.level("Room", corner, size).first_level(settings)
+    };
+    let blank = level([160, 32], [32, 32]).blank("Blank", Vec2::new(640.0, 96.0)).unwrap();
+    let saved = level([0, 0], [640, 96]);
+    let drawn = |level: &Level| {
+        let draws = level.draws(&Camera::over(level.rect()));
+        Vec::from_iter(draws.flat_map(|draw| draw.quads().map(move |quad| draw.vertices(quad))))
+    };
+    assert!(drawn(&saved).len() > 2 && drawn(&blank) == drawn(&saved));
+    assert_eq!(blank.textures().len(), 1);
+}
+
+#[test]
+fn no_two_edited_tiles_share_an_index() {
+    let mut level = project(json!([rule(2, json!({}))]), [4100, 1]).first_level("");
+    for cell in [AT, Cell::new(AT.x + 4096, 0)] {
+        level.edit("Walls", Cell::new(cell.x + 1, 0), Edit::Value(1)).unwrap();
+        level.edit("Marks", cell, Edit::Value(1)).unwrap();
+        level.edit("Walls", cell, Edit::Tile(4.into())).unwrap();
+        level.edit("Hand", cell, Edit::Tile(5.into())).unwrap();
+    }
+    let dropped = Vec::from_iter(level.layer("Hand").unwrap().quads_at(AT));
+    let mut indexes = Vec::new();
+    let mut keep = |index| {
+        indexes.push(index);
+        !dropped.contains(&index)
+    };
+    let mut left = 0;
+    for draw in level.layers().flat_map(|layer| layer.draws(&Camera::over(level.rect()))) {
+        left += draw.retain(&mut keep).flat_map(|draw| draw.quads()).count();
+    }
+    assert_eq!((left, HashSet::<u32>::from_iter(indexes).len()), (7, 8));
+}
+
+#[test]
+fn any_value_can_be_set_and_undone() {
+    let mut level = project(json!([]), [3, 1]).first_level("");
+    for value in [254, 255, 256, 7, u32::MAX, 0] {
+        level.edit("Marks", AT, Edit::Value(value)).unwrap();
+        assert_eq!(level.layer("Marks").unwrap().grid().unwrap().get(AT), value);
+    }
+    assert!(!level.is_edited());
 }
 
 #[test]

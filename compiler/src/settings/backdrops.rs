@@ -1,6 +1,6 @@
 //! `[[backdrops]]`: pictures with parallax that the settings add to levels.
 
-use levelpack::{LayerKind, Parallax, Rect, Vec2};
+use levelpack::{LayerKind, Parallax, Vec2};
 use serde::{Deserialize, Serialize};
 
 use super::{Name, Settings, Unmatched};
@@ -122,23 +122,12 @@ impl Backdrops {
                 names.contains(&level.head.name) || names.contains(&level.head.id)
             }) {
                 let mut layer = layer.clone();
-                layer.parallax.offset = anchor(&layer, level.head.rect);
+                let repeats = layer.picture.as_ref().map_or([false; 2], |picture| picture.repeat);
+                layer.parallax.offset =
+                    Parallax::anchor(layer.parallax.factor, repeats, level.head.rect);
                 level.layers.push(layer);
             }
         }
         level.layers.sort_by_key(|layer| layer.order);
     }
-}
-
-/// Along an axis where it repeats, a backdrop is tied to the world, so that it runs on from room to
-/// room. Along any other, it is at its offset when the camera is at the level's centre.
-fn anchor(layer: &Layer, level: Rect) -> Vec2 {
-    let factor = layer.parallax.factor;
-    let in_world = level.min() * factor - level.min();
-    let in_level = Vec2::ZERO - level.size() * factor * 0.5;
-    let [along_x, along_y] = layer.picture.as_ref().map_or([false; 2], |picture| picture.repeat);
-    Vec2::new(
-        if along_x { in_world.x } else { in_level.x },
-        if along_y { in_world.y } else { in_level.y },
-    )
 }

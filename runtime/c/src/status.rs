@@ -89,7 +89,7 @@ impl From<EditError> for Failure {
     fn from(error: EditError) -> Self {
         let status = match error {
             EditError::NoSuchLayer => LP_BAD_INDEX,
-            EditError::Damaged => LP_DAMAGED,
+            EditError::Damaged | EditError::DamagedPack => LP_DAMAGED,
             EditError::OldPack => LP_UNSUPPORTED,
             _ => LP_BAD_EDIT,
         };

@@ -3,17 +3,16 @@
 use std::string::String;
 use std::vec::Vec;
 
-use super::{Edit, EditError};
+use super::{Edit, EditError, MOST_CELLS};
 use crate::format::{
     Brush, Chunk, DrawSection, LevelSection, NONE, Span, SpriteSection, StoredBatch, StoredLayer,
     StoredLevel, StoredTileLayer, Text, TileSection, write_grid,
 };
 use crate::level::LevelTables;
 use crate::rules::Rules;
-use crate::{Arrangement, Cell, Id, LayerKind, Level, Part, Quad, Rect, TextureId, Vec2};
+use crate::{Arrangement, Cell, Id, LayerKind, Level, Parallax, Part, Quad, Rect, TextureId, Vec2};
 
 const LONGEST_SIDE: f32 = (1 << 20) as f32;
-const MOST_CELLS: u64 = 1 << 26;
 
 /// The tables in which a blank level differs from the level that it was made from.
 struct Own {
@@ -23,17 +22,23 @@ struct Own {
     tile_layers: Vec<StoredTileLayer>,
     brushes: Vec<Brush>,
     grids: Vec<u8>,
-    /// The background's colour.
-    batch: StoredBatch,
-    chunk: Chunk,
-    quad: Quad,
+    pictures: Pictures,
+}
+
+/// The template's free-form quads, of which the backdrops are drawn, and then the background's colour.
+struct Pictures {
+    batches: Vec<StoredBatch>,
+    row_starts: Vec<u32>,
+    chunks: Vec<Chunk>,
+    quads: Vec<Quad>,
+    sprites: Vec<u32>,
 }
 
 impl<'a> Level<'a> {
-    /// An empty level with this one's layers, rules, fields and colour. Paint its values, and the rules
-    /// dress it as they would in the editor. It lies at the world's origin, and its id is
-    /// `Id::of(name)`. It has none of this level's entities, and no background image, image layer
-    /// or backdrop is drawn in it.
+    /// An empty level with this one's layers, rules, fields, colour and backdrops. Paint its values, and
+    /// the rules dress it as they would in the editor. It lies at the world's origin, and its id is
+    /// `Id::of(name)`. It has none of this level's entities, and no background image or image layer
+    /// is drawn in it.
     ///
     /// ```no_run
     /// # use levelpack::{Cell, Vec2, edit::Edit};
@@ -109,24 +114,22 @@ impl Own {
         let background = template.stored.background_layers as usize;
         let (mut layers, mut rect) = (Vec::new(), Rect::at(Vec2::ZERO, size));
         for (row, layer) in template.section.layers.iter().enumerate() {
-            let (grid, entities) = <_>::default();
-            let mut layer = StoredLayer {
-                batches: Span { start: 0, len: (row == 0 && background > 0).into() },
-                grid,
-                entities,
-                ..*layer
-            };
-            // A backdrop has no cells, and its lattice would give it one for each pixel.
-            if row >= background && layer.kind != LayerKind::Backdrop as u32 {
-                // A layer with an offset has cells as far as its clip reaches, which differs from
-                // the level's size.
-                let brush = template.tiles.brushes.get(template.tiles.layers[row].brush as usize);
-                let clip =
-                    brush.filter(|brush| brush.is(Brush::CLIPS)).map(|brush| brush.clip.size());
-                let more = clip.map_or(Vec2::ZERO, |clip| clip - template.stored.rect.size());
+            let (grid, entities, batches) = <_>::default();
+            let mut layer = StoredLayer { grid, entities, ..*layer };
+            if row < background {
+                let start = template.draw.batches.len() as u32;
+                layer.batches = Span { start, len: (row == 0).into() };
+            } else if !is_backdrop(&layer) {
+                layer.batches = batches;
+                let more = overreach(template, row);
                 rect = resize(&mut layer, size + more)?.unwrap_or(rect);
             }
             layers.push(layer);
+        }
+        for Parallax { factor, repeat, offset, .. } in
+            layers.iter_mut().filter(|own| is_backdrop(own)).map(|own| &mut own.parallax)
+        {
+            *offset = Parallax::anchor(*factor, [repeat.x > 0.0, repeat.y > 0.0], rect);
         }
 
         let growth = rect.size() - template.stored.rect.size();
@@ -141,8 +144,6 @@ impl Own {
         };
         let text = template.pool.strings.all;
         let own_name = Text { start: text.len() as u32, len: name.len() as u32 };
-        let (color, quads) =
-            (template.stored.color, Span { start: 0, len: (template.stored.color.a > 0).into() });
         Ok(Self {
             level: StoredLevel {
                 id: Id::of(name),
@@ -157,18 +158,7 @@ impl Own {
             tile_layers: template.tiles.layers.iter().map(emptied).collect(),
             brushes: template.tiles.brushes.iter().map(grown).collect(),
             grids: Vec::new(),
-            batch: StoredBatch {
-                part: Part::Color as u32,
-                texture: TextureId(NONE),
-                animation: NONE,
-                transform: NONE,
-                quads,
-                bounds: rect,
-                rows: Span { start: 0, len: 2 },
-                ..StoredBatch::default()
-            },
-            chunk: Chunk { bounds: rect, column: 0, quads },
-            quad: Quad::new(rect, <_>::default(), color, <_>::default()),
+            pictures: Pictures::new(template, rect),
         })
     }
 
@@ -177,8 +167,7 @@ impl Own {
         let mut pool = template.pool;
         pool.strings.all = &self.text;
         let (level, layers, grids) = (from_ref(&self.level), &*self.layers, &*self.grids);
-        let (batches, chunks, quads) =
-            (from_ref(&self.batch), from_ref(&self.chunk), from_ref(&self.quad));
+        let Pictures { batches, row_starts, chunks, quads, sprites } = &self.pictures;
         LevelTables {
             stored: &self.level,
             pool,
@@ -188,8 +177,8 @@ impl Own {
                 brushes: &self.brushes,
                 ..<_>::default()
             },
-            draw: DrawSection { batches, transforms: &[], row_starts: &[0, 1], chunks, quads },
-            sprites: SpriteSection { numbers: &[NONE] },
+            draw: DrawSection { batches, row_starts, chunks, quads, ..template.draw },
+            sprites: SpriteSection { numbers: sprites },
             entities: <_>::default(),
             instances: <_>::default(),
             feet: <_>::default(),
@@ -197,6 +186,47 @@ impl Own {
             ..template
         }
     }
+}
+
+impl Pictures {
+    fn new(template: &LevelTables, level: Rect) -> Self {
+        let (DrawSection { batches, row_starts, chunks, quads, .. }, color) =
+            (template.draw, template.stored.color);
+        let own = Span { start: quads.len() as u32, len: (color.a > 0).into() };
+        let batch = StoredBatch {
+            part: Part::Color as u32,
+            texture: TextureId(NONE),
+            animation: NONE,
+            transform: NONE,
+            quads: own,
+            bounds: level,
+            rows: Span { start: row_starts.len() as u32, len: 2 },
+            ..StoredBatch::default()
+        };
+        let (first_chunk, quad) =
+            (chunks.len() as u32, Quad::new(level, <_>::default(), color, <_>::default()));
+        Self {
+            batches: [batches, &[batch]].concat(),
+            row_starts: [row_starts, &[first_chunk, first_chunk + 1]].concat(),
+            chunks: [chunks, &[Chunk { bounds: level, column: 0, quads: own }]].concat(),
+            quads: [quads, &[quad]].concat(),
+            sprites: [template.sprites.numbers, &[NONE]].concat(),
+        }
+    }
+}
+
+fn is_backdrop(layer: &StoredLayer) -> bool {
+    layer.kind == LayerKind::Backdrop as u32
+}
+
+/// A layer with an offset has cells as far as its clip reaches. This is how much further that is than
+/// the level's edge. It is never more than the layer's own size, even in a damaged pack.
+fn overreach(template: &LevelTables, row: usize) -> Vec2 {
+    let brush = template.tiles.brushes.get(template.tiles.layers[row].brush as usize);
+    let Some(brush) = brush.filter(|brush| brush.is(Brush::CLIPS)) else { return Vec2::ZERO };
+    let StoredLayer { cells, lattice, .. } = template.section.layers[row];
+    let own_size = Vec2::from(cells.map(|count| count as f32)) * lattice.cell_size();
+    (brush.clip.size() - template.stored.rect.size()).min(own_size)
 }
 
 /// Gives a layer the cells of a size. Returns the box around them, if they are not rectangles.

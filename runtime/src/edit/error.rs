@@ -18,7 +18,9 @@ pub enum EditError {
     NoSuchTile(u32),
     /// The pack has format 1, which does not say how to draw a tile.
     OldPack,
-    /// A blank level cannot have this size.
+    /// The pack is damaged: the layer's grid does not have the size that the layer claims.
+    DamagedPack,
+    /// A blank level cannot have this size, or `fill` was given too many cells.
     WrongSize,
     /// The saved edits are damaged, or are not saved edits.
     Damaged,
@@ -34,8 +36,9 @@ impl fmt::Display for EditError {
             Self::NoValues => f.write_str("the layer's cells take no values; set a tile instead"),
             Self::NoSuchTile(id) => write!(f, "the tileset has no tile {id}"),
             Self::OldPack => f.write_str("a pack of format 1 cannot be edited; build it again"),
+            Self::DamagedPack => f.write_str("the layer is damaged; build the pack again"),
             Self::WrongSize => f.write_str(
-                "a level's sides are from 1 to 1,048,576 pixels, and a layer has at most 2^26 cells",
+                "a level's sides are from 1 to 1,048,576 pixels, and a layer or a fill has at most 2^26 cells",
             ),
             Self::Damaged => f.write_str("the saved edits are damaged"),
             Self::OtherLevel => f.write_str("the saved edits are those of another level"),

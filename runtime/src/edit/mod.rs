@@ -56,6 +56,9 @@ use crate::level::Scope;
 use crate::rules::Area;
 use crate::{Cell, Layer, Level, Orientation, TileData, TilesetId};
 
+/// No blank layer has more cells, and no call of `fill` edits more.
+const MOST_CELLS: u64 = 1 << 26;
+
 /// What to do to a cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -162,8 +165,12 @@ impl Level<'_> {
         let layer = layer.into();
         let [_, last] = whole(self.find(layer)?);
         let along = |a: i32, b: i32, last: i32| a.min(b).max(0)..=a.max(b).min(last);
-        let row = |y| along(a.x, b.x, last.x).map(move |x| Cell::new(x, y));
-        self.edit_cells(layer, along(a.y, b.y, last.y).flat_map(row).map(|cell| (cell, edit(cell))))
+        let (columns, rows) = (along(a.x, b.x, last.x), along(a.y, b.y, last.y));
+        if columns.clone().count() as u64 * rows.clone().count() as u64 > MOST_CELLS {
+            return Err(EditError::WrongSize);
+        }
+        let cells = rows.flat_map(|y| columns.clone().map(move |x| Cell::new(x, y)));
+        self.edit_cells(layer, cells.map(|cell| (cell, edit(cell))))
     }
 
     /// Edits any cells of a layer, in order. If one edit is wrong, none is made.
@@ -219,7 +226,7 @@ impl Level<'_> {
             WhichLayer::Named(name) => self.layer(name),
             WhichLayer::At(place) => self.layers().nth(place),
         };
-        found.ok_or(EditError::NoSuchLayer)
+        found.ok_or(EditError::NoSuchLayer)?.for_editing()
     }
 
     /// The edits, and the level as it was saved.
@@ -228,6 +235,24 @@ impl Level<'_> {
         let (saved, textures) = (Scope { level, definitions, edits: None }, self.textures);
         let new = || Arc::new(Overlay::new(saved, textures.of(definitions.atlas.texture_lists)));
         (Arc::make_mut(self.edits.get_or_insert_with(new)), saved)
+    }
+}
+
+impl Layer<'_> {
+    fn for_editing(self) -> Result<Self, EditError> {
+        match self.brush() {
+            None => Err(EditError::OldPack),
+            Some(_) if self.grid().is_some() && !self.has_whole_grid() => {
+                Err(EditError::DamagedPack)
+            }
+            Some(_) => Ok(self),
+        }
+    }
+
+    /// Whether it has a grid with a value for each of its cells.
+    pub(crate) fn has_whole_grid(self) -> bool {
+        let count = self.cells().map(u64::from).iter().product::<u64>();
+        self.grid().is_some_and(|grid| grid.values().len() as u64 == count)
     }
 }
 

@@ -16,7 +16,7 @@ use super::{Changes, Edit, EditError, NewTile, Patch, Values, around, grown, hol
 use crate::level::Scope;
 use crate::rules::{self, Rules, Scratch};
 use crate::tiles::Brush;
-use crate::{Cell, Definitions, Layer, Orientation, TextureId, Tileset};
+use crate::{Batch, Cell, Definitions, Layer, Orientation, TextureId, Tileset};
 
 /// A large area is drawn again this many rows at a time, which keeps its tiles in the cache.
 const ROWS_AT_ONCE: usize = 16;
@@ -107,6 +107,10 @@ impl Overlay {
         // A new level has no meshes yet that could be out of date.
         self.layers.iter_mut().for_each(|layer| layer.log.is_off = true);
         self.is_blank = true;
+        let backdrops = saved.all_layers().flat_map(Layer::batches).flat_map(Batch::still_draws);
+        self.textures = backdrops.filter_map(|draw| draw.texture()).collect();
+        self.textures.sort_unstable();
+        self.textures.dedup();
         self.reset(saved);
         self.collision.take_changes();
         self.layers.iter_mut().for_each(|layer| layer.log = Log::default());
@@ -128,7 +132,6 @@ impl Overlay {
         layer: Layer,
         edits: Vec<(Cell, Edit)>,
     ) -> Result<(), EditError> {
-        layer.brush().ok_or(EditError::OldPack)?;
         let has_values = self.saved_value(layer, Cell::default()).is_some();
         let check = |(cell, edit): (Cell, Edit)| {
             let number_of = |tile| self.number_of(tile, layer, cell);
@@ -246,7 +249,7 @@ impl Overlay {
     fn redraw_whole(&mut self, layer: Layer, rules: &Rules) {
         let (row, Some(brush)) = (layer.row() as usize, layer.brush()) else { return };
         self.layers[row].is_redrawn = true;
-        let (maker, [first, last]) = (Maker::new(layer, brush, Some(rules)), whole(layer));
+        let (maker, [first, last]) = (Maker::new(layer, brush, Some(rules)), rules.extent(layer));
         let mut memory = self.scratch.take().unwrap_or_default();
         let (scratch, Redrawing { fresh, .. }) = &mut *memory;
         for top in (0..=last.y).step_by(ROWS_AT_ONCE) {

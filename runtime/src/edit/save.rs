@@ -100,7 +100,7 @@ impl Level<'_> {
             let (wanted, mut steps) =
                 reader.layer(Definitions(saved.definitions)).ok_or(EditError::Damaged)?;
             let layer = find(saved.all_layers(), of_layer, wanted);
-            layer.map_or(Ok(()), |layer| layer.brush().map(drop).ok_or(EditError::OldPack))?;
+            let layer = layer.map(Layer::for_editing).transpose()?;
             lost += steps.len();
             let Some(layer) = layer else { continue };
             let has_values = overlay.saved_value(layer, Cell::default()).is_some();

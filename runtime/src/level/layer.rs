@@ -76,6 +76,19 @@ impl Parallax {
         repeat: Vec2::ZERO,
     };
 
+    /// The `offset` of a backdrop. Along an axis where it repeats, a backdrop is tied to the world, so
+    /// that it runs on from room to room. Along any other, it is in place when the camera is at the
+    /// level's centre.
+    #[doc(hidden)]
+    pub fn anchor(factor: Vec2, [along_x, along_y]: [bool; 2], level: crate::Rect) -> Vec2 {
+        let in_world = level.min() * factor - level.min();
+        let in_level = Vec2::ZERO - level.size() * factor * 0.5;
+        Vec2::new(
+            if along_x { in_world.x } else { in_level.x },
+            if along_y { in_world.y } else { in_level.y },
+        )
+    }
+
     /// The layer's scale and position for a camera.
     #[cfg_attr(not(target_family = "wasm"), inline)]
     pub(crate) fn place(&self, camera: &Camera) -> (f32, Vec2) {

@@ -25,6 +25,8 @@ use window::Window;
 
 /// A larger area is redrawn in parts of this many rows and columns, which bounds the memory.
 const PART: [i32; 2] = [4096, 64];
+/// A blank layer is drawn up to this many cells past its source, as its offset may call for.
+const PAST_SOURCE: i32 = 256;
 
 /// The rules of one layer, ready to be applied. Every method takes that layer as it was saved.
 #[derive(Clone)]
@@ -166,6 +168,13 @@ impl Rules {
     /// a layer is redrawn whole at first.
     pub fn is_blank(&self) -> bool {
         self.patterns().is_some_and(|patterns| patterns.is_blank)
+    }
+
+    /// The first and the last cell that is worth drawing. Only a source's grid vouches for its size,
+    /// so a damaged count of cells must not reach far past that.
+    pub(crate) fn extent(&self, layer: Layer<'_>) -> [Cell; 2] {
+        let source = layer.scope.layer(self.source).filter(|source| source.has_whole_grid());
+        source.map_or(Area::NONE, |own| Area::of(layer).within(Area::of(own).grown(PAST_SOURCE))).0
     }
 
     /// Whether no edit can give the layer a tile or take one away.
