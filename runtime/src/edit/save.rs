@@ -1,7 +1,7 @@
 //! Edits as bytes, for a save file.
 //!
 //! The bytes are a mark, the level's id and rectangle, a list of layers, and a checksum. A layer has its
-//! names, its width, its values and its tiles. Every number takes as few bytes as it needs, and a cell is given by
+//! names, its width, its values and its tiles. Every number is in LEB128, and a cell is given by
 //! its distance from the one before.
 
 use std::vec::Vec;
@@ -134,13 +134,8 @@ const RISE_SHIFT: u32 = 6;
 struct Writer(Vec<u8>);
 
 impl Writer {
-    /// Seven bits a byte, from the lowest. The eighth says that more follow.
-    fn number(&mut self, mut number: u64) {
-        while number >= 0x80 {
-            self.0.push(number as u8 | 0x80);
-            number >>= 7;
-        }
-        self.0.push(number as u8);
+    fn number(&mut self, number: u64) {
+        leb128::write::unsigned(&mut self.0, number).expect("a `Vec` takes any bytes");
     }
 
     fn names(&mut self, names: Names) {
@@ -188,9 +183,7 @@ struct Reader<'a>(&'a [u8]);
 
 impl Reader<'_> {
     fn number(&mut self) -> Option<u64> {
-        let len = self.0.iter().take(9).position(|byte| byte & 0x80 == 0)? + 1;
-        let bytes = self.0.split_off(..len)?;
-        Some(bytes.iter().rfold(0, |number, byte| number << 7 | u64::from(byte & 0x7f)))
+        leb128::read::unsigned(&mut self.0).ok()
     }
 
     /// Reads the rectangle that the level had when the edits were saved, and returns how far its
