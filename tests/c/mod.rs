@@ -92,18 +92,27 @@ fn c_reads_from_the_corpus_what_rust_does() {
     assert!(check_transcript(&sandbox, &packs).contains("\nhit "));
 }
 
-/// The sanitizers see only the C side and the heap. Valgrind watches the library's own code too.
-#[test]
-fn every_function_refuses_bad_arguments() {
+fn assert_calls_every_function(program: &str) {
     let header = fs::read_to_string(include_folder().join("levelpack.h")).unwrap();
-    let program = fs::read_to_string(repository().join("tests/c/misuse.c")).unwrap();
-    let program = program + include_str!("check.h");
     let declared = header.lines().filter(|line| !line.starts_with(['/', ' ', '#']));
     let functions = declared.filter_map(|line| line.split_once('(')?.0.rsplit([' ', '*']).next());
     let is_called =
         |name: &&str| ["(", ","].iter().any(|next| program.contains(&format!("{name}{next}")));
     let (called, missed): (Vec<_>, Vec<_>) = functions.partition(is_called);
     assert!(called.len() > 90 && missed.is_empty(), "{} called, but not {missed:?}", called.len());
+}
+
+#[test]
+fn the_fuzzer_calls_every_function() {
+    let files = files_under(&repository().join("fuzz/targets/c_library"));
+    let sources = files.iter().map(|file| fs::read_to_string(file).unwrap());
+    assert_calls_every_function(&sources.collect::<String>());
+}
+
+/// The sanitizers see only the C side and the heap. Valgrind watches the library's own code too.
+#[test]
+fn every_function_refuses_bad_arguments() {
+    assert_calls_every_function(&[include_str!("misuse.c"), include_str!("check.h")].concat());
 
     let sandbox = Sandbox::new();
     let packs = build_examples(&sandbox);
