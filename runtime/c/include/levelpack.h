@@ -1149,6 +1149,7 @@ void lp_texture_close(struct lp_texture *texture);
 enum lp_status lp_texture_describe(const struct lp_texture *texture, struct lp_texture_info *info);
 
 // Writes `width * height * 4` bytes: rows from the top, of sRGB RGBA with straight alpha.
+// A failure may overwrite the buffer too.
 enum lp_status lp_texture_decode(const struct lp_texture *texture,
                                  uint8_t *pixels,
                                  size_t capacity);
@@ -2064,6 +2065,7 @@ void lp_texture_close(struct lp_texture *texture);
 enum lp_status lp_texture_describe(const struct lp_texture *texture, struct lp_texture_info *info);
 
 // Writes `width * height * 4` bytes: rows from the top, of sRGB RGBA with straight alpha.
+// A failure may overwrite the buffer too.
 enum lp_status lp_texture_decode(const struct lp_texture *texture,
                                  uint8_t *pixels,
                                  size_t capacity);

@@ -55,6 +55,7 @@ pub unsafe extern "C" fn lp_texture_describe(
 }
 
 /// Writes `width * height * 4` bytes: rows from the top, of sRGB RGBA with straight alpha.
+/// A failure may overwrite the buffer too.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn lp_texture_decode(
     texture: *const lp_texture,
