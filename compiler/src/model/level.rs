@@ -1,5 +1,7 @@
 //! Levels, and what is placed in them.
 
+use std::sync::Arc;
+
 use levelpack::format::Brush;
 use levelpack::{
     Affine, Arrangement, Color, EntityShape, Lattice, Orientation, Parallax, Rect, TilesetId, Vec2,
@@ -7,7 +9,7 @@ use levelpack::{
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Art, Collider, Definitions, EntityDefId, Field, LayerDefId, Picture, TileNumber, as_bytes,
+    Art, Collider, Definitions, EntityDefId, Field, LayerDefId, Picture, Tiles, Value, as_bytes,
 };
 use crate::diagnostic::Place;
 
@@ -60,7 +62,7 @@ pub(crate) struct Layer {
     pub(crate) grid: Option<Vec<u32>>,
     /// Whether each cell is drawn as a square in its value's colour.
     pub(crate) shows_grid: bool,
-    pub(crate) tiles: Vec<Tile>,
+    pub(crate) tiles: Tiles,
     pub(crate) styles: Vec<TileStyle>,
     pub(crate) pattern_seed: super::rules::PatternSeed,
     /// How the editor would draw a further tile.
@@ -97,7 +99,7 @@ impl Layer {
             tileset: None,
             grid: None,
             shows_grid: false,
-            tiles: Vec::new(),
+            tiles: Tiles::default(),
             styles: Vec::new(),
             pattern_seed: Default::default(),
             tile_box: TileBox::Fixed {
@@ -129,17 +131,6 @@ pub(crate) enum TileBox {
     Fixed { rect: Rect, flip_shift: Vec2 },
     /// A tile stands on the bottom-left corner of this box, as its tileset's look says.
     Standing(Rect),
-}
-
-/// A placed tile, kept small because there are millions.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Tile {
-    /// The top-left corner of its cell's box, wherever it is drawn.
-    pub(crate) position: Vec2,
-    pub(crate) number: TileNumber,
-    /// An index into the layer's styles.
-    pub(crate) style: u16,
-    pub(crate) alpha: u8,
 }
 
 /// How the tiles that share it are drawn.
@@ -193,7 +184,8 @@ pub(crate) struct Entity {
     /// As in a [`TileStyle`], around the middle of the art.
     pub(crate) frame_box: Option<Vec2>,
     pub(crate) opacity: f32,
-    pub(crate) fields: Vec<Field>,
+    /// The objects of a class are often alike, and then share one list.
+    pub(crate) fields: Arc<[Field]>,
 }
 
 impl Entity {
@@ -218,8 +210,17 @@ impl Entity {
             art_size: None,
             frame_box: None,
             opacity: 1.0,
-            fields: Vec::new(),
+            fields: Arc::default(),
         }
+    }
+
+    /// Its fields, if any of their values needs a change. Only then does it take its own copy.
+    pub(crate) fn fields_with(&mut self, needs_change: fn(&Value) -> bool) -> &mut [Field] {
+        let mut is_needed = false;
+        for field in &*self.fields {
+            field.value.walk(0, &mut |value, _| is_needed |= needs_change(value));
+        }
+        if is_needed { Arc::make_mut(&mut self.fields) } else { &mut [] }
     }
 
     /// Before the scale and rotation.

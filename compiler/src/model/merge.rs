@@ -203,11 +203,11 @@ impl Renumbering {
         for layer in &mut level.layers {
             layer.definition = self.layers[layer.definition.0 as usize];
             layer.tileset.iter_mut().for_each(|id| self.tileset(id));
-            layer.tiles.iter_mut().for_each(|tile| self.tile(&mut tile.number));
+            layer.tiles.renumber(|number| self.tile(number));
             self.fields(&mut layer.fields);
             for entity in &mut layer.entities {
                 entity.definition = self.entities[entity.definition.0 as usize];
-                self.fields(&mut entity.fields);
+                self.fields(entity.fields_with(|value| matches!(value, Value::Tile(_))));
                 match &mut entity.art {
                     Some(Art::Tile(number)) => self.tile(number),
                     Some(Art::Rect(tile)) => self.rect(tile),

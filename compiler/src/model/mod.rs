@@ -16,6 +16,7 @@ pub(crate) mod paths;
 mod pixels;
 pub(crate) mod rules;
 mod sprites;
+mod tiles;
 mod twins;
 
 pub(crate) use art::{Art, ImageSource, Picture, Sheet, TileInfo, TileNumber, Tileset};
@@ -25,10 +26,11 @@ pub(crate) use definitions::{
     GridValue, LayerDef, LayerDefId, Member,
 };
 pub(crate) use field::{Field, Value, as_bytes};
-pub(crate) use level::{Entity, Layer, Level, LevelHead, Tile, TileBox, TileStyle, rotation_axes};
+pub(crate) use level::{Entity, Layer, Level, LevelHead, TileBox, TileStyle, rotation_axes};
 pub(crate) use listing::{ListedOpening, Listing};
 pub(crate) use marks::{Marks, Selector};
 pub(crate) use sprites::{Clip, PlayOrder, SheetFrame, Slice, SpriteSheet};
+pub(crate) use tiles::{Tile, TileRows, Tiles};
 pub(crate) use twins::Twins;
 
 /// In a pack, a level's background is a layer, and comes before the editor's layers.

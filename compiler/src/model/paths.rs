@@ -11,7 +11,7 @@ impl Level {
             in_fields(&mut layer.fields, visit);
             layer.picture.iter_mut().for_each(|picture| in_image(&mut picture.image, visit));
             for entity in &mut layer.entities {
-                in_fields(&mut entity.fields, visit);
+                in_fields(entity.fields_with(|value| matches!(value, Value::File(_))), visit);
                 if let Some(Art::Image(image)) = &mut entity.art {
                     in_image(image, visit);
                 }

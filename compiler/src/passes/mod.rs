@@ -7,4 +7,5 @@ pub(crate) mod neighbours;
 mod overlap;
 pub(crate) mod picture;
 pub(crate) mod pixels;
+pub(crate) mod tile_index;
 pub(crate) mod tiles;

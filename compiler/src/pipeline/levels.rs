@@ -147,7 +147,7 @@ impl Shared<'_> {
         let is_compressed = self.job.settings.compress.is_on();
         let codes = if is_compressed { Codes::WholeBytes } else { Codes::Tight };
         let collide = || {
-            let groups = collision::groups(&level, self.definitions, problems);
+            let groups = collision::groups(&level, self.definitions, &self.tile_index, problems);
             let survey = Survey::new(&level, &groups, &self.telling_tiles, self.definitions);
             (groups, survey, Needs::of_level(&level, self.definitions))
         };

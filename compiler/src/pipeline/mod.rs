@@ -23,7 +23,7 @@ use crate::images::{Decoder, ImageFiles};
 use crate::memos::Memos;
 use crate::model::{Definitions, Level, LevelSource, Project, World, paths};
 use crate::passes::collision::{self, TellingTiles};
-use crate::passes::tiles::TileIndex;
+use crate::passes::tile_index::TileIndex;
 use crate::settings::{Backdrops, Settings, Unmatched};
 use crate::validate::{self, NullFields};
 use crate::write::pack::PackBytes;

@@ -23,7 +23,7 @@ impl Deref for ValidLevel {
 impl ValidLevel {
     /// The level without its tiles. Once those are packed, they would only take memory.
     pub(crate) fn without_tiles(mut self) -> Self {
-        self.0.layers.iter_mut().for_each(|layer| layer.tiles = Vec::new());
+        self.0.layers.iter_mut().for_each(|layer| layer.tiles = <_>::default());
         self
     }
 
@@ -123,9 +123,7 @@ fn check_layer(layer: &Layer, place: &Place) -> Result<(), Diagnostic> {
     near("its parallax", &mut [motion.factor, motion.drift, Vec2::ONE * motion.scale].into_iter())?;
     in_reach("its parallax", [motion.offset], f32::MAX, || place.clone())?;
     near("its opacity", &mut [Vec2::ONE * layer.opacity].into_iter())?;
-    in_reach("a tile", layer.tiles.iter().map(|tile| tile.position), LEVEL_PIXELS, || {
-        place.clone()
-    })?;
+    in_reach("a tile", layer.tiles.outermost(), LEVEL_PIXELS, || place.clone())?;
     near("a tile", &mut layer.styles.iter().flat_map(|style| style.rect.corners()))?;
     near("a shape", &mut layer.colliders.iter().flat_map(|shape| shape.points.iter().copied()))?;
     layer.picture.as_ref().map_or(Ok(()), |picture| check_picture(picture, place))

@@ -80,11 +80,11 @@ impl Needs {
             }
             // A plain sheet is one need, however many of its tiles are placed.
             let mut settled = 0..0;
-            for tile in &layer.tiles {
-                if needs.place(tile.number) && !settled.contains(&tile.number.0) {
-                    settled = needs.draw_tile(tile.number, definitions, &|| place.clone());
+            layer.tiles.for_each_number(|number| {
+                if needs.place(number) && !settled.contains(&number.0) {
+                    settled = needs.draw_tile(number, definitions, &|| place.clone());
                 }
-            }
+            });
             for entity in &layer.entities {
                 let EntityDef { name, fields, .. } = definitions.entity(entity.definition);
                 needs.add_nulls(Some(entity.definition), fields, &entity.fields);
@@ -122,9 +122,16 @@ impl Needs {
 
 impl Gathered {
     fn finish(self) -> Needs {
-        let Self { is_placed: _, mut tiles, pictures, arts, drawn, references, files, nulls } =
-            self;
-        tiles.sort_unstable();
+        let Self { is_placed, mut tiles, pictures, arts, drawn, references, files, nulls } = self;
+        // Where many of the numbers are placed, reading the marks is quicker than sorting.
+        if is_placed.len() < 16 * tiles.len() {
+            tiles.clear();
+            tiles.extend(
+                (0..).map(TileNumber).zip(is_placed).filter_map(|(own, is)| is.then_some(own)),
+            );
+        } else {
+            tiles.sort_unstable();
+        }
         Needs {
             tiles,
             pictures: Vec::from_iter(pictures),

@@ -31,6 +31,8 @@ impl Entities {
         pool: &mut Pool<'a>,
     ) -> Span {
         let first = self.instances.len();
+        // A list that entities share is not compared again for each of them.
+        let mut shared = FxHashMap::default();
         for (entity, &runs) in entities.iter().zip(&runs[first..]) {
             let instance = Instance {
                 id: Id::of(&entity.id),
@@ -39,7 +41,9 @@ impl Entities {
                 position: entity.position,
                 size: entity.size,
                 runs: if runs.len > 0 { runs } else { Span::default() },
-                fields: pool.fields(&entity.fields),
+                fields: *shared
+                    .entry(entity.fields.as_ptr())
+                    .or_insert_with(|| pool.fields(&entity.fields)),
                 tile_number: if let Some(Art::Tile(number)) = entity.art { number.0 } else { NONE },
                 kind: self.kind_of(entity, layer),
             };

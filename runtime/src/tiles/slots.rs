@@ -108,3 +108,39 @@ impl<'a> Slots<'a> {
 fn line_at(place: f32) -> i32 {
     floor(place).clamp(-REACH, REACH)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_block_under_an_area_has_each_cell_that_the_area_overlaps_and_few_more() {
+        let (origin, size) = (Vec2::new(-37.0, 11.0), Vec2::new(28.0, 18.0));
+        let upright =
+            (0..6).map(|code| Lattice::new(Arrangement::from_code(code), origin, size, 6.0));
+        let oblique = [[9, 0], [-7, 5]].map(|skew| Lattice::oblique(origin, size, skew));
+        let mut random = fastrand::Rng::with_seed(1);
+        for (lattice, reversed) in
+            upright.chain(oblique).flat_map(|own| (0..4).map(move |way| (own, way)))
+        {
+            let slots = Slots::new(&lattice, reversed);
+            for _ in 0..20 {
+                let [x, y, width, height] = [0; 4].map(|_| random.u8(..) as f32 * 0.75);
+                let area = Rect::new(x - 100.0, y - 100.0, width + 1.0, height + 1.0);
+                let [first, last] = slots.under(area);
+                let (mut least, mut most) = (Slots::ALL[1], Slots::ALL[0]);
+                for cell in (-40..40).flat_map(|y| (-40..40).map(move |x| Cell::new(x, y))) {
+                    let slot = slots.slot_of(cell);
+                    assert_eq!(slots.rect(slot), lattice.cell_rect(cell));
+                    if lattice.cell_rect(cell).intersection(area).is_some() {
+                        least = Cell::new(least.x.min(slot.x), least.y.min(slot.y));
+                        most = Cell::new(most.x.max(slot.x), most.y.max(slot.y));
+                    }
+                }
+                let spare =
+                    [least.x - first.x, least.y - first.y, last.x - most.x, last.y - most.y];
+                assert!(spare.iter().all(|own| (0..=1).contains(own)), "{lattice:?}: {spare:?}");
+            }
+        }
+    }
+}

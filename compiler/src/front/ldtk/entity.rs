@@ -47,7 +47,7 @@ impl Lowering<'_> {
                 pivot: entity.pivot.map_or(def.pivot, Vec2::from),
                 color: entity.color.as_deref().and_then(hex_color).unwrap_or(def.color),
                 art: tile.map(Art::Rect),
-                fields: self.fields(entity.field_instances, &layer.lattice, place),
+                fields: self.fields(entity.field_instances, &layer.lattice, place).into(),
                 ..Entity::new(id, iid, Vec2::new(x, y) + layer.offset, size)
             })
         };

@@ -6,7 +6,7 @@ use super::{Lowering, json, pair};
 use crate::diagnostic::{Code, Diagnostic, Place};
 use crate::front::lost::{cells, lost_tile};
 use crate::limits;
-use crate::model::{Layer, LayerDef, LevelHead, Tile, TileBox, TileStyle, Tileset};
+use crate::model::{Layer, LayerDef, LevelHead, Tile, TileBox, TileStyle, Tiles, Tileset};
 
 impl Lowering<'_> {
     pub(super) fn layer(&mut self, mut json: json::Layer, level: &LevelHead) -> Option<Layer> {
@@ -57,7 +57,7 @@ impl Lowering<'_> {
             layer.styles = styles(tileset.tile_size[0].into(), json.grid_size, pivot);
             let [rect, flipped] = [0, 3].map(|bits| layer.styles[bits].rect);
             layer.tile_box = TileBox::Fixed { rect, flip_shift: flipped.min() - rect.min() };
-            layer.tiles = self.tiles(&tiles, tileset, &layer, &place);
+            layer.tiles = Tiles::Listed(self.tiles(&tiles, tileset, &layer, &place));
         } else if !tiles.is_empty() {
             let message =
                 format!("{} tiles are left out, as the layer has no tileset image", tiles.len());

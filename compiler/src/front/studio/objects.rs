@@ -150,7 +150,7 @@ impl Lowering<'_> {
                 color: *color,
                 points: object.nodes.iter().map(|node| point(node.x, node.y)).collect(),
                 art: (class == Class::Drawn).then(|| art.clone()),
-                fields,
+                fields: fields.into(),
                 ..Entity::new(*id, object.id, middle, Vec2::new(object.width, object.height) * TILE)
             };
             let collides = match class {

@@ -1,6 +1,6 @@
 //! Turns a room's sparse list of cells into tiles and a grid.
 
-use levelpack::{Rect, Vec2};
+use levelpack::{Cell, Rect};
 
 use super::json::{Brush, Cells, Painted};
 use super::layers::{self, FOREGROUND};
@@ -8,7 +8,7 @@ use super::properties::is_blank;
 use super::room::Lowering;
 use super::{TILE, autotile};
 use crate::diagnostic::{Code, Diagnostic, Place};
-use crate::model::{Layer, Tile, TileNumber, TileStyle};
+use crate::model::{Layer, TileNumber, TileStyle, Tiles};
 
 /// A brush that is valid and visible.
 #[derive(Clone, Copy)]
@@ -41,7 +41,7 @@ impl Lowering<'_> {
             paints.push(self.problems.ok(paint.map_err(at)).flatten());
         }
         let mut grid = self.spread(&cells.painted, size, |cell| cell_place(room, number, cell));
-        layer.tiles.reserve_exact(cells.painted.len());
+        layer.tiles = Tiles::for_rows(layer.lattice, Cell::default(), size, cells.painted.len());
         drop(cells);
 
         layer.styles = vec![TileStyle { rect: Rect::new(0.0, 0.0, TILE, TILE), ..<_>::default() }];
@@ -55,9 +55,8 @@ impl Lowering<'_> {
                     (other.first_tile == first_tile).then_some(other.shape)
                 };
                 let id = autotile::tile(shape, [column, row], size, kin);
-                let position = Vec2::new(column as f32, row as f32) * TILE;
-                let number = TileNumber(first_tile.0 + id);
-                layer.tiles.push(Tile { position, number, style: 0, alpha: 255 });
+                let cell = Cell::new(column as i32, row as i32);
+                layer.tiles.push(&layer.lattice, cell, TileNumber(first_tile.0 + id), 0);
             }
         }
         if number == FOREGROUND {

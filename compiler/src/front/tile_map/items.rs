@@ -1,6 +1,6 @@
 //! The pictures of ground and object items: a sheet that the settings name, or flat colours.
 
-use levelpack::{Rect, TilesetId, Vec2};
+use levelpack::{Cell, Rect, TilesetId, Vec2};
 use rustc_hash::FxHashSet;
 
 use super::Extent;
@@ -8,7 +8,7 @@ use crate::diagnostic::{Code, Diagnostic, Place, Problems};
 use crate::files::SourcePath;
 use crate::front::Context;
 use crate::limits::Limit;
-use crate::model::{Definitions, ImageSource, Layer, Sheet, Tile, TileBox, TileStyle, Tileset};
+use crate::model::{self, Definitions, ImageSource, Layer, Sheet, TileBox, TileStyle, Tileset};
 
 /// How much of a cell a flat object leaves free on each side, so that its ground shows.
 pub(super) const OBJECT_MARGIN: f32 = 0.125;
@@ -68,13 +68,14 @@ impl Items {
         layer.styles = vec![TileStyle { rect, ..TileStyle::default() }];
 
         let grid = layer.grid.as_deref().unwrap_or_default();
-        layer.tiles.reserve_exact(grid.iter().filter(|&&item| item != 0).count());
+        let (size, lattice) = (layer.cells.map(|cells| cells as usize), layer.lattice);
+        let count = grid.iter().filter(|&&item| item != 0).count();
+        layer.tiles = model::Tiles::for_rows(lattice, Cell::default(), size, count);
         let (mut first_lost, mut lost) = (None, 0);
         for (y, row) in grid.chunks(layer.cells[0] as usize).enumerate() {
             for (x, &item) in row.iter().enumerate().filter(|&(_, &item)| item != 0) {
-                let position = Vec2::new(x as f32, y as f32) * cell;
                 if let Some(number) = self.tile_id(item).and_then(|id| tileset.number(id)) {
-                    layer.tiles.push(Tile { position, number, style: 0, alpha: 255 });
+                    layer.tiles.push(&lattice, Cell::new(x as i32, y as i32), number, 0);
                 } else {
                     first_lost.get_or_insert((x, y, item));
                     lost += 1;

@@ -80,12 +80,13 @@ pub(super) fn layer(
         entities.push(Entity {
             label: name.clone().unwrap_or_default(),
             art: Some(icon.map_or(Art::Flat, |path| Art::Image(ImageSource::file(path)))),
-            fields: vec![
+            fields: [
                 int_field("dex", *dex),
                 text_field("name", name.clone()),
                 int_field("gen", *generation),
                 text_field("folder", folder.clone()),
-            ],
+            ]
+            .into(),
             ..entity
         });
     }

@@ -114,6 +114,16 @@ impl<'a> FieldMaker<'a> {
         }
     }
 
+    /// Spends for a copy of something that is inherited. Only the first refusal is reported.
+    pub(super) fn has_room_for(&mut self, bytes: usize, at: &Place, found: &mut Problems) -> bool {
+        let refusal = |excess| Diagnostic::error(Code::PastLimit, at, excess);
+        !self.is_exhausted() && found.ok(self.spend(bytes).map_err(refusal)).is_some()
+    }
+
+    pub(super) fn spent(&self) -> usize {
+        self.spent as usize
+    }
+
     pub(super) fn is_exhausted(&self) -> bool {
         !limits::EXPANDED_BYTES.allows(self.spent)
     }

@@ -240,6 +240,11 @@ impl Grid {
         }
     }
 
+    /// Whether rows are drawn from the top, and each from the left.
+    pub(super) fn is_in_reading_order(&self) -> bool {
+        self.reversed == [false; 2]
+    }
+
     /// Visits the cells in these columns and rows of the level, back to front.
     pub(super) fn in_draw_order(
         &self,

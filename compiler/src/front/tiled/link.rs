@@ -137,7 +137,7 @@ impl Placement {
         for (place, layer) in level.layers.iter_mut().enumerate() {
             (layer.definition, layer.order) = (self.layers[place], Some(self.layer_orders[place]));
             if moves_tiles {
-                layer.tiles.iter_mut().for_each(|tile| self.renumber(&mut tile.number));
+                layer.tiles.renumber(|number| self.renumber(number));
             }
             for entity in &mut layer.entities {
                 entity.definition = self.entity_types[entity.definition.0 as usize];

@@ -118,7 +118,7 @@ impl<'a> Painter<'a> {
             let alpha = f32::from(layer.tint.a) * layer.opacity * opacity;
             Color { a: (alpha + 0.5) as u8, ..layer.tint }.into()
         };
-        for tile in &layer.tiles {
+        for tile in layer.tiles.iter() {
             let style = &layer.styles[usize::from(tile.style)];
             let (rect, transform) =
                 (style.rect.moved(tile.position), style.transform(tile.position));

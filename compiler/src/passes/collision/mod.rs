@@ -14,6 +14,7 @@ pub(crate) use openings::openings;
 pub(crate) use seams::{CachedRim, Joined, join};
 pub(crate) use survey::{Survey, TellingTiles, marks_in};
 
+use super::tile_index::TileIndex;
 use crate::diagnostic::{Code, Diagnostic, Place, Problems};
 use crate::limits;
 use crate::model::{BACKGROUND_LAYERS, CollisionRule, Definitions, Layer, Selector, TileNumber};
@@ -24,6 +25,7 @@ struct Gatherer<'a> {
     layer: &'a Layer,
     rule: &'a CollisionRule,
     definitions: &'a Definitions,
+    index: &'a TileIndex,
     place: &'a Place,
     painter: Painter,
 }
@@ -32,6 +34,7 @@ struct Gatherer<'a> {
 pub(crate) fn groups(
     level: &ValidLevel,
     definitions: &Definitions,
+    index: &TileIndex,
     problems: &mut Problems,
 ) -> Vec<Group> {
     let (mut groups, mut entities) = (Vec::new(), 0);
@@ -46,6 +49,7 @@ pub(crate) fn groups(
             layer,
             rule,
             definitions,
+            index,
             place,
             painter: Painter::new(rule.of_cells(), surface),
         };
@@ -92,20 +96,23 @@ impl Gatherer<'_> {
     /// Returns the tiles that are placed.
     fn paint_tiles(&mut self) -> Result<Vec<TileNumber>, Refusal> {
         let mut placed = Vec::new();
-        for tile in &self.layer.tiles {
+        let (layer, has_lists) = (self.layer, !self.rule.roles.is_empty());
+        layer.tiles.iter().try_for_each(|tile| {
+            // Tiles that nothing tells apart are described once, as one tile.
+            let is_plain = !has_lists && !self.index.has_shapes(tile.number);
             let own = PlacedTile {
                 position: tile.position,
-                number: tile.number.0,
+                number: if is_plain { u32::MAX } else { tile.number.0 },
                 style: tile.style.into(),
             };
             self.painter.add_tile(own, || {
-                let style = &self.layer.styles[usize::from(tile.style)];
+                let style = &layer.styles[usize::from(tile.style)];
                 let transform = style.transform(Vec2::ZERO);
                 placed.push(tile.number);
                 let drawn = Drawn { rect: style.rect, orientation: style.orientation, transform };
                 (self.rule.of_tile(tile.number, self.definitions), drawn)
-            })?;
-        }
+            })
+        })?;
         Ok(placed)
     }
 

@@ -98,9 +98,7 @@ impl Survey {
 
 impl TellingTiles {
     fn marks_in(&self, layer: &Layer) -> BTreeSet<String> {
-        let placed = if self.0.is_empty() { &[][..] } else { &layer.tiles };
-        let numbers: FxHashSet<_> =
-            placed.chunk_by(|a, b| a.number == b.number).map(|run| run[0].number).collect();
+        let numbers = if self.0.is_empty() { <_>::default() } else { numbers_in(layer) };
         numbers.iter().filter_map(|number| self.0.get(number)).flatten().cloned().collect()
     }
 }
@@ -111,12 +109,18 @@ pub(crate) fn marks_in(layer: &Layer, definitions: &Definitions) -> BTreeSet<Str
         Some(Art::Tile(number)) => Some(number),
         _ => None,
     });
-    let numbers: FxHashSet<_> =
-        layer.tiles.iter().map(|tile| tile.number).chain(of_objects).collect();
+    let mut numbers = numbers_in(layer);
+    numbers.extend(of_objects);
     let tiles =
         numbers.iter().filter_map(|&number| definitions.tile_info(number)).flat_map(Marks::within);
     let objects = layer.entities.iter().map(|entity| Marks::of_entity(entity, definitions));
     tiles.chain(objects).flat_map(|marks| marks.spellings()).collect()
+}
+
+fn numbers_in(layer: &Layer) -> FxHashSet<TileNumber> {
+    let mut numbers = FxHashSet::default();
+    layer.tiles.for_each_number(|number| _ = numbers.insert(number));
+    numbers
 }
 
 fn marks_of_objects(layer: &Layer, definitions: &Definitions) -> BTreeSet<String> {
@@ -175,8 +179,8 @@ fn has_shapes(number: TileNumber, definitions: &Definitions) -> bool {
 
 /// Whether a layer's parallax keeps the shapes of its tiles from colliding.
 fn has_idle_shapes(layer: &Layer, definitions: &Definitions) -> bool {
-    let mut runs = layer.tiles.chunk_by(|a, b| a.number == b.number);
-    layer.parallax.factor != Vec2::ZERO && runs.any(|run| has_shapes(run[0].number, definitions))
+    layer.parallax.factor != Vec2::ZERO
+        && numbers_in(layer).into_iter().any(|number| has_shapes(number, definitions))
 }
 
 fn nearest(text: &str, layer: &Layer, definitions: &Definitions) -> Option<String> {

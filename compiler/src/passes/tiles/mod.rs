@@ -2,6 +2,7 @@
 //! describes. The result names tiles by their numbers, so it does not depend on the atlas.
 
 mod encode;
+mod outline;
 mod planes;
 mod styles;
 mod tall;
@@ -11,8 +12,9 @@ use levelpack::format::{
 };
 use rustc_hash::FxHashMap;
 
+use super::tile_index::TileIndex;
 use crate::diagnostic::Diagnostic;
-use crate::model::{Definitions, Layer, TileBox, TileNumber};
+use crate::model::{Definitions, Layer, TileBox};
 use crate::validate::ValidLevel;
 use crate::{limits, parallel};
 use planes::LayerPlanes;
@@ -28,34 +30,6 @@ pub(crate) enum Codes {
     Tight,
     /// Whole bytes, in which a compressor can find repeats.
     WholeBytes,
-}
-
-/// What this pass needs to know of each tile, found in one step.
-pub(crate) struct TileIndex(Vec<TileFacts>);
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-struct TileFacts {
-    is_animated: bool,
-    tileset: u32,
-}
-
-impl TileIndex {
-    pub(crate) fn new(definitions: &Definitions) -> Self {
-        let mut all = Vec::new();
-        for (own, tileset) in definitions.tilesets.iter().zip(0..) {
-            let first = all.len();
-            all.resize(first + own.tile_count as usize, TileFacts { is_animated: false, tileset });
-            for (&id, tile) in &own.tiles {
-                all[first + id as usize].is_animated = !tile.frames.is_empty();
-            }
-        }
-        Self(all)
-    }
-
-    #[inline]
-    fn get(&self, number: TileNumber) -> TileFacts {
-        self.0[number.0 as usize]
-    }
 }
 
 #[derive(Default)]

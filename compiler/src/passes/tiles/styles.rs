@@ -29,6 +29,12 @@ impl Styles {
         self.stored.len()
     }
 
+    /// The stored style that has been made for opaque tiles with no shift.
+    #[inline]
+    pub(super) fn usual(&self, style: u16, is_animated: bool) -> u32 {
+        self.usual[usize::from(style)][usize::from(is_animated)]
+    }
+
     #[inline]
     pub(super) fn of_tile(
         &mut self,

@@ -4,7 +4,7 @@ use levelpack::Cell;
 use rustc_hash::FxHashMap;
 
 use super::planes::Placed;
-use crate::model::{Definitions, Layer};
+use crate::model::{Definitions, Layer, Tile};
 
 /// For each tile, how many rows it lies above the lowest tile of its thing.
 ///
@@ -18,15 +18,15 @@ pub(super) fn rises(tiles: &[Placed], layer: &Layer, definitions: &Definitions) 
         (0..tiles.len()).filter(|&at| marks.contains_key(&tiles[at].number)).collect();
     order.iter().for_each(|&at| marked.entry(tiles[at].slot).or_default().push(at));
 
+    let flip_of = |tile: Tile| layer.styles[usize::from(tile.style)].orientation.flip_x;
+    let is_flipped = Vec::from_iter(layer.tiles.iter().map(flip_of));
     let are_joined = |upper_left: usize, other: usize| {
         let (first, second) = (&tiles[upper_left], &tiles[other]);
         let [(tileset, id), (other_tileset, other_id)] =
             [first, second].map(|tile| definitions.tile(tile.number));
         let columns =
             definitions.tileset(tileset).sheet.as_ref().map_or(u32::MAX, |own| own.columns.max(1));
-        let is_flipped =
-            |at: usize| layer.styles[usize::from(layer.tiles[at].style)].orientation.flip_x;
-        let (left, right) = if is_flipped(upper_left) { (other_id, id) } else { (id, other_id) };
+        let (left, right) = if is_flipped[upper_left] { (other_id, id) } else { (id, other_id) };
         let fits = if first.slot.y == second.slot.y {
             left + 1 == right && right % columns > 0
         } else {

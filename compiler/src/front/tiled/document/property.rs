@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde_json::Value as Json;
 use smol_str::SmolStr;
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, PartialEq, Eq, Hash)]
 #[serde(default)]
 pub(crate) struct Property {
     pub(crate) name: SmolStr,
@@ -18,7 +18,7 @@ pub(crate) struct Property {
     pub(crate) value: Written,
 }
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, PartialEq, Eq, Hash)]
 #[serde(from = "Json")]
 pub(crate) enum Written {
     #[default]

@@ -174,22 +174,10 @@ impl Lowering<'_> {
             inside_out().map(|own| &own.mode).filter(|&mode| mode != "normal"),
         );
         for (name, text) in [("class", class), ("group", &groups.join("/")), ("mode", mode)] {
-            if self.spend(text.len(), place) {
+            if self.fields.has_room_for(text.len(), place, self.problems) {
                 add_built_in_text(&mut layer.fields, name, text);
             }
         }
-    }
-
-    /// Whether there is room for a copy of something that is inherited. Only the first refusal is reported.
-    pub(super) fn spend(&mut self, bytes: usize, place: &Place) -> bool {
-        !self.fields.is_exhausted()
-            && self
-                .problems
-                .ok(self
-                    .fields
-                    .spend(bytes)
-                    .map_err(|excess| Diagnostic::error(Code::PastLimit, place, excess)))
-                .is_some()
     }
 
     fn picture(&mut self, own: &document::Layer, offset: Vec2, place: &Place) -> Option<Picture> {

@@ -1,14 +1,17 @@
 //! Lowers the objects of a layer to entities.
 
+use std::collections::hash_map::Entry;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use levelpack::{Color, EntityShape, Rect, Vec2};
+use rustc_hash::FxHashMap;
 
 use super::Lowering;
 use super::palette::FoundTile;
-use crate::diagnostic::{Code, Diagnostic, Place};
+use crate::diagnostic::{Code, Diagnostic, Place, Problems};
 use crate::front::choice;
-use crate::front::tiled::document::{self, Object, Text};
+use crate::front::tiled::document::{self, Object, Property, Text};
 use crate::front::tiled::fields::{Owner, add_built_in, entity_id};
 use crate::front::tiled::grid::{Grid, Projection, Slant};
 use crate::front::tiled::inputs::Input;
@@ -17,7 +20,7 @@ use crate::front::tiled::shape::Completed;
 use crate::front::tiled::tileset::Gid;
 use crate::front::tiled::types::Usage;
 use crate::front::tiled::{color, parse_color};
-use crate::model::{Art, Entity, EntityDefId, Field, Layer, Value};
+use crate::model::{Art, Entity, EntityDefId, Field, Layer, TileNumber, Value};
 
 /// The type of an object that has no class.
 pub(crate) const UNCLASSED: &str = "Object";
@@ -47,6 +50,19 @@ struct Shared<'a> {
     projection: Projection,
     color: Color,
     place: &'a Rc<Place>,
+    /// The fields that have been made with no complaint, and what they spent of the map's limit.
+    fields: FxHashMap<Ancestry<'a>, (Arc<[Field]>, usize)>,
+}
+
+/// All that an object's fields come from.
+#[derive(PartialEq, Eq, Hash)]
+struct Ancestry<'a> {
+    definition: EntityDefId,
+    template: &'a str,
+    tile: Option<TileNumber>,
+    /// An object with no class has the type of one whose class is called that.
+    is_unclassed: bool,
+    properties: &'a [Property],
 }
 
 impl Lowering<'_> {
@@ -58,17 +74,19 @@ impl Lowering<'_> {
         place: &Place,
     ) {
         let origin = self.grid.projection.origin + layer.offset;
-        let shared = Shared {
+        let layer_place = &Rc::new(place.clone());
+        let mut shared = Shared {
             projection: Projection { origin, ..self.grid.projection },
             color: color(&own.color, place, self.problems).unwrap_or(GREY),
-            place: &Rc::new(place.clone()),
+            place: layer_place,
+            fields: FxHashMap::default(),
         };
         let identify = |(index, object): (usize, &'o Object)| {
             // Objects have had ids since Tiled 0.11.
             if object.id == 0 {
                 return (entity_id(self.level_id, format_args!("{}.{index}", layer.id)), object);
             }
-            let spot = ObjectSpot::new(object, shared.place);
+            let spot = ObjectSpot::new(object, layer_place);
             let suffix = self.twins.claim(object.id, spot, ObjectSpot::place, self.problems);
             (entity_id(self.level_id, object.id) + &suffix.unwrap_or_default(), object)
         };
@@ -81,20 +99,21 @@ impl Lowering<'_> {
         }
         layer.entities.reserve(objects.len());
         for (id, object) in objects {
-            let lowered = self.entity(object, id, &shared, def);
+            let lowered = self.entity(object, id, &mut shared, def);
             layer.entities.extend(self.problems.ok(lowered).flatten());
         }
     }
 
     /// `None` once the map is past its limit.
-    fn entity(
+    fn entity<'o>(
         &mut self,
-        own: &Object,
+        own: &'o Object,
         id: String,
-        layer: &Shared,
+        layer: &mut Shared<'o>,
         def: &mut LayerOutline,
     ) -> Result<Option<Entity>, Diagnostic> {
-        let place = || ObjectSpot::new(own, layer.place).place();
+        let layer_place = layer.place;
+        let place = || ObjectSpot::new(own, layer_place).place();
         let template = self.library.template_of(own, self.file, layer.place, self.problems);
         let template = template.as_deref();
         if !own.template.is_empty() {
@@ -103,7 +122,7 @@ impl Lowering<'_> {
             self.inputs.add(input, template.map(|template| template.fingerprint));
         }
         let object = Completed::new(own, template.map(|template| &template.object));
-        if !self.spend(object.bytes(), layer.place) {
+        if !self.fields.has_room_for(object.bytes(), layer.place, self.problems) {
             return Ok(None);
         }
         let tile = match (Gid(own.gid), template) {
@@ -130,20 +149,43 @@ impl Lowering<'_> {
         });
         let class =
             heritage.filter(|_| object.class.is_empty()).map_or(object.class, |(class, _)| class);
-        let mut owners = vec![Owner::new(&[], self.file).of_class(class, Usage::Object)];
-        owners.extend(
-            heritage
-                .map(|(_, owner)| owner)
-                .into_iter()
-                .chain(template.map(|template| template.owner())),
-        );
-        owners.push(Owner::new(&own.properties, self.file));
-
         let type_name = if class.is_empty() { UNCLASSED } else { class };
         let next = EntityDefId(self.entity_types.len() as u32);
         let definition = self.entity_types.get(type_name).copied();
         let definition = definition
             .unwrap_or_else(|| *self.entity_types.entry(type_name.into()).or_insert(next));
+        let ancestry = Ancestry {
+            definition,
+            template: &own.template,
+            tile: tile.map(|(tile, _)| tile.number()),
+            is_unclassed: class.is_empty(),
+            properties: &own.properties,
+        };
+        let fields = match layer.fields.entry(ancestry) {
+            Entry::Occupied(known) => {
+                let (fields, cost) = known.get();
+                if !self.fields.has_room_for(*cost, layer_place, self.problems) {
+                    return Ok(None);
+                }
+                fields.clone()
+            }
+            Entry::Vacant(vacant) => {
+                let mut owners = vec![Owner::new(&[], self.file).of_class(class, Usage::Object)];
+                owners.extend(heritage.map(|(_, owner)| owner));
+                owners.extend(template.map(|template| template.owner()));
+                owners.push(Owner::new(&own.properties, self.file));
+                let (spent, mut found) = (self.fields.spent(), Problems::default());
+                let fields: Arc<[_]> = self
+                    .fields
+                    .fields_of((type_name, Usage::Object), &owners, &place, &mut found)
+                    .into();
+                if found.is_empty() {
+                    vacant.insert((fields.clone(), self.fields.spent() - spent));
+                }
+                self.problems.extend(found);
+                fields
+            }
+        };
         let mut entity = Entity {
             label: object.name.to_owned(),
             rotation: object.rotation,
@@ -155,12 +197,7 @@ impl Lowering<'_> {
                 .class(class, Usage::Object)
                 .and_then(|class| class.color)
                 .unwrap_or(layer.color),
-            fields: self.fields.fields_of(
-                (type_name, Usage::Object),
-                &owners,
-                &place,
-                self.problems,
-            ),
+            fields,
             ..Entity::new(definition, id, layer.projection.point(object.position), object.size)
         };
         match tile {
@@ -205,8 +242,10 @@ fn show_tile(entity: &mut Entity, tile: FoundTile, gid: Gid, grid: &Grid) -> boo
 fn give_shape(entity: &mut Entity, object: &Completed, projection: Projection) {
     entity.shape = object.shape;
     if let Some(text) = object.text {
-        add_built_in(&mut entity.fields, "text", "string", Value::String(text.text.clone()));
-        add_built_in(&mut entity.fields, "text_style", "class", text_style(text));
+        let mut fields = entity.fields.to_vec();
+        add_built_in(&mut fields, "text", "string", Value::String(text.text.clone()));
+        add_built_in(&mut fields, "text_style", "class", text_style(text));
+        entity.fields = fields.into();
     } else if matches!(object.shape, EntityShape::Polygon | EntityShape::Polyline) {
         entity.points = object.outline(projection);
     } else if projection.slant != Slant::None {

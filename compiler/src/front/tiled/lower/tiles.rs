@@ -14,7 +14,7 @@ use crate::front::tiled::grid::{Block, Grid};
 use crate::front::tiled::library::Library;
 use crate::front::tiled::tileset::Gid;
 use crate::limits::{self, Limit};
-use crate::model::{Layer, Tile, TileStyle};
+use crate::model::{Layer, TileStyle, Tiles};
 
 /// The data of a layer, still encoded. Other kinds of layer have no pieces.
 pub(super) struct Painted {
@@ -265,7 +265,15 @@ fn place_tiles(
         return Ok(false);
     }
     let mut style_numbers = vec![UNMADE; palette.size_count * Gid::FLAG_COMBINATIONS];
-    let (mut tiles, mut styles) = (Vec::with_capacity(decoded.filled), Vec::new());
+    let mut tiles = match decoded.gids {
+        Gids::Dense(block, _) if grid.is_in_reading_order() => {
+            let [x, y] = [0, 1].map(|axis| (block.min[axis] - grid.cells.min[axis]) as i32);
+            let size = block.size.map(|cells| cells as usize);
+            Tiles::for_rows(layer.lattice, Cell::new(x, y), size, decoded.filled)
+        }
+        _ => Tiles::Listed(Vec::with_capacity(decoded.filled)),
+    };
+    let mut styles = Vec::new();
     let (mut collides, mut lost, lattice) = (false, LostCells::default(), layer.lattice);
     decoded.gids.in_draw_order(grid, |[x, y], gid| {
         let tile = palette.tile(gid);
@@ -279,8 +287,7 @@ fn place_tiles(
             styles.push(style_of(tile, gid, grid));
         }
         collides |= tile.facts.collides;
-        let position = lattice.cell_rect(Cell::new(x, y)).min();
-        tiles.push(Tile { position, number: tile.number(), style: *style, alpha: u8::MAX });
+        tiles.push(&lattice, Cell::new(x, y), tile.number(), *style);
     });
     for (gid, cell, count) in lost.0.into_values() {
         let cell = [0, 1].map(|axis| i64::from(cell[axis]) + grid.cells.min[axis]);
