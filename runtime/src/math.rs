@@ -284,6 +284,7 @@ impl From<PixelRect> for Rect {
 
 impl Cell {
     /// The cell in column `x` of row `y`.
+    #[inline]
     pub const fn new(x: i32, y: i32) -> Self {
         Self { x, y }
     }

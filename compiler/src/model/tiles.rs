@@ -120,12 +120,15 @@ impl Tiles {
         listed.iter().copied().chain(in_rows)
     }
 
-    /// The number of each tile that differs from the one before it.
+    /// Quicker than [`Self::iter`].
+    #[inline]
     pub(crate) fn for_each_number(&self, mut visit: impl FnMut(TileNumber)) {
-        let (listed, rows) = self.forms();
-        listed.chunk_by(|a, b| a.number == b.number).for_each(|run| visit(run[0].number));
-        let runs = rows.map_or(&[][..], |rows| &rows.cells).chunk_by(|a, b| a == b);
-        runs.filter_map(|run| run[0].get()).for_each(|(number, _)| visit(number));
+        match self {
+            Self::Listed(tiles) => tiles.iter().for_each(|tile| visit(tile.number)),
+            Self::Rows(rows) => {
+                rows.cells.iter().filter_map(|cell| cell.get()).for_each(|own| visit(own.0));
+            }
+        }
     }
 
     /// Points that lie at least as far out as any tile's position.

@@ -59,8 +59,10 @@ pub(super) struct Sample {
     hash: u64,
 }
 
-/// With fewer levels, a sample costs more than it saves.
+/// With fewer levels for each one that is sampled, a sample costs more than it saves.
 const FEWEST_TO_SAMPLE: usize = 3;
+/// A sample of fewer bytes misses much of what levels have in common.
+const SMALL_SAMPLE: usize = 1 << 13;
 
 type Read<'a> = (Arc<Facts>, Body<'a>);
 
@@ -262,7 +264,7 @@ impl Shared<'_> {
 
     /// Levels are compressed one by one, so that each opens alone. They have much in common, so
     /// they all use one sample as their dictionary. The sample comes from the level with the median
-    /// number of tiles.
+    /// number of tiles. If that is small, a larger and a smaller level are added.
     pub(super) fn take_sample(
         &self,
         bodies: &mut Vec<Body>,
@@ -273,10 +275,17 @@ impl Shared<'_> {
         }
         let mut by_size = Vec::from_iter(0..bodies.len());
         by_size.sort_by_key(|&number| linked.levels[number].tiles);
-        let number = by_size[by_size.len() / 2];
-        let prepared = self.read_fully((linked.levels[number].clone(), bodies.remove(number)))?.1;
-        let bytes = self.lay_out(number, &prepared, linked)?.sample();
-        bodies.insert(number, Body::Read(prepared));
+        let mut bytes = Vec::new();
+        for quarters in [2, 3, 1].into_iter().take(bodies.len() / FEWEST_TO_SAMPLE) {
+            if bytes.len() >= SMALL_SAMPLE {
+                break;
+            }
+            let number = by_size[by_size.len() * quarters / 4];
+            let read = (linked.levels[number].clone(), bodies.remove(number));
+            let prepared = self.read_fully(read)?.1;
+            bytes.extend(self.lay_out(number, &prepared, linked)?.sample());
+            bodies.insert(number, Body::Read(prepared));
+        }
         Ok(Sample { hash: hash::of_bytes(&bytes), bytes })
     }
 

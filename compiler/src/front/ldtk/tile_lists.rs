@@ -80,6 +80,8 @@ impl Scanner<'_> {
     fn tiles(&mut self) -> Option<Vec<Tile>> {
         let mut tiles = Vec::new();
         self.list(b'[', b']', |scanner| scanner.tile().map(|tile| tiles.push(tile)))?;
+        // All the lists of a file are held at once.
+        tiles.shrink_to_fit();
         Some(tiles)
     }
 

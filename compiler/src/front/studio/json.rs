@@ -187,6 +187,7 @@ impl<'de> Deserialize<'de> for Cells {
             recent = Some((key, brush));
             cells.painted.push(Painted { at: [x, y], brush });
         })?;
+        cells.painted.shrink_to_fit();
         Ok(cells)
     }
 }

@@ -16,6 +16,9 @@ use crate::limits::{self, Limit};
 use crate::model::ImageSource;
 use crate::{hash, parallel};
 
+/// With fewer cells, a map's layers are done before another thread would wake.
+const MANY_CELLS: u64 = 1 << 14;
+
 const IMAGE_DEPTH: Limit =
     Limit::new(8, "maps that are each other's images", "export one as an image, and use that");
 const DRAWING_PIXELS: Limit = Limit::new(
@@ -122,14 +125,15 @@ impl<'a> Library<'a> {
         })
     }
 
-    /// Works in parallel, except for a map that is drawn as an image. A thread that waited there
+    /// Works on so many cells. That is done in parallel if they are many, except for a map that is drawn as an image. A thread that waited there
     /// could take up another map, which would wait for the tileset that the thread is loading.
     pub(super) fn map<T: Send, R: Send>(
         &self,
+        cells: u64,
         items: impl IntoIterator<Item = T>,
         work: impl Fn(T) -> R + Sync,
     ) -> Vec<R> {
-        match self.drawing.is_empty() {
+        match cells > MANY_CELLS && self.drawing.is_empty() {
             true => parallel::map(items, work),
             false => items.into_iter().map(work).collect(),
         }

@@ -118,8 +118,12 @@ pub(crate) fn marks_in(layer: &Layer, definitions: &Definitions) -> BTreeSet<Str
 }
 
 fn numbers_in(layer: &Layer) -> FxHashSet<TileNumber> {
-    let mut numbers = FxHashSet::default();
-    layer.tiles.for_each_number(|number| _ = numbers.insert(number));
+    let (mut numbers, mut last) = (FxHashSet::default(), None);
+    layer.tiles.for_each_number(|number| {
+        if last.replace(number) != Some(number) {
+            numbers.insert(number);
+        }
+    });
     numbers
 }
 

@@ -199,7 +199,7 @@ pub(super) fn extent(layers: &[Painted], stated: Block, map: &Place) -> Result<B
 }
 
 pub(super) fn decode(layers: Vec<Painted>, library: &Library) -> Vec<Result<Decoded, Diagnostic>> {
-    library.map(layers, Painted::decode)
+    library.map(layers.iter().map(Painted::stored_cells).sum(), layers, Painted::decode)
 }
 
 /// The box around the cells that have a tile, if any has.
@@ -232,7 +232,7 @@ impl Lowering<'_> {
                 decoded.and_then(|own| place_tiles(own, layer, palette, grid, &mut found));
             (found.ok(collides), found)
         };
-        let placed = self.library.map(decoded.into_iter().zip(layers), place);
+        let placed = self.library.map(tiles, decoded.into_iter().zip(layers), place);
         for ((collides, found), def) in placed.into_iter().zip(&mut self.layers) {
             self.problems.extend(found);
             def.has_shapes |= collides == Some(true);
