@@ -260,3 +260,27 @@ fn a_file_property_that_names_a_folder_says_so() {
     sandbox.run("check map.tmx").ok().says(&[r#"field "songs": file "music" is a folder"#]);
     sandbox.run("export map.tmx out").fails_with(&[r#""music" is a folder"#]);
 }
+
+#[test]
+fn alike_objects_each_get_their_own_warning_and_only_what_they_inherit() {
+    let sandbox = sandbox();
+    let size = |value: &str| {
+        format!(r#"<properties><property name="size" type="int" value="{value}"/></properties>"#)
+    };
+    super::write_sheet(&sandbox, "", &format!(r#"<tile id="1">{}</tile>"#, size("1")));
+    sandbox.write("big.tx", format!("<template><object>{}</object></template>", size("2")));
+    let objects = r#"<object id="1" gid="1"/><object id="2" gid="2"/><object id="3" gid="1"/>
+        <object id="4"/><object id="5" template="big.tx"/><object id="6" type="Object"/>"#;
+    assert_eq!(
+        object_fields(
+            &sandbox,
+            json!([class("Object", "object", json!([int("size", 3)]))]),
+            objects
+        ),
+        json!([{}, {"size": 1}, {}, {}, {"size": 2}, {"size": 3}])
+    );
+
+    let wrong = [1, 2].map(|id| format!(r#"<object id="{id}">{}</object>"#, size("many")));
+    sandbox.write("map.tmx", map(1, 1, &object_layer(&wrong.concat())));
+    sandbox.build("map.tmx", "").ok().says(&["object 1 at", "object 2 at"]);
+}

@@ -173,3 +173,34 @@ fn each_frame_is_fitted_to_its_tile() {
         assert_eq!((rows("--time 0").len(), rows("--time 0.15")), (8, vec![3, 4]));
     }
 }
+
+#[test]
+fn a_full_layer_keeps_each_tile_in_its_cell_with_any_number_of_tilesets() {
+    // Past 64 tilesets, a map's own tile numbers no longer fit the compact form of a full layer.
+    for (tilesets, order) in [(3, "right-down"), (3, "left-up"), (70, "right-down")] {
+        let sandbox = sandbox();
+        let more = (1..tilesets).map(|number| {
+            let (first, sheet) =
+                (1 + 16 * number, SHEET.replace("name=\"", &format!("name=\"{number}")));
+            format!(r#"<tileset firstgid="{first}" {sheet}>{}</tileset>"#, super::SHEET_IMAGE)
+        });
+        // Every seventh cell is empty.
+        let gids =
+            Vec::from_iter((0..37 * 19).map(|at| (at * 5 % (16 * tilesets) + 1) * (at % 7).min(1)));
+        let csv = Vec::from_iter(gids.iter().map(u32::to_string)).join(",");
+        let map = map(37, 19, &(more.collect::<String>() + &tile_layer(&csv)));
+        level(&sandbox, &map.replace("<map ", &format!(r#"<map renderorder="{order}" "#)));
+        let level = levelpack::Pack::read(sandbox.path("out.lpk")).unwrap().first_level().unwrap();
+        for (at, &gid) in (0..).zip(&gids) {
+            let tiles =
+                level.layer("Tiles").unwrap().tiles_at(levelpack::Cell::new(at % 37, at / 37));
+            let found =
+                tiles.map(|tile| 1 + 16 * tile.data().unwrap().tileset().uid() as u32 + tile.id());
+            assert_eq!(
+                Vec::from_iter(found),
+                Vec::from_iter((gid > 0).then_some(gid)),
+                "cell {at}"
+            );
+        }
+    }
+}

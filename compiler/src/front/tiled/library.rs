@@ -125,8 +125,9 @@ impl<'a> Library<'a> {
         })
     }
 
-    /// Works on so many cells. That is done in parallel if they are many, except for a map that is drawn as an image. A thread that waited there
-    /// could take up another map, which would wait for the tileset that the thread is loading.
+    /// Works in parallel if there are many cells, except for a map that is drawn as an image. A thread
+    /// that waited there could take up another map, which would wait for the tileset that the thread
+    /// is loading.
     pub(super) fn map<T: Send, R: Send>(
         &self,
         cells: u64,
