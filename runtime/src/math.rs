@@ -108,13 +108,13 @@ impl Vec2 {
         self.x * other.x + self.y * other.y
     }
 
-    /// The smaller of each component.
+    /// The smaller of each component. Where either is NaN, the result has this one's.
     #[inline]
     pub fn min(self, other: Self) -> Self {
         Self::new(lesser(self.x, other.x), lesser(self.y, other.y))
     }
 
-    /// The larger of each component.
+    /// The larger of each component. Where either is NaN, the result has this one's.
     #[inline]
     pub fn max(self, other: Self) -> Self {
         Self::new(greater(self.x, other.x), greater(self.y, other.y))

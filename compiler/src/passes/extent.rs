@@ -26,10 +26,7 @@ impl Extent {
 
     #[inline]
     pub(super) fn union(self, other: Self) -> Self {
-        let less = |a: f32, b: f32| if a < b { a } else { b };
-        let more = |a: f32, b: f32| if a > b { a } else { b };
-        let min = Vec2::new(less(self.min.x, other.min.x), less(self.min.y, other.min.y));
-        Self { min, max: Vec2::new(more(self.max.x, other.max.x), more(self.max.y, other.max.y)) }
+        Self { min: other.min.min(self.min), max: other.max.max(self.max) }
     }
 
     #[inline]

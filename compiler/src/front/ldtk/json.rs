@@ -283,9 +283,28 @@ pub(super) struct SparseCell {
     pub(super) v: i32,
 }
 
+/// Kept small, because all the tiles of a file are held beside its text.
 #[derive(Deserialize)]
+#[serde(from = "WrittenTile")]
 #[cfg_attr(test, derive(Clone, Debug, PartialEq))]
 pub(super) struct Tile {
+    pub(super) px: [f32; 2],
+    pub(super) which: Which,
+    pub(super) flips: u8,
+    pub(super) alpha: u8,
+}
+
+#[derive(Clone, Copy)]
+#[cfg_attr(test, derive(Debug, PartialEq))]
+pub(super) enum Which {
+    Id(i32),
+    /// Old files give only the pixel of the tileset's image.
+    At([i32; 2]),
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "a tile")]
+pub(super) struct WrittenTile {
     pub(super) px: [f32; 2],
     #[serde(default)]
     pub(super) src: [i32; 2],
@@ -294,6 +313,14 @@ pub(super) struct Tile {
     pub(super) t: Option<i32>,
     #[serde(default = "opaque")]
     pub(super) a: f32,
+}
+
+impl From<WrittenTile> for Tile {
+    #[inline]
+    fn from(WrittenTile { px, src, f, t, a }: WrittenTile) -> Self {
+        let which = if let Some(id) = t { Which::Id(id) } else { Which::At(src) };
+        Self { px, which, flips: f & 3, alpha: (a * 255.0 + 0.5) as u8 }
+    }
 }
 
 fn opaque() -> f32 {

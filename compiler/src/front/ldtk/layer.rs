@@ -80,11 +80,18 @@ impl Lowering<'_> {
         let mut lost = Vec::new();
         for tile in tiles {
             let position = Vec2::from(tile.px) + layer.offset;
-            let id = tile.t.unwrap_or_else(|| id_at(tileset, tile.src));
+            let id = match tile.which {
+                json::Which::Id(id) => id,
+                json::Which::At(pixel) => id_at(tileset, pixel),
+            };
             let number = id.try_into().ok().and_then(|id| tileset.number(id));
             if let Some(number) = number {
-                let alpha = (tile.a * 255.0 + 0.5) as u8;
-                lowered.push(Tile { position, number, style: (tile.f & 3).into(), alpha });
+                lowered.push(Tile {
+                    position,
+                    number,
+                    style: tile.flips.into(),
+                    alpha: tile.alpha,
+                });
             }
             if number.is_none() || !tileset.has_tile(id.cast_unsigned()) {
                 lost.push((id, layer.lattice.cell_at(position)));

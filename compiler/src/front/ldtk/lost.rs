@@ -18,7 +18,11 @@ pub(super) fn tile_ends<'a>(
     for layer in levels.flat_map(|level| level.layer_instances.iter().flatten()) {
         let of_definition =
             || defs.iter().find(|def| def.uid == layer.layer_def_uid)?.tileset_uid();
-        let ids = layer.grid_tiles.iter().chain(&layer.auto_layer_tiles).filter_map(|tile| tile.t);
+        let tiles = layer.grid_tiles.iter().chain(&layer.auto_layer_tiles);
+        let ids = tiles.filter_map(|tile| match tile.which {
+            json::Which::Id(id) => Some(id),
+            json::Which::At(_) => None,
+        });
         if let Some(uid) = layer.tileset_uid.or_else(of_definition)
             && let Some(Ok(last)) = ids.max().map(u32::try_from)
         {

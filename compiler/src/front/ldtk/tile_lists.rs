@@ -5,7 +5,7 @@
 
 use serde::de::DeserializeOwned;
 
-use super::json::{Layer, Level, Project, Tile};
+use super::json::{Layer, Level, Project, Tile, WrittenTile};
 use crate::diagnostic::{Diagnostic, Place};
 use crate::files;
 
@@ -114,7 +114,7 @@ impl Scanner<'_> {
             Some(())
         })?;
         let [x, y] = px?;
-        Some(Tile { px: [x as f32, y as f32], src, f, t, a })
+        Some(Tile::from(WrittenTile { px: [x as f32, y as f32], src, f, t, a }))
     }
 
     #[inline(always)]
