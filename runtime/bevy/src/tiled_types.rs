@@ -2,10 +2,10 @@
 
 use std::any::TypeId;
 use std::borrow::Cow;
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use bevy::asset::ReflectHandle;
+use bevy::platform::collections::HashSet;
 use bevy::prelude::*;
 use bevy::reflect::enums::EnumInfo;
 use bevy::reflect::{ReflectRef, TypeInfo, TypeRegistry};
@@ -25,7 +25,8 @@ use crate::script::members::{self, Member};
 /// App::new().add_plugins(ExportTiledTypes::to("types.json").with::<Visibility>());
 /// ```
 ///
-/// A field of a type that Tiled cannot edit is left out, and keeps its default.
+/// A field of a type that Tiled cannot edit is left out, and keeps its default. A `Vec`, a set or a map
+/// needs Tiled 1.12.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct ExportTiledTypes {
@@ -47,7 +48,8 @@ impl ExportTiledTypes {
 
     fn write(&self, world: &World) -> std::io::Result<()> {
         let game = GameTypes::of(world);
-        let mut exporter = Exporter { types: &game.registry.read(), made: BTreeMap::new() };
+        let mut exporter =
+            Exporter { types: &game.registry.read(), begun: default(), made: Vec::new() };
         game.own().chain(self.of_libraries.iter().copied()).for_each(|id| exporter.add_root(id));
         let numbered = exporter.made.into_iter().zip(1..).map(|((name, mut made), id)| {
             (made["name"], made["id"]) = (json!(name), json!(id));
@@ -75,14 +77,18 @@ impl Plugin for ExportTiledTypes {
 
 struct Exporter<'a> {
     types: &'a TypeRegistry,
-    /// Each class and enum by its name.
-    made: BTreeMap<String, Value>,
+    begun: HashSet<TypeId>,
+    /// The classes and enums with their names. Each follows those that it holds, because Tiled reads
+    /// them in order, and may need those to understand a member's value.
+    made: Vec<(String, Value)>,
 }
 
 impl Exporter<'_> {
     fn add_root(&mut self, id: TypeId) {
         let Some(mut typed) = self.typed(id, None) else { return };
-        if let Some(info) = self.types.get_type_info(id).filter(|_| typed["type"] != "class") {
+        if let Some(info) = self.types.get_type_info(id).filter(|_| typed["type"] != "class")
+            && self.begun.insert(id)
+        {
             typed["name"] = json!(members::ONLY);
             self.add_class(info.type_path().to_owned(), vec![typed]);
         }
@@ -104,9 +110,8 @@ impl Exporter<'_> {
         if matches!(info, TypeInfo::Opaque(_)) {
             return None;
         }
-        if !self.made.contains_key(name) {
-            // The name is taken first, as a type may hold itself.
-            self.made.insert(name.to_owned(), Value::Null);
+        // A type may hold itself.
+        if self.begun.insert(id) {
             let members = self.members(info, usual);
             self.add_class(name.to_owned(), members);
         }
@@ -157,7 +162,7 @@ impl Exporter<'_> {
             json!({"name": members::VARIANT, "type": "string", "propertyType": choice, "value": current}),
         ];
         let listed = json!({"type": "enum", "storageType": "string", "values": names, "valuesAsFlags": false});
-        self.made.insert(choice, listed);
+        self.add(choice, listed);
         for variant in info.iter().filter(|variant| !members::of_variant(variant).is_empty()) {
             let class = format!("{path}::{}", variant.name());
             let usual = self.named(members::of_variant(variant), None);
@@ -182,7 +187,13 @@ impl Exporter<'_> {
     }
 
     fn add_class(&mut self, name: String, members: Vec<Value>) {
-        self.made.insert(name, json!({"type": "class", "useAs": ["property"], "members": members}));
+        self.add(name, json!({"type": "class", "useAs": ["property"], "members": members}));
+    }
+
+    fn add(&mut self, name: String, made: Value) {
+        if self.made.iter().all(|(known, _)| *known != name) {
+            self.made.push((name, made));
+        }
     }
 }
 

@@ -152,6 +152,20 @@ fn maps_layers_tiles_and_objects_get_the_components_that_their_properties_name()
 }
 
 #[test]
+fn each_exported_type_follows_those_that_it_holds() {
+    let (exported, mut known, mut held) = (exported(), Vec::new(), 0);
+    for own in exported.as_array().unwrap() {
+        let members = own["members"].as_array().into_iter().flatten();
+        for name in members.filter_map(|member| member.get("propertyType")) {
+            assert!(known.contains(&name), "{} comes before {name}", own["name"]);
+            held += 1;
+        }
+        known.push(&own["name"]);
+    }
+    assert!(held > 5);
+}
+
+#[test]
 fn exported_types_carry_the_games_defaults_and_read_back() {
     let project = json!({"propertyTypes": exported()}).to_string();
     let spawned = |members: &str| {
