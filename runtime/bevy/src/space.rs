@@ -1,9 +1,7 @@
 //! Between the pack's pixels, y down, and Bevy's space, y up.
 
 use bevy::prelude::*;
-use levelpack::{Cell, Layer, Level, Units};
-
-const UNITS: Units = Units::y_up(1.0);
+use levelpack::{Cell, Layer, Level};
 
 /// Converts a value of the pack to Bevy's type for it, with y up. A point in a level's pixels
 /// becomes one relative to the [`LevelNode`](crate::LevelNode), as its entities' transforms are.
@@ -56,7 +54,7 @@ pub(crate) fn set_z(world: &mut World, entity: Entity, z: f32) {
 }
 
 pub(crate) fn to_pixels(point: Vec2) -> levelpack::Vec2 {
-    UNITS.to_pixels(levelpack::Vec2::new(point.x, point.y))
+    levelpack::Vec2::new(point.x, -point.y)
 }
 
 /// A point of Bevy's world space in the pixels of a level or a world that lies at `frame`.
@@ -78,8 +76,8 @@ pub(crate) fn global_transform(world: &World, entity: Entity) -> Option<GlobalTr
     Some(parent.unwrap_or_default() * own)
 }
 
-/// What an edit added to the level pixels of all that it left alone. A level that moved and kept its
-/// size took its content along.
+/// How far a level's content has shifted in it, because the designer resized the level up or to the
+/// left. A level that only moved took its content along.
 pub(crate) fn growth(old: &Level, new: &Level) -> levelpack::Vec2 {
     let is_resized = old.id() == new.id() && old.size() != new.size();
     if is_resized { old.position() - new.position() } else { levelpack::Vec2::ZERO }

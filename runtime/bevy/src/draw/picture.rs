@@ -94,7 +94,8 @@ fn give(entity: &mut EntityWorldMut, new: GivenSprite, old: Option<GivenSprite>)
         return;
     }
     fn follow<T: PartialEq + Clone>(own: &mut T, old: &T, new: &T, is_first: bool) {
-        if if is_first { own == old } else { old != new } {
+        let takes_new = if is_first { own == old } else { old != new };
+        if takes_new {
             own.clone_from(new);
         }
     }

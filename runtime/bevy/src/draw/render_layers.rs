@@ -5,8 +5,8 @@ use bevy::prelude::*;
 
 use crate::{LayerNode, LevelNode, Levels};
 
-/// Marks what takes the `RenderLayers` of its nearest ancestor that has any. It holds the copy that it
-/// was given, to tell that from layers that the game has set.
+/// Marks an entity that inherits `RenderLayers` from its nearest ancestor with any. It holds the
+/// inherited copy, to tell that from layers that the game has set.
 #[derive(Component, Default)]
 pub(crate) struct InheritsLayers(Option<RenderLayers>);
 

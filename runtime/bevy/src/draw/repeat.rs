@@ -16,7 +16,7 @@ pub(super) struct Copies {
     made_for: Option<(Affine, levelpack::Rect)>,
 }
 
-/// Has the meshes made again in this frame.
+/// Marks the meshes as stale, so that they are made again in this frame.
 pub(super) fn draw(world: &mut World, layer: Entity) {
     if let Ok(mut layer) = world.get_entity_mut(layer) {
         layer.entry::<Copies>().or_default().into_mut().made_for = None;

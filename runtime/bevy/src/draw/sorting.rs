@@ -188,7 +188,7 @@ impl Sorter<'_, '_> {
         };
         let is_above =
             |member: &Member| self.parents.iter_ancestors(entity).any(|it| it == member.layer);
-        // Of equals, the last is the greatest.
+        // Among equals, `max_by_key` picks the last.
         let named =
             bands.layers.iter().filter(has_name).max_by_key(|it| (is_above(it), it.has_tiles));
         named.or_else(|| bands.layers.iter().max_by_key(|it| it.has_tiles)).copied()

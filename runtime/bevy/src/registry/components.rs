@@ -59,7 +59,7 @@ impl GameTypes {
     }
 
     /// The path of a library's component of this name, if the game seems to have none of its own.
-    /// That is how a game looks whose crate was taken for a library.
+    /// The game's crate may then have been taken for a library.
     pub(crate) fn passed_over(&self, name: &str) -> Option<&'static str> {
         let candidates =
             self.of_libraries.iter().filter(|it| it.is_component && self.own.is_empty());

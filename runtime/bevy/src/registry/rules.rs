@@ -59,7 +59,7 @@ impl Rules {
         all_tiles(definitions).any(|tile| self.has_component_in(tile.fields()))
     }
 
-    /// Logs each registration that the first pack to meet it has nothing for.
+    /// Warns of registrations that match nothing in a pack. Each is checked against one pack only.
     pub(crate) fn check_against(&self, definitions: Definitions) {
         let Registered { entities, layers, cells, .. } = &self.registered;
         check("register_entity", entities, |name| {

@@ -44,9 +44,9 @@ impl Builder<'_> {
             }
         } else if old.and_then(|old| old.level.entity(id)).is_none_or(|it| !is_same_kind(it, data))
         {
-            let name = Name::new(data.label().unwrap_or(data.name()).to_owned());
             let coords = GridCoords::from(data.cell());
-            let parts = (node.clone(), name, coords, visibility(data.is_visible()), GivenZ(z));
+            let parts =
+                (node.clone(), name(data), coords, visibility(data.is_visible()), GivenZ(z));
             let Some(entity) = self.spawn_at(layer, place(data, z), parts) else { return };
             self.state.entities.insert((id, node.open.spot), entity);
             self.new_entities.push(EntitySpawned { entity, id });
@@ -173,7 +173,7 @@ impl Builder<'_> {
             self.insert(entity, visibility(after.is_visible()));
         }
         if before.label() != after.label() {
-            self.insert(entity, Name::new(after.label().unwrap_or(after.name()).to_owned()));
+            self.insert(entity, name(after));
         }
         self.insert(entity, new.clone());
         if self.has::<EditorSprite>(entity) {
@@ -199,13 +199,17 @@ impl Builder<'_> {
     }
 }
 
-/// Whether what was spawned for one can go on standing for the other.
+/// Whether two builds of an entity are alike enough for a reload to keep what it spawned.
 pub(super) fn is_same_kind(a: levelpack::Entity, b: levelpack::Entity) -> bool {
     fn kind(entity: levelpack::Entity<'_>) -> impl PartialEq {
         let rule = entity.definition().map(|definition| definition.rule());
         (entity.name(), rule, entity.layer().map(|layer| layer.name()))
     }
     kind(a) == kind(b)
+}
+
+fn name(entity: levelpack::Entity) -> Name {
+    Name::new(entity.label().unwrap_or(entity.name()).to_owned())
 }
 
 fn place(entity: levelpack::Entity, z: f32) -> Transform {

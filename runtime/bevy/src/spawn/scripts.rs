@@ -56,7 +56,7 @@ impl Subject {
 }
 
 impl Builder<'_> {
-    /// Has reference fields pointed at what has arrived, and away from what has gone.
+    /// Marks each entity that has a reference for an update, as its target may have come or gone.
     pub(super) fn mark_references(&mut self) {
         let mut referring = self.world.query_filtered::<Entity, With<Refers>>();
         self.unscripted.extend(referring.iter(self.world));
