@@ -35,9 +35,16 @@ fn part_in([first, last]: [Cell; 2], square: Cell) -> u64 {
 
 /// The cells whose bits are set in some squares, row by row.
 fn listed(squares: impl Iterator<Item = (Cell, u64)>) -> Vec<Cell> {
-    let cells = squares.flat_map(|(square, bits)| cells_of(square, bits));
-    let mut cells: Vec<_> = cells.map(|(_, cell)| cell).collect();
-    cells.sort_unstable_by_key(|cell| (cell.y, cell.x));
+    let (mut squares, mut cells) = (Vec::from_iter(squares), Vec::new());
+    squares.sort_unstable_by_key(|(square, _)| (square.y, square.x));
+    cells.reserve(squares.iter().map(|(_, bits)| bits.count_ones() as usize).sum());
+    for band in squares.chunk_by(|a, b| a.0.y == b.0.y) {
+        for row in (0..8).map(|row| 0xff << (8 * row)) {
+            for &(square, bits) in band {
+                cells.extend(cells_of(square, bits & row).map(|(_, cell)| cell));
+            }
+        }
+    }
     cells
 }
 

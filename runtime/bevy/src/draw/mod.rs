@@ -88,10 +88,7 @@ pub(crate) fn draw_layer(
     match style {
         Style::Repeating => repeat::draw(world, entity),
         Style::Rows => rows::draw(world, entity, node, !is_same()),
-        Style::Sections => {
-            let is_same = is_same();
-            sections::draw(world, entity, node, |_| !is_same);
-        }
+        Style::Sections => sections::draw(world, entity, node, !is_same()),
     }
 }
 
@@ -100,9 +97,7 @@ pub(crate) fn draw_edits(world: &mut World, layer: Entity, node: &LayerNode, edi
     match Style::of(node.get()) {
         Style::Repeating => repeat::draw(world, layer),
         Style::Rows => rows::draw(world, layer, node, false),
-        Style::Sections => {
-            sections::draw(world, layer, node, |key| edited.binary_search(&key).is_ok())
-        }
+        Style::Sections => sections::draw_edits(world, layer, node, edited),
     }
 }
 

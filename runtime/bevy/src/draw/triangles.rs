@@ -10,6 +10,8 @@ use super::animation::Timing;
 use crate::ToBevy;
 
 const TWO_TRIANGLES: [u32; 6] = [0, 2, 1, 0, 3, 2];
+/// A mesh starts with room for a chunk, as growing from nothing takes a quarter of its time.
+const FIRST_QUADS: usize = 128;
 /// The z of an animation's later frames, which no camera reaches. Our vertex shader ignores it. A
 /// material with another vertex shader therefore shows the first frame alone.
 const OUT_OF_SIGHT: f32 = -1e30;
@@ -30,8 +32,8 @@ pub(super) struct Triangles {
 impl Triangles {
     pub(super) fn new() -> Self {
         Self {
-            positions: Vec::new(),
-            uvs: Vec::new(),
+            positions: Vec::with_capacity(4 * FIRST_QUADS),
+            uvs: Vec::with_capacity(4 * FIRST_QUADS),
             colors: Vec::new(),
             timings: Vec::new(),
             tint: (levelpack::Color::WHITE, [1.0; 4]),
@@ -62,6 +64,10 @@ impl Triangles {
 
     pub(super) fn finish(mut self) -> (Mesh, Aabb) {
         let quads = self.positions.len() / 4;
+        if quads < FIRST_QUADS {
+            self.positions.shrink_to_fit();
+            self.uvs.shrink_to_fit();
+        }
         // A mesh that changes is made again from the pack, so the main world need not keep it.
         let mut mesh = Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::RENDER_WORLD)
             .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, self.positions)

@@ -11,16 +11,7 @@ use crate::{CellNode, CellsChanged, KeptEdits, LayerNode, LevelNode};
 
 impl Builder<'_> {
     pub(super) fn show_edits(&mut self) {
-        let is_edited =
-            |level| self.world.get::<LevelNode>(level).is_some_and(|it| it.edited.is_some());
-        let edited: Vec<_> = self
-            .state
-            .levels
-            .iter()
-            .map(|(&key, &level)| (key, level))
-            .filter(|it| is_edited(it.1))
-            .collect();
-        for (key, level) in edited {
+        for (key, level) in Vec::from_iter(self.state.edited(self.world)) {
             self.show_edits_of(key, level);
         }
     }
@@ -96,7 +87,7 @@ impl Builder<'_> {
         }
     }
 
-    /// Cells that kept the level as it was would each keep a copy of its earlier edits in memory.
+    /// Gives every cell the edited level. Otherwise each could keep an older copy of it in memory.
     fn share_with_cells(&mut self, layer: Entity, node: &LayerNode) {
         let cells = self.world.get::<CellEntities>(layer).into_iter().flat_map(|it| it.0.values());
         for cell in cells.map(|&(cell, _)| cell).collect::<Vec<_>>() {

@@ -49,7 +49,7 @@ pub(crate) struct Spawned {
     rules: Option<Arc<Rules>>,
     /// Whether any tile has a property that is a component. Finding out means reading every tile.
     has_component_on_a_tile: Option<bool>,
-    /// Until it has, every room is joined with its neighbours as the pack says.
+    /// Whether any level has been edited. Until then, rooms are joined as the pack says.
     has_had_edits: bool,
     warnings: Warnings,
 }
@@ -86,14 +86,17 @@ impl Spawned {
         self.entity((id, from)).or_else(|| self.keys(id).find_map(|key| self.entity(key)))
     }
 
-    /// Whether there is nothing to do, as in most frames.
+    /// Whether the levels that are wanted are those that are there, as in most frames.
     fn is_settled(&self, world: &World, request: &Levels, newest: &LevelPack) -> bool {
         self.source.as_ref().is_some_and(|it| it.request == *request && it.newest.is(newest))
             && !matches!(request.extent, Extent::Near { .. })
-            && self
-                .levels
-                .values()
-                .all(|&level| world.get::<LevelNode>(level).is_some_and(|it| it.edited.is_none()))
+            && self.levels.values().all(|&level| world.get::<LevelNode>(level).is_some())
+    }
+
+    /// The levels with edits that their children do not show yet.
+    fn edited<'a>(&'a self, world: &'a World) -> impl Iterator<Item = (Key, Entity)> {
+        let is_edited = |level| world.get::<LevelNode>(level).is_some_and(|it| it.edited.is_some());
+        self.levels.iter().map(|(&key, &level)| (key, level)).filter(move |it| is_edited(it.1))
     }
 
     fn despawn(self, world: &mut World) {
@@ -136,7 +139,9 @@ pub(crate) fn update_roots(world: &mut World, roots: &mut QueryState<Entity, Wit
 fn update_root(world: &mut World, root: Entity) -> Option<bool> {
     let request = world.get::<Levels>(root)?;
     let newest = world.resource::<Assets<LevelPack>>().get(&request.pack)?;
-    if world.get::<Spawned>(root)?.is_settled(world, request, newest) {
+    let state = world.get::<Spawned>(root)?;
+    let is_settled = state.is_settled(world, request, newest);
+    if is_settled && state.edited(world).next().is_none() {
         return None;
     }
     let (request, newest) = (request.clone(), newest.clone());
@@ -170,7 +175,7 @@ fn update_root(world: &mut World, root: Entity) -> Option<bool> {
     };
     builder.show_edits();
     let changes = is_replaced.then(|| builder.reload(&newest)).flatten();
-    if builder.stream(changes.is_some()) || changes.is_some() {
+    if !is_settled && (builder.stream(changes.is_some()) || changes.is_some()) {
         builder.furnish_new_entities();
         builder.mark_references();
     }

@@ -1,5 +1,6 @@
 //! Tiles and values that change in play.
 
+use bevy::mesh::VertexAttributeValues;
 use bevy::prelude::*;
 use bevy_levelpack::prelude::*;
 use levelpack::Cell;
@@ -16,6 +17,20 @@ fn state(game: &mut Game) -> (usize, bool, u32, usize) {
     let is_drawn = quads.iter().any(|quad| quad.contains(CRATE));
     let value = game.lookup(|lookup| lookup.grid_value("Collisions", CRATE));
     (quads.len(), is_drawn, value, game.children(game.at("Meadow/Collision")).len())
+}
+
+/// A layer's quads by their places, and each stack from the back. Each has a corner of its picture.
+fn picture(game: &Game, layer: Entity) -> Vec<(Rect, [f32; 2])> {
+    let (mut meshes, mut quads) = (game.children(layer), Vec::new());
+    let z = |&mesh: &Entity| game.get::<Transform>(mesh).translation.z;
+    meshes.sort_by(|a, b| z(a).total_cmp(&z(b)));
+    for mesh in meshes {
+        let uvs = game.mesh(mesh).attribute(Mesh::ATTRIBUTE_UV_0);
+        let Some(VertexAttributeValues::Float32x2(uvs)) = uvs else { panic!("no UVs") };
+        quads.extend(game.quads_of(mesh).into_iter().zip(uvs.iter().copied().step_by(4)));
+    }
+    quads.sort_by_key(|(rect, _)| rect.min.as_ivec2().to_array());
+    quads
 }
 
 fn leave_and_return(game: &mut Game) {
@@ -100,13 +115,39 @@ fn tiles_are_set_swapped_hidden_and_restored_and_other_layers_keep_their_meshes(
 fn a_layer_can_lose_every_tile_and_get_them_back() {
     let mut game = Game::meadow(example());
     let (meadow, walls) = (game.at("Meadow"), game.at("Meadow/Walls"));
-    let (before, all) = (game.quads(walls), [Cell::new(0, 0), Cell::new(99, 99)]);
+    let (before, all) = (picture(&game, walls), [Cell::new(0, 0), Cell::new(99, 99)]);
     game.get_mut::<LevelNode>(meadow).get_mut().fill("Walls", all, |_| Edit::Hide).unwrap();
     game.update();
     assert_eq!(game.children(walls), []);
     game.get_mut::<LevelNode>(meadow).get_mut().undo_all();
     game.update();
-    assert_eq!(game.quads(walls), before);
+    assert_eq!(picture(&game, walls), before);
+}
+
+#[test]
+fn further_edits_make_only_the_meshes_near_them_again() {
+    let mut game = Game::meadow(example());
+    let (root, meadow, layer) = (game.root, game.at("Meadow"), game.at("Meadow/Collisions"));
+    game.world_mut().entity_mut(root).insert(KeptEdits::default());
+    let meshes = |game: &Game| {
+        Vec::from_iter(game.children(layer).into_iter().map(|it| game.get::<Mesh2d>(it).id()))
+    };
+    game.edit("Collisions", CRATE, Edit::Value(0));
+    let before = meshes(&game);
+    game.edit("Collisions", CRATE, Edit::Value(1));
+    let kept = meshes(&game).iter().filter(|mesh| before.contains(mesh)).count();
+    assert!(kept >= 3 && kept < meshes(&game).len(), "{kept} of {}", before.len());
+
+    // They still show what a level does that is spawned with the same edits.
+    for step in 0..200 {
+        let (cell, value) = (Cell::new(step * 7 % 50, step * 5 % 17), u32::from(step % 3 > 0));
+        let mut level = game.get_mut::<LevelNode>(meadow);
+        level.get_mut().edit("Collisions", cell, Edit::Value(value)).unwrap();
+        game.update();
+    }
+    let edited = picture(&game, layer);
+    leave_and_return(&mut game);
+    assert_eq!(edited, picture(&game, game.at("Meadow/Collisions")));
 }
 
 #[test]
