@@ -26,6 +26,9 @@ pub fn fewest_rectangles(cells: &Cells) -> Vec<CellRect> {
 /// Cuts along the vertical members of a largest set of chords that do not meet.
 fn cut_vertical_chords(openings: &mut Openings, reflex_corners: &[usize]) {
     let chords = Chords::find(openings, reflex_corners);
+    if chords.vertical.is_empty() {
+        return;
+    }
     let chosen = largest_independent_set(&chords.crossings(openings.stride()));
     for (chord, _) in chords.vertical.iter().zip(chosen).filter(|&(_, is_chosen)| is_chosen) {
         openings.cut(chord.start, openings.downward());
