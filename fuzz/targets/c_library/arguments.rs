@@ -71,13 +71,18 @@ impl Program<'_> {
         Cell::new(self.number() as i32, self.number() as i32)
     }
 
+    /// Counts from the end, so that a small byte gives what the last call found.
+    fn recent(&mut self, count: usize) -> usize {
+        count - 1 - self.below(count)
+    }
+
     pub fn id(&mut self) -> lp_id {
-        let place = self.below(self.ids.len());
+        let place = self.recent(self.ids.len());
         self.ids[place]
     }
 
     pub fn name(&mut self) -> *const c_char {
-        let place = self.below(self.names.len());
+        let place = self.recent(self.names.len());
         self.array(self.names[place].clone().into_bytes_with_nul()).cast()
     }
 
