@@ -62,9 +62,8 @@ pub fn open_debug(inputs: &Inputs, board: &mut Board) {
     board.times("", numbers(&printed), "ldtk2, debug", Goal::Faster(100.0));
 }
 
-/// Both are whole processes with no previous output.
-pub fn build_script(inputs: &Inputs, board: &mut Board) {
-    let project = inputs.ldtk(1, false);
+/// A game with the manifest that the manual recommends, whose build script compiles `project`.
+fn recommended_game(inputs: &Inputs, name: &str, project: &Path) -> PathBuf {
     let page = fs::read_to_string(repository().join("docs/getting-started.md")).unwrap();
     let manifest = page.split("```toml").nth(1).unwrap().split("```").next().unwrap();
     let manifest = manifest
@@ -73,8 +72,13 @@ pub fn build_script(inputs: &Inputs, board: &mut Board) {
     let script = format!(
         "fn main() -> Result<(), levelpack_compiler::Error> {{ levelpack_compiler::build({project:?}) }}"
     );
-    let game =
-        new_crate(inputs, "build-script", &manifest, &[("build.rs", &script), ("src/lib.rs", "")]);
+    new_crate(inputs, name, &manifest, &[("build.rs", &script), ("src/lib.rs", "")])
+}
+
+/// Both are whole processes with no previous output.
+pub fn build_script(inputs: &Inputs, board: &mut Board) {
+    let project = inputs.ldtk(1, false);
+    let game = recommended_game(inputs, "build-script", &project);
     let messages = output_of(&mut cargo(&game, &kept_target(), "build --message-format json"));
     let mut messages =
         messages.lines().map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap());
@@ -100,29 +104,23 @@ pub fn build_script(inputs: &Inputs, board: &mut Board) {
     board.times("", times, "levelpack build", Goal::AtMost(3.0));
 }
 
+/// Ours also builds the runtime for the game, and runs the script.
 pub fn clean_build(inputs: &Inputs, board: &mut Board) {
-    let build = |name: &str, dependencies: &str| {
-        let files = [("build.rs", "fn main() {}"), ("src/lib.rs", "")];
-        let game =
-            new_crate(inputs, name, &format!("[build-dependencies]\n{dependencies}"), &files);
+    let ours = recommended_game(inputs, "clean-ours", &inputs.ldtk(1, false));
+    let manifest = r#"
+        [build-dependencies]
+        ldtk2 = "0.8"
+        image = { version = "0.25", default-features = false, features = ["png"] }"#;
+    let files = [("build.rs", "fn main() {}"), ("src/lib.rs", "")];
+    let theirs = new_crate(inputs, "clean-peer", manifest, &files);
+    let build = |game: &Path| {
         let target = game.join("target");
         let _ = fs::remove_dir_all(&target);
-        output_of(&mut cargo(&game, &target, "fetch"));
-        time(|| output_of(&mut cargo(&game, &target, "build --offline")))
+        output_of(&mut cargo(game, &target, "fetch"));
+        time(|| output_of(&mut cargo(game, &target, "build --offline")))
     };
-    let ours = || {
-        build(
-            "clean-ours",
-            r#"levelpack-compiler = { {compiler}, default-features = false, features = ["ldtk"] }"#,
-        )
-    };
-    let theirs = || {
-        build(
-            "clean-peer",
-            "ldtk2 = \"0.8\"\nimage = { version = \"0.25\", default-features = false, features = [\"png\"] }",
-        )
-    };
-    board.times("", side_by_side(3, ours, theirs), "ldtk2 and image", Goal::AtMost(1.5));
+    let times = side_by_side(3, || build(&ours), || build(&theirs));
+    board.times("", times, "ldtk2 and image", Goal::AtMost(1.5));
 }
 
 /// `WASM_RUSTC` may name a compiler that has the wasm target, if the usual one has not.
