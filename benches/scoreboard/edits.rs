@@ -15,7 +15,13 @@ const LAYER: &str = "Collisions";
 fn sample(inputs: &Inputs) -> (Pack<'static>, String, impl Fn() -> f64) {
     let project = inputs.ldtk(1, false);
     let (text, pack) = (std::fs::read_to_string(&project).unwrap(), built(&project));
-    let parse = move || time_to_get(|| ldtk2::Ldtk::from_str(&text).unwrap());
+    let parse = move || {
+        let seconds = time_to_get(|| ldtk2::Ldtk::from_str(&text).unwrap());
+        // glibc puts off freeing the project's small blocks until the next large allocation. That
+        // takes half a millisecond, which belongs on neither clock.
+        black_box(Vec::<u8>::with_capacity(1 << 16));
+        seconds
+    };
     (Pack::read(&pack).unwrap(), largest_level(&pack), parse)
 }
 
