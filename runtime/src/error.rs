@@ -53,11 +53,8 @@ pub struct WantedLevel(Wanted);
 enum Wanted {
     #[default]
     Any,
-    Name {
-        start: [u8; NAME_BYTES],
-        len: u8,
-        is_cut: bool,
-    },
+    /// `len` stops at 255.
+    Name { start: [u8; NAME_BYTES], len: u8 },
     Id(Id),
 }
 
@@ -66,9 +63,9 @@ const NAME_BYTES: usize = 37;
 
 impl From<&str> for WantedLevel {
     fn from(name: &str) -> Self {
-        let (mut start, len) = ([0; NAME_BYTES], name.floor_char_boundary(NAME_BYTES));
+        let mut start = [0; NAME_BYTES];
         start.iter_mut().zip(name.bytes()).for_each(|(kept, byte)| *kept = byte);
-        Self(Wanted::Name { start, len: len as u8, is_cut: len < name.len() })
+        Self(Wanted::Name { start, len: name.len().try_into().unwrap_or(u8::MAX) })
     }
 }
 
@@ -82,9 +79,11 @@ impl fmt::Display for WantedLevel {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.0 {
             Wanted::Any => f.write_str("exists"),
-            Wanted::Name { start, len, is_cut } => {
-                let name = start.get(..len.into()).and_then(|name| str::from_utf8(name).ok());
-                write!(f, "is called \"{}{}\"", name.unwrap_or(""), if is_cut { "..." } else { "" })
+            Wanted::Name { start, len } => {
+                // The cut may have fallen inside a letter.
+                let kept = start.get(..len.into()).unwrap_or(&start).utf8_chunks().next();
+                let more = if usize::from(len) > NAME_BYTES { "..." } else { "" };
+                write!(f, "is called \"{}{more}\"", kept.map_or("", |chunk| chunk.valid()))
             }
             Wanted::Id(id) => write!(f, "has the id {}", id.to_bits()),
         }

@@ -62,7 +62,7 @@ pub(super) struct Sample {
 /// With fewer levels for each one that is sampled, a sample costs more than it saves.
 const FEWEST_TO_SAMPLE: usize = 3;
 /// A sample of fewer bytes misses much of what levels have in common.
-const SMALL_SAMPLE: usize = 1 << 14;
+const SMALL_SAMPLE: usize = 1 << 13;
 
 type Read<'a> = (Arc<Facts>, Body<'a>);
 

@@ -39,7 +39,7 @@ impl Compression {
         match self {
             Self::Off => None,
             // A small segment gains most from a thorough search, and is soon done.
-            Self::Quick => Some(if bytes <= 1 << 14 { 13 } else { 7 }),
+            Self::Quick => Some(if bytes <= 1 << 16 { 13 } else { 7 }),
             Self::At(level) => Some(level),
         }
     }

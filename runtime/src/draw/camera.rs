@@ -14,6 +14,7 @@ pub struct Camera {
 }
 
 impl Camera {
+    /// A place holder, until there is a view.
     pub(super) const UNSET: Self = Self {
         center: Vec2::ZERO,
         half_size: Vec2::ZERO,

@@ -76,6 +76,7 @@ impl<'a> LayerDraws<'a> {
         let level = Rect::at(Vec2::ZERO, self.layer.scope.level.stored.rect.size());
         self.split.clip_to(self.pose.rect(level));
         let Some(seen) = level.intersection(self.camera.bounds()) else {
+            // This is past the only copy, so nothing is drawn.
             self.next_copy.y = 1;
             return;
         };

@@ -41,8 +41,9 @@ impl<'a> Numbers<'a> {
 
     #[inline]
     pub(crate) fn get(self, index: u32) -> Option<u32> {
-        let rest = self.bytes.get((index as usize).wrapping_mul(self.width as usize)..)?;
-        Some(u32::from_le_bytes(*rest.first_chunk()?) & self.mask)
+        let start = (index as usize).wrapping_mul(self.width as usize);
+        let word = self.bytes.get(start..start.wrapping_add(4))?;
+        Some(u32::from_le_bytes(word.try_into().ok()?) & self.mask)
     }
 
     /// Whether the first `len` numbers are there, never fall, and end at `most` or under it.
