@@ -54,7 +54,10 @@ enum Wanted {
     #[default]
     Any,
     /// `len` stops at 255.
-    Name { start: [u8; NAME_BYTES], len: u8 },
+    Name {
+        start: [u8; NAME_BYTES],
+        len: u8,
+    },
     Id(Id),
 }
 

@@ -44,6 +44,7 @@ fn rebuild(sandbox: &Sandbox) -> usize {
     );
     assert!(sandbox.read("out.lpk") == cold.to_bytes());
     assert_eq!(report.diagnostics(), cold.warnings());
+    assert_eq!(report.dependencies(), compiler.check().dependencies());
     report.packs()[0].summary().reused
 }
 

@@ -227,6 +227,16 @@ impl<'a> Files<'a> {
         bytes
     }
 
+    /// Reads a file that the project may turn out to need. If it does, call [`Self::note_needed`].
+    pub(crate) fn peek(&self, path: &SourcePath) -> Option<Vec<u8>> {
+        self.read_given(&self.on_disk(&self.locate(path))).ok()
+    }
+
+    pub(crate) fn note_needed(&self, path: &SourcePath) {
+        let path = self.locate(path);
+        self.touched.lock().expect("no panics").needed.insert(path);
+    }
+
     /// Reads a file that the user named, which is no dependency of the project.
     pub(crate) fn read_given(&self, path: &Path) -> Result<Vec<u8>, Unreadable> {
         self.overlay.get(path).cloned().map_or_else(|| read_file(path), Ok)

@@ -88,6 +88,16 @@ pub(crate) struct LevelFile<'a> {
 type ParseLevel<'a> =
     dyn Fn(&[u8], &Definitions, &mut Problems) -> Option<Level> + Send + Sync + 'a;
 
+impl LevelSource<'_> {
+    /// Its file, if the front end has only named that.
+    pub(crate) fn unread_file(&self) -> Option<&SourcePath> {
+        match self {
+            Self::File(LevelFile { path, content: None, .. }) => Some(path),
+            _ => None,
+        }
+    }
+}
+
 impl LevelFile<'_> {
     /// The key of the level that a file gives, from the two hashes above.
     pub(crate) fn key_of(content: u64, context: u64) -> u64 {

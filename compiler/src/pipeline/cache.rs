@@ -13,6 +13,7 @@ use rustc_hash::FxHashMap;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use crate::files::{Files, SourcePath};
 use crate::hash;
 use crate::memos::Memos;
 use crate::passes::atlas::Atlas;
@@ -87,12 +88,12 @@ mod in_bulk {
 
 /// The key and the checksum of each level's segment, and then of each texture's.
 type Segments = Vec<(Option<u64>, u64)>;
-/// The key of the memo that holds them.
+/// The key of the memo that holds them, and the paths of the levels' files.
 const SEGMENTS: u64 = 0;
 
-pub(super) fn encode(memos: &Memos, segments: &[Keyed]) -> Vec<u8> {
+pub(super) fn encode(memos: &Memos, segments: &[Keyed], level_files: &[SourcePath]) -> Vec<u8> {
     let segments = segments.iter().map(|keyed| (keyed.key, keyed.segment.entry.checksum));
-    memos.keep(SEGMENTS, &Segments::from_iter(segments));
+    memos.keep(SEGMENTS, &(Segments::from_iter(segments), level_files));
     let mut bytes = memos.encode();
     bytes.extend(seal(&bytes));
     bytes
@@ -144,21 +145,36 @@ pub(super) struct Previous {
     keys: Vec<Option<u64>>,
     pub(super) memos: Memos,
     segments: FxHashMap<u64, (levelpack::Segment, u64)>,
+    /// The files that the front end named but did not read.
+    level_files: Vec<SourcePath>,
 }
 
 impl Previous {
     fn load(path: &Path) -> Self {
         let memos = Memos::new(unsealed(&cache_path(path)).unwrap_or_default());
-        let found = memos.recall(SEGMENTS, |segments: Segments| {
+        let found = memos.recall(SEGMENTS, |listed: (Segments, Vec<SourcePath>)| {
             // On Windows, a mapped file is replaced in two steps, with a moment of no pack between.
-            Some((if cfg!(unix) { Pack::map(path) } else { Pack::read(path) }.ok()?, segments))
+            Some((if cfg!(unix) { Pack::map(path) } else { Pack::read(path) }.ok()?, listed))
         });
-        let Some((pack, segments)) = found else { return Self { memos, ..Self::default() } };
+        let Some((pack, (segments, level_files))) = found else {
+            return Self { memos, ..Self::default() };
+        };
         let keys = segments.iter().map(|&(key, _)| key).collect();
         let stored = pack.directory().segments().skip(2).zip(segments);
         let segments =
             stored.filter_map(|(which, (key, checksum))| Some((key?, (which, checksum))));
-        Self { keys, memos, segments: segments.collect(), pack: Some(Arc::new(pack)) }
+        Self { keys, memos, segments: segments.collect(), level_files, pack: Some(Arc::new(pack)) }
+    }
+
+    /// Hashes the files of its levels until `is_wanted` says no. They are likely to be this build's
+    /// levels too, so a thread that would wait for the project to be read can start on them.
+    pub(super) fn hash_ahead(
+        &self,
+        files: &Files,
+        is_wanted: impl Fn() -> bool,
+    ) -> FxHashMap<&SourcePath, u64> {
+        let hash = |path| Some((path, hash::of_bytes(&files.peek(path)?)));
+        self.level_files.iter().take_while(|_| is_wanted()).filter_map(hash).collect()
     }
 
     pub(super) fn bytes(&self) -> Option<&[u8]> {

@@ -73,6 +73,14 @@ impl Shared<'_> {
         problems: &mut Problems,
     ) -> Option<Read<'a>> {
         self.step();
+        if let LevelSource::File(file) = &source
+            && let Some(&content) = self.hashed_ahead.get(&file.path)
+            && let Some(facts) =
+                self.recall(Some(LevelFile::key_of(content, file.context)), problems)
+        {
+            self.job.files.note_needed(&file.path);
+            return Some((facts, Body::Recalled(source)));
+        }
         let (key, bytes) = match &source {
             LevelSource::Ready(_, key) => (*key, None),
             &LevelSource::File(LevelFile { content: Some(content), context, .. }) => {
@@ -83,16 +91,10 @@ impl Shared<'_> {
                 (Some(key), Some(bytes))
             }
         };
-        let source_key = self.source_key(key);
-        let memos = &self.previous.memos;
-        let if_current = |facts: Facts| {
-            let is_as_it_was = |(written, found): &(_, _)| self.job.files.locate(written) == *found;
-            facts.paths.iter().all(is_as_it_was).then_some(facts)
-        };
-        if let Some(facts) = source_key.and_then(|key| memos.recall(key, if_current)) {
-            problems.extend(facts.warnings.clone());
-            return Some((Arc::new(facts), Body::Recalled(source)));
+        if let Some(facts) = self.recall(key, problems) {
+            return Some((facts, Body::Recalled(source)));
         }
+        let source_key = self.source_key(key);
         let level = match (source, bytes) {
             (LevelSource::File(file), Some(bytes)) => {
                 (file.parse)(&bytes, self.definitions, problems)?
@@ -100,8 +102,19 @@ impl Shared<'_> {
             (source, _) => problems.ok(self.read_again(source, source_key))?,
         };
         let read = self.prepare(level, source_key, problems)?;
-        source_key.inspect(|&key| memos.keep(key, &*read.0));
+        source_key.inspect(|&key| self.previous.memos.keep(key, &*read.0));
         Some(read)
+    }
+
+    /// The facts that the previous build found for a level with this key, if they still hold.
+    fn recall(&self, level_key: Option<u64>, problems: &mut Problems) -> Option<Arc<Facts>> {
+        let if_current = |facts: Facts| {
+            let is_as_it_was = |(written, found): &(_, _)| self.job.files.locate(written) == *found;
+            facts.paths.iter().all(is_as_it_was).then_some(facts)
+        };
+        let facts = self.previous.memos.recall(self.source_key(level_key)?, if_current)?;
+        problems.extend(facts.warnings.clone());
+        Some(Arc::new(facts))
     }
 
     /// Reads a level's file, and returns its bytes and the level's key.

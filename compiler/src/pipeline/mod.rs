@@ -9,10 +9,11 @@ mod textures;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use levelpack::LayerKind;
 use levelpack::format::SampleSection;
+use rustc_hash::FxHashMap;
 
 pub(crate) use cache::{CacheFile, cache_path};
 
@@ -73,6 +74,7 @@ struct Shared<'a> {
     worlds: &'a [World],
     backdrops: &'a Backdrops,
     previous: &'a Previous,
+    hashed_ahead: FxHashMap<&'a SourcePath, u64>,
     /// A hash of the definitions and the settings, if any level is bound for the cache.
     context: Option<u64>,
     steps_done: AtomicUsize,
@@ -128,12 +130,21 @@ impl Job<'_> {
         let needs_all_pixels = !has_cache && self.settings.embeds_all_pixels();
         let eager = needs_all_pixels.then_some(self.decoder);
         let images = ImageFiles::new(self.files, self.format.flattening(), eager);
-        let read = || self.read(first, &images, &lazy, problems);
-        let (project, previous) = parallel::join_if(has_cache, read, || lazy.get());
+        let is_reading = AtomicBool::new(true);
+        let read = || {
+            let project = self.read(first, &images, &lazy, problems);
+            is_reading.store(false, Ordering::Relaxed);
+            project
+        };
+        let look_ahead =
+            || lazy.get().hash_ahead(self.files, || is_reading.load(Ordering::Relaxed));
+        let (project, hashed_ahead) = parallel::join_if(has_cache, read, look_ahead);
+        let previous = lazy.get();
         let (Project { definitions, worlds, levels, is_partial }, backdrops) =
             self.settle(project?, unmatched, problems)?;
         let level_files =
             levels.iter().filter(|level| !matches!(level, LevelSource::Ready(_, None))).count();
+        let unread = Vec::from_iter(levels.iter().filter_map(LevelSource::unread_file).cloned());
         let shared = Shared {
             job: self,
             project: Place::file(&self.source.files[0]),
@@ -143,6 +154,7 @@ impl Job<'_> {
             worlds: &worlds,
             backdrops: &backdrops,
             previous,
+            hashed_ahead,
             context: (level_files > 0 && previous.memos.are_kept()).then(|| {
                 let settings = (self.settings.hash_of_backdrops(), self.settings.compress);
                 hash::of(&(hash::of_serialized(&definitions), settings))
@@ -166,7 +178,7 @@ impl Job<'_> {
         let is_same = reused == keyed.len() && previous.lists(&keyed) && !previous.memos.has_new();
         let cache = match self.previous.is_some() && cache::pays(level_files, tiles, atlas) {
             true if is_same => CacheFile::Keep,
-            true => CacheFile::Write(cache::encode(&previous.memos, &keyed)),
+            true => CacheFile::Write(cache::encode(&previous.memos, &keyed, &unread)),
             false => CacheFile::Remove,
         };
         let heads: Vec<_> = linked.listings.iter().map(|level| &level.head).collect();
