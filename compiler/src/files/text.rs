@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 use std::fmt;
-use std::str::Utf8Error;
 
 use serde::Deserialize;
 
@@ -10,34 +9,14 @@ use crate::diagnostic::{Code, Diagnostic, Place};
 
 /// Decodes UTF-8, or UTF-16 that starts with a byte-order mark.
 pub(crate) fn decode<'a>(bytes: &'a [u8], place: &Place) -> Result<Cow<'a, str>, Diagnostic> {
-    let (encoding, decoded) = match bytes {
-        [0xff, 0xfe, rest @ ..] => ("UTF-16LE", from_utf16(rest, u16::from_le_bytes)),
-        [0xfe, 0xff, rest @ ..] => ("UTF-16BE", from_utf16(rest, u16::from_be_bytes)),
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => ("UTF-8", from_utf8(rest)),
-    };
-    decoded.map_err(|before| {
-        let message = format!("the file is not valid {encoding}");
-        Diagnostic::error(Code::Syntax, &place.offset(&before, before.len()), message)
-            .help("save it again as UTF-8")
-    })
-}
-
-/// The text, or else the part of it that comes before the first fault.
-type Decoded<'a> = Result<Cow<'a, str>, Cow<'a, str>>;
-
-fn from_utf8(bytes: &[u8]) -> Decoded<'_> {
-    let before = |error: Utf8Error| String::from_utf8_lossy(&bytes[..error.valid_up_to()]);
-    str::from_utf8(bytes).map(Cow::from).map_err(before)
-}
-
-fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Decoded<'static> {
-    let (pairs, odd) = bytes.as_chunks();
-    let mut text = String::with_capacity(pairs.len());
-    for letter in char::decode_utf16(pairs.iter().copied().map(unit)) {
-        let Ok(letter) = letter else { return Err(text.into()) };
-        text.push(letter);
+    match encoding_rs::UTF_8.decode(bytes) {
+        (text, _, false) => Ok(text),
+        (text, encoding, true) => {
+            let place = place.offset(&text, text.find('\u{fffd}').unwrap_or(0));
+            let message = format!("the file is not valid {}", encoding.name());
+            Err(Diagnostic::error(Code::Syntax, &place, message).help("save it again as UTF-8"))
+        }
     }
-    if odd.is_empty() { Ok(text.into()) } else { Err(text.into()) }
 }
 
 pub(crate) fn is_lfs_pointer(bytes: &[u8]) -> bool {

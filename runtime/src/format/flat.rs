@@ -1,16 +1,15 @@
 //! Arrays of plain records in an rkyv root, which are checked in constant time.
 //!
-//! rkyv's own slices are checked element by element, which costs milliseconds in a debug build. Its
-//! derived checks also make code for each table, which was 7 KB of a WebAssembly game.
+//! rkyv's own validation goes element by element, which costs milliseconds in a debug build. It also
+//! makes code for each table, which adds 7 KB to a WebAssembly game.
 
 #![allow(unsafe_code)]
 
 use core::ptr;
 
-use rkyv::bytecheck::CheckBytes;
 use rkyv::munge::munge;
 use rkyv::primitive::ArchivedUsize;
-use rkyv::rancor::{Failure, Fallible};
+use rkyv::rancor::Fallible;
 use rkyv::ser::{Writer, WriterExt};
 use rkyv::with::{ArchiveWith, SerializeWith};
 use rkyv::{Place, Portable, RelPtr};
@@ -27,8 +26,7 @@ pub fn table_alignment(record_size: usize) -> usize {
 pub struct Flat;
 
 /// Points at an array. Its length counts records, whose size only the section knows.
-#[derive(CheckBytes, Portable)]
-#[bytecheck(crate = rkyv::bytecheck)]
+#[derive(Portable)]
 #[repr(transparent)]
 pub struct FlatArray {
     records: RelPtr<[u8]>,
@@ -77,7 +75,9 @@ pub(super) fn array(
 ) -> Option<AnySlice> {
     let root = bytes.len().checked_sub(count * size_of::<FlatArray>())?;
     let position = root + number * size_of::<FlatArray>();
-    let array = rkyv::api::low::access_pos::<FlatArray, Failure>(bytes, position).ok()?;
+    let array = bytes.get(position..)?.get(..size_of::<FlatArray>())?.as_ptr().cast::<FlatArray>();
+    // SAFETY: its bytes are there and aligned. It is two integers, so any bytes are a value.
+    let array = array.is_aligned().then(|| unsafe { &*array })?;
     let (start, len) = (array.records.offset(), array.records.metadata().to_native() as usize);
     let rest = bytes.get(position.checked_add_signed(start)?..root)?;
     let is_aligned = rest.as_ptr().addr().is_multiple_of(table_alignment(record_size.into()));
