@@ -53,7 +53,7 @@ impl<T: Plain, S: Fallible + Writer + ?Sized> SerializeWith<&[T], S> for Flat {
 /// A slice of records of any type. Its length counts the records.
 pub(super) type AnySlice = *const [u8];
 
-/// The size of a record. This compiles only if an [`AnySlice`] can stand for a slice of them.
+/// The size of a record. This compiles only if an `AnySlice` can stand for a slice of them.
 pub const fn record_size<T: Plain>() -> u8 {
     assert!(0 < size_of::<T>() && size_of::<T>() <= u8::MAX as usize && align_of::<T>() <= 16);
     let slice: *const [T] = ptr::slice_from_raw_parts(ptr::null(), 1);
