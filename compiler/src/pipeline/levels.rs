@@ -163,7 +163,13 @@ impl Shared<'_> {
         let codes = if is_compressed { Codes::WholeBytes } else { Codes::Tight };
         let collide = || {
             let groups = collision::groups(&level, self.definitions, &self.tile_index, problems);
-            let survey = Survey::new(&level, &groups, &self.telling_tiles, self.definitions);
+            let survey = Survey::new(
+                &level,
+                &groups,
+                &self.telling_tiles,
+                &self.tile_index,
+                self.definitions,
+            );
             (groups, survey, Needs::of_level(&level, self.definitions))
         };
         let store = || LevelTiles::new(&level, self.definitions, &self.tile_index, codes);

@@ -12,6 +12,7 @@ use crate::model::{
     Art, BACKGROUND_LAYERS, Definitions, Layer, LayerDefId, Level, Marks, Selector, TileNumber,
     Value,
 };
+use crate::passes::tile_index::TileIndex;
 
 /// Parts of the names by which authors mark what collides.
 const TELLING: [&str; 10] = [
@@ -58,6 +59,7 @@ impl Survey {
         level: &Level,
         groups: &[Group],
         tiles: &TellingTiles,
+        index: &TileIndex,
         definitions: &Definitions,
     ) -> Self {
         let mut survey = Self::default();
@@ -76,7 +78,7 @@ impl Survey {
             let own = || groups.iter().filter(|group| group.site.layer == row);
             let mut marks = tiles.marks_in(layer);
             marks.extend(own().filter(|group| !group.is_listed).map(|group| group.name.clone()));
-            marks.extend(marks_of_objects(layer, definitions));
+            marks.extend(marks_of_objects(layer, index, definitions));
             // Tiles that rules place only decorate a grid, and that grid gets its own hint. Beside a
             // grid that collides, tiles called "Walls" are scenery too.
             let is_scenery =
@@ -86,7 +88,7 @@ impl Survey {
                 && is_telling(&def.name);
             if own().next().is_none()
                 && marks.is_empty()
-                && (is_named || has_idle_shapes(layer, definitions))
+                && (is_named || has_idle_shapes(layer, index))
             {
                 survey.unused.insert((id, None));
             }
@@ -127,14 +129,17 @@ fn numbers_in(layer: &Layer) -> FxHashSet<TileNumber> {
     numbers
 }
 
-fn marks_of_objects(layer: &Layer, definitions: &Definitions) -> BTreeSet<String> {
+fn marks_of_objects(
+    layer: &Layer,
+    index: &TileIndex,
+    definitions: &Definitions,
+) -> BTreeSet<String> {
     // Objects repeat their names, so each is searched once.
     let mut known = FxHashMap::default();
     let mut is_telling = |name| *known.entry(name).or_insert_with(|| is_telling(name));
     let mut found = BTreeSet::new();
     for entity in &layer.entities {
-        let has_shapes =
-            matches!(entity.art, Some(Art::Tile(number)) if has_shapes(number, definitions));
+        let has_shapes = matches!(entity.art, Some(Art::Tile(number)) if index.has_shapes(number));
         if !has_shapes && layer.colliders.is_empty() {
             found.extend(telling(
                 &Marks::of_entity(entity, definitions),
@@ -177,14 +182,10 @@ fn has_colliding_grid(level: &Level, definitions: &Definitions) -> bool {
     defs.any(|def| def.kind == LayerKind::Grid && def.collision.is_some())
 }
 
-fn has_shapes(number: TileNumber, definitions: &Definitions) -> bool {
-    definitions.tile_info(number).is_some_and(|info| !info.colliders.is_empty())
-}
-
 /// Whether a layer's parallax keeps the shapes of its tiles from colliding.
-fn has_idle_shapes(layer: &Layer, definitions: &Definitions) -> bool {
+fn has_idle_shapes(layer: &Layer, index: &TileIndex) -> bool {
     layer.parallax.factor != Vec2::ZERO
-        && numbers_in(layer).into_iter().any(|number| has_shapes(number, definitions))
+        && numbers_in(layer).into_iter().any(|number| index.has_shapes(number))
 }
 
 fn nearest(text: &str, layer: &Layer, definitions: &Definitions) -> Option<String> {
